@@ -1,0 +1,2 @@
+-- The newest migration that was applied.
+SELECT max(version) AS version FROM crawlwatch_migrations;

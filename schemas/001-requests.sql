@@ -1,0 +1,107 @@
+-- What ingest writes. These tables are private: the views are the contract.
+-- There are no indexes or keys, because a unique index on a large table does not fit in memory.
+
+CREATE TABLE crawlwatch_migrations (version INTEGER NOT NULL);
+
+-- Whatever many requests have in common, stored once. It keeps the rows narrow, and lets the labels be worked out for
+-- a few thousand kinds instead of millions of rows.
+CREATE TABLE kinds (
+  kind_id INTEGER NOT NULL,
+  kind_key BIGINT NOT NULL,        -- a hash of the columns below, by which workers name a kind without asking
+  source VARCHAR NOT NULL,
+  layer VARCHAR NOT NULL,
+  host VARCHAR,
+  crawler VARCHAR,
+  crawler_class VARCHAR NOT NULL,  -- decides the list that verifies it: common, special, fetcher, agent, or another operator's
+  agent_type VARCHAR,              -- the catalogue's Googlebot type
+  user_agent VARCHAR,
+  method VARCHAR,
+  scheme VARCHAR,
+  protocol VARCHAR,
+  status INTEGER,
+  timeout BOOLEAN NOT NULL,
+  content_type VARCHAR,
+  cache_status VARCHAR,
+  origin_status INTEGER,
+  edge_action VARCHAR,
+  is_robots BOOLEAN NOT NULL,
+  extension VARCHAR,               -- of the path, in lower case
+  has_referer BOOLEAN              -- NULL when the log has no such field
+);
+
+-- One row per stored line, identified by (log_id, line_offset, line_hash).
+CREATE TABLE request_rows (
+  row_id BIGINT NOT NULL,
+  log_id BIGINT NOT NULL,
+  line_offset BIGINT NOT NULL,     -- in decompressed bytes
+  line_hash UINTEGER NOT NULL,
+  reading_id BIGINT NOT NULL,
+  ts TIMESTAMP NOT NULL,
+  kind_id INTEGER NOT NULL,
+  ip VARCHAR,
+  verdict UTINYINT NOT NULL,       -- 0 unknown, 1 verified, 2 spoofed
+  url_key BIGINT NOT NULL,         -- a hash of host, path and query
+  path VARCHAR NOT NULL,
+  query VARCHAR,
+  referer VARCHAR,
+  location VARCHAR,
+  bytes BIGINT,
+  duration_ms INTEGER,
+  request_key BIGINT,              -- a hash of layer, request id, second and URL
+  duplicate BOOLEAN NOT NULL,      -- a repeated delivery; flagged, not deleted, in case the first one is forgotten
+  counted BOOLEAN NOT NULL         -- belongs in the crawl view
+);
+
+-- Each URL's earliest counted row. Working this out in the view made reports ten times slower.
+CREATE TABLE first_crawls (
+  url_key BIGINT NOT NULL,
+  row_id BIGINT NOT NULL,
+  rank BIGINT NOT NULL
+);
+
+-- Rows from a last line without a newline, which may turn out to have been half written.
+CREATE TABLE open_lines (row_id BIGINT NOT NULL);
+
+-- Each set of options that a log was read with.
+CREATE TABLE readings (
+  reading_id BIGINT NOT NULL,
+  source VARCHAR NOT NULL,
+  sample_rate DOUBLE,
+  options JSON NOT NULL
+);
+
+-- The ledger: the latest read of each log under each name. Keys and hashes have 53 bits, to fit JavaScript's numbers.
+CREATE TABLE reads (
+  input VARCHAR NOT NULL,          -- the file or object
+  name VARCHAR NOT NULL,           -- the same, or an archive's member
+  name_key BIGINT NOT NULL,
+  stamp_key BIGINT,                -- NULL when the input has no stamp or was not read to its end
+  log_id BIGINT NOT NULL,          -- 0 for a file without requests
+  reading_id BIGINT NOT NULL,
+  length BIGINT NOT NULL,          -- up to the last complete line
+  tail_hash BIGINT NOT NULL,       -- of the bytes just before that
+  format VARCHAR,
+  missing VARCHAR[] NOT NULL,      -- the columns that the log cannot fill
+  read_at TIMESTAMP NOT NULL
+);
+
+-- The times in which a log has lines from anybody, with no gap over 15 minutes.
+CREATE TABLE log_spans (
+  log_id BIGINT NOT NULL,
+  reading_id BIGINT NOT NULL,
+  source VARCHAR NOT NULL,
+  host VARCHAR,                    -- NULL unless the whole log is known to be about one host
+  started TIMESTAMP NOT NULL,
+  ended TIMESTAMP NOT NULL
+);
+
+-- Lines that name a crawler and could not be parsed.
+CREATE TABLE rejected_lines (
+  log_id BIGINT NOT NULL,
+  line_offset BIGINT NOT NULL,
+  line_hash UINTEGER NOT NULL,
+  source VARCHAR NOT NULL,
+  file VARCHAR NOT NULL,
+  reason VARCHAR NOT NULL,
+  line VARCHAR NOT NULL
+);

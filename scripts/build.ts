@@ -1,0 +1,26 @@
+// Builds dist/. The code is bundled because loading hundreds of small modules costs more than a short ingest does.
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+/** Loaded on every start, so worth inlining. DuckDB's client alone takes 0.2 s as separate files. */
+const INLINED = ["@duckdb/node-api", "commander", "ipaddr.js"];
+
+const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSync("package.json", "utf8"));
+
+rmSync("dist", { recursive: true, force: true });
+
+await build({
+  entryPoints: { cli: "src/cli/main.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
+  // The inlined packages are CommonJS and call require().
+  banner: {
+    js: 'import { createRequire as newRequire } from "node:module"; const require = newRequire(import.meta.url);',
+  },
+});
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+
+export interface CommandModule {
+  /** Adds the command's arguments, flags and action. A failure that does not stop it sets `process.exitCode`. */
+  define(command: Command): void;
+}
+
+/** Every command, in the order of the help. Only the one that is called gets loaded. */
+export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  // The main job
+  // Reading logs
+  // Alerts
+  // Reports
+  // Diagnosis
+  // Addresses and export
+  // Running unattended
+};

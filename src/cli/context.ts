@@ -1,0 +1,39 @@
+import { type Config, DEFAULT_CONFIG } from "../config/config.js";
+import type { StoreOptions } from "../store/open.js";
+import type { Store } from "../store/store.js";
+import { SECOND } from "../time.js";
+import { type Log, log } from "./log.js";
+import type { CommonFlags } from "./options.js";
+
+/** What every command starts from: the configuration with flags applied, and the effects. */
+export interface Context {
+  config: Config;
+  offline: boolean;
+  log: Log;
+  /** Holds the database only while `work` runs. */
+  withStore<T>(access: StoreOptions["access"], work: (store: Store) => Promise<T>): Promise<T>;
+}
+
+export async function createContext(flags: CommonFlags): Promise<Context> {
+  const config = { ...DEFAULT_CONFIG, db: flags.db ?? DEFAULT_CONFIG.db };
+  const lockWaitSeconds = Number.parseFloat(process.env.CRAWLWATCH_LOCK_WAIT_SECONDS ?? "");
+  return {
+    config,
+    offline: flags.offline === true || !["", "0", "false"].includes(process.env.CRAWLWATCH_OFFLINE ?? ""),
+    log,
+    async withStore(access, work) {
+      const { openStore } = await import("../store/open.js");
+      const store = await openStore(config.db, {
+        access,
+        memoryLimit: process.env.CRAWLWATCH_MEMORY_LIMIT ?? config.memoryLimit,
+        lockWaitMs: Number.isNaN(lockWaitSeconds) ? undefined : lockWaitSeconds * SECOND,
+        onLocked: (holder) => log.info(`waiting for ${holder} to let go of ${config.db}`),
+      });
+      try {
+        return await work(store);
+      } finally {
+        store.close();
+      }
+    },
+  };
+}

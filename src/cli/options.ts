@@ -1,0 +1,101 @@
+// The flags that several commands share.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { LAYERS, type Layer } from "../formats/entry.js";
+import { OUTPUT_FORMATS, type OutputFormat } from "../render/output.js";
+import { isoTime, isTimezone } from "../time.js";
+
+export interface CommonFlags {
+  db?: string;
+  config?: string;
+  offline?: boolean;
+}
+
+export interface OutputFlags {
+  format?: OutputFormat;
+  out?: string;
+}
+
+export interface ReadFlags {
+  host?: string;
+  source?: string;
+  layer?: Layer;
+  logFormat?: string;
+  logTimezone?: string;
+  trustProxy?: string[];
+  ranges?: string[];
+  crawlers?: string[];
+  sampleRate?: number;
+}
+
+export interface QueryFlags {
+  host?: string;
+  from?: string;
+  to?: string;
+  timezone?: string;
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function parseDay(text: string): string {
+  const time = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : Number.NaN;
+  if (Number.isNaN(time) || !isoTime(time).startsWith(text))
+    throw new InvalidArgumentError("Write a day as 2026-11-02.");
+  return text;
+}
+
+function parseTimezone(text: string): string {
+  if (!isTimezone(text)) throw new InvalidArgumentError("Name a zone such as UTC or Europe/Berlin.");
+  return text;
+}
+
+/** Takes a pasted URL too, since that is how Search Console shows a site. */
+function parseHost(text: string): string {
+  const url = text.includes("://") ? text : `http://${text}`;
+  if (!URL.canParse(url)) throw new InvalidArgumentError("Name a host such as www.example.com.");
+  return new URL(url).hostname.replace(/\.$/, "");
+}
+
+function parseSampleRate(text: string): number {
+  const rate = Number(text);
+  if (!(rate > 0 && rate <= 1)) throw new InvalidArgumentError("Give a share above 0 and at most 1, such as 0.1.");
+  return rate;
+}
+
+export function addCommonFlags(command: Command): Command {
+  return command
+    .option("--db <path>", "the database file (default: crawlwatch.duckdb)")
+    .option("--config <path>", "the configuration file (default: crawlwatch.yaml, if there is one)")
+    .option("--offline", "never contact Google or look up a crawler's address in DNS");
+}
+
+export function addOutputFlags(command: Command, formats: readonly string[] = OUTPUT_FORMATS): Command {
+  return command
+    .addOption(new Option("--format <name>", "how to print the result (default: table)").choices(formats))
+    .option("--out <path>", "write the result to this file");
+}
+
+function addHostFlag(command: Command): Command {
+  if (command.options.some((option) => option.long === "--host")) return command;
+  return command.option("--host <name>", "the site: given to lines that name no host, and limits results", parseHost);
+}
+
+export function addReadFlags(command: Command): Command {
+  return addHostFlag(command)
+    .option("--source <name>", "a name for these logs (default: default)")
+    .addOption(new Option("--layer <layer>", "where the logs were written (default: by format)").choices(LAYERS))
+    .option("--log-format <name|string>", "a format's name, or an nginx log_format or Apache LogFormat string")
+    .option("--log-timezone <zone>", "the zone of times that state none", parseTimezone)
+    .option("--trust-proxy <cidr>", "a proxy whose forwarded chain is believed, or `cloudflare`; repeatable", collect)
+    .option("--ranges <file|dir|url>", "a copy of a crawler's published IP ranges; repeatable", collect)
+    .option("--crawlers <name>", "keep another operator's crawler too, or `ai` or `all`; repeatable", collect)
+    .option("--sample-rate <share>", "the share of requests that a sampled log holds, such as 0.1", parseSampleRate);
+}
+
+export function addQueryFlags(command: Command): Command {
+  return addHostFlag(command)
+    .option("--from <day>", "the first day (default: the newest 90 days of data)", parseDay)
+    .option("--to <day>", "the last day", parseDay)
+    .option("--timezone <zone>", "where days begin (default: UTC)", parseTimezone);
+}

@@ -1,0 +1,86 @@
+import type { FormatOptions, Layer } from "../formats/entry.js";
+
+/** How a log is read. Options left out keep the values that the same log was last read with. */
+export interface ReadOptions extends FormatOptions {
+  source?: string;
+  /** Given to lines that name no host. */
+  host?: string;
+  layer?: Layer;
+  /** CIDR ranges, addresses, or `cloudflare`. */
+  trustProxy?: string[];
+  /** Crawlers to keep besides Google's, by name or group. */
+  crawlers?: string[];
+  /** The share of requests that a sampled log holds, above 0 and at most 1. */
+  sampleRate?: number;
+}
+
+export interface SourceConfig extends Omit<ReadOptions, "source"> {
+  name: string;
+  /** Absolute paths, globs or bucket URLs. */
+  input: string[];
+  /** The first day (YYYY-MM-DD) worth reading. */
+  since?: string;
+  /** How late this source's logs usually arrive. */
+  delayMinutes?: number;
+}
+
+export interface MaintenanceWindow {
+  /** Epoch milliseconds. */
+  from: number;
+  to: number;
+}
+
+/** What can be set for each host. */
+export interface HostConfig {
+  /** Overrides by rule name, then by threshold name. */
+  thresholds: Record<string, Record<string, number>>;
+  /** Paths, with their query if any, that must keep answering. */
+  keyUrls: string[];
+  /** URL patterns that never raise an alert. */
+  ignorePaths: string[];
+  maintenance: MaintenanceWindow[];
+  /** Who hears of warnings and worse, and who of critical episodes only. */
+  recipients?: { warning?: string[]; critical?: string[] };
+  /** Absolute paths or URLs. */
+  sitemap: string[];
+  robots?: string;
+}
+
+/** The configuration file after validation, with defaults filled in and paths made absolute. */
+export interface Config {
+  /** The file it came from, if there is one. */
+  file?: string;
+  db: string;
+  timezone: string;
+  /** DuckDB's memory limit, such as `400MB`. */
+  memoryLimit?: string;
+  sources: SourceConfig[];
+  /** Range lists to use besides the built-in and downloaded ones: files, folders or URLs. */
+  ranges: string[];
+  /** By host name; `*` holds what applies to every host. */
+  hosts: Record<string, Partial<HostConfig>>;
+  /** URL patterns by segment name. The first segment that matches wins. */
+  segments: Record<string, string[]>;
+  /** A folder of the user's own reports. */
+  queries?: string;
+}
+
+export const DEFAULT_CONFIG: Config = {
+  db: "crawlwatch.duckdb",
+  timezone: "UTC",
+  sources: [],
+  ranges: [],
+  hosts: {},
+  segments: {},
+};
+
+/** One host's settings: its own, over those for `*`. */
+export function hostConfig(config: Pick<Config, "hosts">, host: string | null): HostConfig {
+  const shared = config.hosts["*"];
+  const own = host !== null && Object.hasOwn(config.hosts, host) ? config.hosts[host] : undefined;
+  const thresholds = { ...shared?.thresholds };
+  for (const [rule, values] of Object.entries(own?.thresholds ?? {})) {
+    thresholds[rule] = { ...thresholds[rule], ...values };
+  }
+  return { keyUrls: [], ignorePaths: [], maintenance: [], sitemap: [], ...shared, ...own, thresholds };
+}

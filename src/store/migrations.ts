@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { Failure } from "../errors.js";
+import { packageFile } from "../package-files.js";
+import { query } from "./queries.js";
+import type { Store } from "./store.js";
+
+interface Migration {
+  version: number;
+  file: string;
+}
+
+function listMigrations(): Migration[] {
+  return readdirSync(packageFile("schemas"))
+    .filter((file) => /^\d+-.*\.sql$/.test(file))
+    .sort()
+    .map((file) => ({ version: Number.parseInt(file, 10), file }));
+}
+
+async function storedVersion(store: Store): Promise<number> {
+  const file = await store.one<{ is_ours: boolean; tables: number }>(query("store/version"));
+  if (file.is_ours) return (await store.one<{ version: number }>(query("store/applied"))).version;
+  if (file.tables === 0) return 0;
+  throw new Failure(`${store.path} is a DuckDB file that crawlwatch did not write; name another with --db`);
+}
+
+/** The migrations that the file still needs. Refuses a file from a newer crawlwatch. */
+export async function pendingMigrations(store: Store): Promise<Migration[]> {
+  const migrations = listMigrations();
+  const known = migrations.at(-1)?.version ?? 0;
+  const stored = await storedVersion(store);
+  if (stored > known) {
+    throw new Failure(
+      `${store.path} was written by a newer crawlwatch (format ${stored}; this one reads up to ${known}); ` +
+        "upgrade crawlwatch, or name another file with --db",
+    );
+  }
+  return migrations.filter(({ version }) => version > stored);
+}
+
+/** Brings the file up to date in one transaction, so that a crash leaves it as it was. */
+export async function migrate(store: Store): Promise<void> {
+  const pending = await pendingMigrations(store);
+  const newest = pending.at(-1);
+  if (newest === undefined) return;
+  await store.transaction(async () => {
+    await store.run(pending.map(({ file }) => readFileSync(packageFile(`schemas/${file}`), "utf8")).join("\n"));
+    await store.run(query("store/record-migration"), { version: newest.version });
+  });
+}

@@ -1,0 +1,41 @@
+// Numbers and times as they appear in sentences.
+import { DAY, HOUR, isoTime, MINUTE, SECOND } from "./time.js";
+
+/** 1,234. Intl is avoided because its first use costs a command 20 ms. */
+export function formatCount(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** "1 request", "1,234 requests". */
+export function countOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** A share from 0 to 1 as a percentage that never rounds "some" to none or all. */
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  if (share < 1 && share > 0.999) return ">99.9%";
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ["B", "kB", "MB", "GB", "TB"];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${(bytes / 1000 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
+}
+
+/** "40 seconds", "20 minutes", "5 hours", "3 days". */
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds < 90 * SECOND) return countOf(Math.round(milliseconds / SECOND), "second");
+  if (milliseconds < 2 * HOUR) return countOf(Math.round(milliseconds / MINUTE), "minute");
+  if (milliseconds < 2 * DAY) return countOf(Math.round(milliseconds / HOUR), "hour");
+  return countOf(Math.round(milliseconds / DAY), "day");
+}
+
+/** "2026-11-02 10:00 UTC", from epoch milliseconds or an ISO time. */
+export function formatTime(time: number | string, timezone = "UTC"): string {
+  const date = new Date(time);
+  if (timezone === "UTC") return `${isoTime(date.getTime()).slice(0, 16).replace("T", " ")} UTC`;
+  // Swedish happens to write dates and times in ISO order.
+  return `${date.toLocaleString("sv", { timeZone: timezone }).slice(0, 16)} ${timezone}`;
+}
