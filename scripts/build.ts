@@ -3,7 +3,7 @@ import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 /** Loaded on every start, so worth inlining. DuckDB's client alone takes 0.2 s as separate files. */
-const INLINED = ["@duckdb/node-api", "commander", "ipaddr.js"];
+const INLINED = ["@duckdb/node-api", "commander", "get-east-asian-width", "ipaddr.js"];
 
 const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSync("package.json", "utf8"));
 

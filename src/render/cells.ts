@@ -1,0 +1,53 @@
+// How a table's names and values read, in every format that is meant for people.
+import type { Row } from "../store/store.js";
+import type { Value } from "../store/values.js";
+import { formatBytes, formatCount, formatShare } from "../wording.js";
+import type { TableBlock } from "./output.js";
+import { printable } from "./text.js";
+
+export interface Column {
+  title: string;
+  numeric: boolean;
+}
+
+/** A table as printable text, not yet escaped for any markup. */
+export interface Cells {
+  columns: Column[];
+  rows: string[][];
+}
+
+export function columnsOf(rows: Row[]): string[] {
+  return [...new Set(rows.flatMap(Object.keys))];
+}
+
+function wordNumber(value: number, column: string): string {
+  if (/(^|_)share(_|$)/.test(column)) return formatShare(value);
+  if (/(^|_)bytes(_|$)/.test(column)) return formatBytes(value);
+  if (/(^|_)(id|year|port|version)$/.test(column)) return String(value);
+  return Math.abs(value) >= 100 ? formatCount(value) : String(Number(value.toFixed(2)));
+}
+
+function wordValue(value: Value | undefined, column: string): string {
+  if (value === undefined) return "";
+  if (value === null) return "unknown";
+  if (typeof value === "number") return wordNumber(value, column);
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "string") return value.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)\.\d{3}Z$/, "$1 $2Z");
+  return Array.isArray(value) ? value.map((item) => wordValue(item, column)).join(", ") : JSON.stringify(value);
+}
+
+function verbatimValue(value: Value | undefined): string {
+  if (value === null || value === undefined) return "NULL";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+export function toCells({ rows, columns = columnsOf(rows), verbatim }: TableBlock): Cells {
+  const toText = verbatim ? verbatimValue : wordValue;
+  return {
+    columns: columns.map((name) => ({
+      title: printable(verbatim ? name : name.replaceAll("_", " ")),
+      numeric: rows.some((row) => typeof row[name] === "number"),
+    })),
+    rows: rows.map((row) => columns.map((name) => printable(toText(row[name], name)))),
+  };
+}
