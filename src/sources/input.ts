@@ -6,7 +6,8 @@ export interface Input {
   name: string;
   /**
    * Equal stamps mean equal content, so a stamp that was read before spares a read: name, size and change time for a
-   * file, name and ETag for an object. Undefined when nothing can be known without reading.
+   * plain file, size and both ends for a compressed one, name and ETag for an object. Undefined when nothing can be
+   * known without reading. `logs` renews it when it opens the file, so record the stamp after reading, not before.
    */
   stamp: string | undefined;
   /** Stored bytes, for the progress bar. */
@@ -28,8 +29,8 @@ export interface Log {
   /** The input's name, followed by the member's when it comes from an archive. */
   name: string;
   /**
-   * Each chunk is the reader's to keep. Throws `EndsEarly` after the last good byte of a cut file, and `Failure` when
-   * the bytes given so far cannot be trusted.
+   * Each chunk is the reader's to keep, but not to transfer: chunks may share memory. Throws `EndsEarly` after the last
+   * good byte of a cut file, and `Failure` when the bytes given so far cannot be trusted. Messages leave out the name.
    */
   chunks: AsyncIterable<Buffer>;
   /** Set for an uncompressed regular file, which workers read by offset. Open until the next log is asked for. */

@@ -1,0 +1,93 @@
+import { PassThrough, type Transform } from "node:stream";
+
+export type Chunks = AsyncIterable<Buffer>;
+
+/** Large enough that the cost of each read and each turn of the event loop vanishes. */
+export const CHUNK_BYTES = 1 << 20;
+
+/** How many chunks a decoder works ahead of its reader. */
+const CHUNKS_AHEAD = 8;
+
+/** At least the first `length` bytes, where there are that many, and the whole stream again from its start. */
+export async function peek(source: Chunks, length: number): Promise<{ head: Buffer; chunks: Chunks }> {
+  const rest = source[Symbol.asyncIterator]();
+  const taken: Buffer[] = [];
+  let failure: unknown;
+  try {
+    for (let size = 0; size < length; ) {
+      const next = await rest.next();
+      if (next.done) break;
+      taken.push(next.value);
+      size += next.value.length;
+    }
+  } catch (error) {
+    // The bytes before a fault may be sound, so the fault waits its turn.
+    failure = error;
+  }
+  const head = taken.length === 1 && taken[0] ? taken[0] : Buffer.concat(taken);
+  async function* replay(): Chunks {
+    try {
+      if (head.length > 0) yield head;
+      if (failure) throw failure;
+      yield* { [Symbol.asyncIterator]: () => rest };
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return { head, chunks: replay() };
+}
+
+export async function* chunksOf(...buffers: Buffer[]): Chunks {
+  yield* buffers;
+}
+
+export async function* counted(source: Chunks, onBytes: (count: number) => void): Chunks {
+  for await (const chunk of source) {
+    onBytes(chunk.length);
+    yield chunk;
+  }
+}
+
+/** Like `pipeline`, except that all output made before an error is given before that error is thrown. */
+export async function* through(source: Chunks, decoder: Transform): Chunks {
+  // In object mode the queue hands chunks on as they are instead of joining them.
+  const queue = new PassThrough({ objectMode: true, highWaterMark: CHUNKS_AHEAD / 2 });
+  let failure: unknown;
+  decoder.pipe(queue);
+  decoder.on("error", (error) => {
+    failure ??= error;
+    decoder.unpipe(queue);
+    if (queue.writableEnded || queue.destroyed) return;
+    if (decoder.readableLength > 0) queue.write(decoder.read());
+    queue.end();
+  });
+
+  let wake = (): void => {};
+  decoder.on("close", () => wake());
+  async function feed(): Promise<void> {
+    try {
+      for await (const chunk of source) {
+        if (decoder.destroyed) return;
+        // zlib drops the output of a last chunk that ends early, unless it is written before the end is announced.
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+          decoder.write(chunk, () => resolve());
+        });
+        if (decoder.destroyed) return;
+      }
+    } catch (error) {
+      failure ??= error;
+    }
+    decoder.end();
+  }
+
+  const fed = feed();
+  try {
+    yield* queue;
+    await fed;
+    if (failure) throw failure;
+  } finally {
+    decoder.destroy();
+    await fed;
+  }
+}

@@ -1,0 +1,6 @@
+const LITTER = /^(\..+|__MACOSX|Thumbs\.db|desktop\.ini|lost\+found|~\$.*|crawlwatch\.ya?ml|.*\.duckdb(\.\w+)?)$/i;
+
+/** Whether a file or folder of this name is hidden, the operating system's or our own, and so holds no log. */
+export function isLitter(name: string): boolean {
+  return name !== ".." && LITTER.test(name);
+}

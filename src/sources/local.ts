@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
+import { fileInput, fileProblem, pipeInput } from "./file.js";
+import type { Input, UnlistedInput } from "./input.js";
+import { isLitter } from "./litter.js";
+
+/** The inputs at a path or glob. `older` stands for each file last written before `since`, in epoch milliseconds. */
+export async function* listLocal(
+  spec: string,
+  since: number,
+  ownFiles: string[],
+): AsyncIterable<Input | UnlistedInput | "older"> {
+  // Closing any handle on the database would release this process's lock on it, so it must not even be opened.
+  const own = new Set(ownFiles.flatMap((path) => ["", ".wal", ".tmp"].map((suffix) => resolve(path) + suffix)));
+  const seen = new Set<string>();
+  const isWanted = (path: string): boolean => !isLitter(basename(path)) && !own.has(path);
+
+  function* visit(path: string, isNamed: boolean): Iterable<Input | UnlistedInput | "older"> {
+    try {
+      const stats = statSync(path);
+      if (!isFirstVisit(path, stats)) return;
+      if (stats.isDirectory()) {
+        const children = readdirSync(path).map((name) => join(path, name));
+        for (const child of children.sort().filter(isWanted)) yield* visit(child, false);
+      } else if (stats.isFile()) yield stats.mtimeMs < since ? "older" : fileInput(path);
+      // A pipe that merely lies in a folder might never be written to.
+      else if (isNamed) yield pipeInput(path);
+    } catch (error) {
+      yield { name: path, error: fileProblem(error) };
+    }
+  }
+
+  /** Links can lead in a circle, and a glob can match both a folder and what is in it. */
+  function isFirstVisit(path: string, stats: Stats): boolean {
+    const key = stats.isDirectory() ? realpathSync(path) : path;
+    return !seen.has(key) && Boolean(seen.add(key));
+  }
+
+  if (existsSync(spec) || !/[*?[{]/.test(spec)) return yield* visit(resolve(spec), true);
+  const { glob } = await import("tinyglobby");
+  const pattern = spec.split(sep).join("/");
+  const matches = await glob(pattern, { absolute: true, onlyFiles: false, expandDirectories: false });
+  for (const path of matches
+    .map((match) => resolve(match))
+    .sort()
+    .filter(isWanted))
+    yield* visit(path, false);
+}
