@@ -16,3 +16,38 @@ export function isTimezone(zone: string): boolean {
     return false;
   }
 }
+
+const wallClocks = new Map<string, Intl.DateTimeFormat>();
+
+/** What clocks in the zone show at a time, as if that reading were UTC. */
+export function toWallClock(time: number, zone: string): number {
+  if (zone === "UTC") return time;
+  let format = wallClocks.get(zone);
+  if (format === undefined) {
+    // Swedish happens to write dates and times in ISO order.
+    format = new Intl.DateTimeFormat("sv", { timeZone: zone, dateStyle: "short", timeStyle: "medium" });
+    wallClocks.set(zone, format);
+  }
+  return Date.parse(`${format.format(time).replace(" ", "T")}Z`) + (time % SECOND);
+}
+
+/** When clocks in the zone show a reading. One that comes twice means the first; one that is skipped, an hour on. */
+export function fromWallClock(reading: number, zone: string): number {
+  const withOffsetAt = (time: number): number => reading - (toWallClock(time, zone) - time);
+  const [before, after] = [withOffsetAt(reading - DAY), withOffsetAt(reading + DAY)];
+  return toWallClock(before, zone) !== reading && toWallClock(after, zone) === reading ? after : before;
+}
+
+const TYPED_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]+(\d\d?)(:\d\d)(:\d\d(?:\.\d+)?)?)? *(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
+
+/** A time as people type it, such as `2026-11-02 22:00`. Without an offset it is read in the zone. */
+export function parseTypedTime(text: string, zone: string): number | undefined {
+  const [, day, hour = "0", minute = ":00", second = "", offset] = TYPED_TIME.exec(text.trim()) ?? [];
+  const midnight = Date.parse(`${day}T00:00Z`);
+  // Date.parse turns the 30th of February into March.
+  if (Number.isNaN(midnight) || isoTime(midnight).slice(0, 10) !== day) return undefined;
+  const suffix = /^[+-]/.test(offset ?? "") ? offset?.replace(":", "").padEnd(5, "0") : "Z";
+  const time = Date.parse(`${day}T${hour.padStart(2, "0")}${minute}${second}${suffix}`);
+  if (Number.isNaN(time)) return undefined;
+  return offset === undefined ? fromWallClock(time, zone) : time;
+}

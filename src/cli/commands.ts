@@ -14,4 +14,5 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   // Diagnosis
   // Addresses and export
   // Running unattended
+  init: ["write a commented crawlwatch.yaml", () => import("./init.js")],
 };

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Config, DEFAULT_CONFIG } from "../config/config.js";
 import type { StoreOptions } from "../store/open.js";
 import type { Store } from "../store/store.js";
@@ -14,12 +15,25 @@ export interface Context {
   withStore<T>(access: StoreOptions["access"], work: (store: Store) => Promise<T>): Promise<T>;
 }
 
+export const CONFIG_FILES = ["crawlwatch.yaml", "crawlwatch.yml"] as const;
+
+async function findConfig(flags: CommonFlags): Promise<Config> {
+  const file = flags.config ?? CONFIG_FILES.find((name) => existsSync(name));
+  if (file === undefined) return DEFAULT_CONFIG;
+  const { loadConfig } = await import("../config/load.js");
+  return loadConfig(file, []);
+}
+
 export async function createContext(flags: CommonFlags): Promise<Context> {
-  const config = { ...DEFAULT_CONFIG, db: flags.db ?? DEFAULT_CONFIG.db };
+  const found = await findConfig(flags);
+  const config = { ...found, db: flags.db ?? found.db };
   const lockWaitSeconds = Number.parseFloat(process.env.CRAWLWATCH_LOCK_WAIT_SECONDS ?? "");
   return {
     config,
-    offline: flags.offline === true || !["", "0", "false"].includes(process.env.CRAWLWATCH_OFFLINE ?? ""),
+    offline:
+      flags.offline === true ||
+      config.offline === true ||
+      !["", "0", "false"].includes(process.env.CRAWLWATCH_OFFLINE ?? ""),
     log,
     async withStore(access, work) {
       const { openStore } = await import("../store/open.js");

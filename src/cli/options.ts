@@ -1,5 +1,6 @@
 // The flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { toHostName } from "../config/host-name.js";
 import { LAYERS, type Layer } from "../formats/entry.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../render/output.js";
 import { isoTime, isTimezone } from "../time.js";
@@ -50,11 +51,10 @@ function parseTimezone(text: string): string {
   return text;
 }
 
-/** Takes a pasted URL too, since that is how Search Console shows a site. */
 function parseHost(text: string): string {
-  const url = text.includes("://") ? text : `http://${text}`;
-  if (!URL.canParse(url)) throw new InvalidArgumentError("Name a host such as www.example.com.");
-  return new URL(url).hostname.replace(/\.$/, "");
+  const host = toHostName(text);
+  if (host === undefined) throw new InvalidArgumentError("Name a host such as www.example.com.");
+  return host;
 }
 
 function parseSampleRate(text: string): number {

@@ -39,11 +39,19 @@ export interface HostConfig {
   /** URL patterns that never raise an alert. */
   ignorePaths: string[];
   maintenance: MaintenanceWindow[];
-  /** Who hears of warnings and worse, and who of critical episodes only. */
+  /** Who hears of warnings and worse, and who of critical episodes only, besides those in `email`. */
   recipients?: { warning?: string[]; critical?: string[] };
   /** Absolute paths or URLs. */
   sitemap: string[];
   robots?: string;
+}
+
+export interface EmailConfig {
+  from: string;
+  /** Who hears of everything, failed runs included. */
+  to: string[];
+  /** Who hears of every host's critical episodes only. */
+  critical: string[];
 }
 
 /** The configuration file after validation, with defaults filled in and paths made absolute. */
@@ -63,6 +71,14 @@ export interface Config {
   segments: Record<string, string[]>;
   /** A folder of the user's own reports. */
   queries?: string;
+  offline?: boolean;
+  /** A cron expression, read in `timezone`. */
+  schedule?: string;
+  email?: EmailConfig;
+  /** The day of the weekly summary, from 0 for Sunday. */
+  weeklySummary?: number;
+  /** Where each `run` writes the HTML report. */
+  htmlReport?: string;
 }
 
 export const DEFAULT_CONFIG: Config = {

@@ -1,0 +1,153 @@
+// The keys of crawlwatch.yaml. Their descriptions reach editors through schemas/config.schema.json.
+import { validate as isCronExpression } from "node-cron";
+import { z } from "zod";
+import { LAYERS } from "../formats/entry.js";
+import { DAY, fromWallClock, parseTypedTime, toWallClock } from "../time.js";
+import { type Config, DEFAULT_CONFIG, type HostConfig, type MaintenanceWindow, type SourceConfig } from "./config.js";
+import { toHostName } from "./host-name.js";
+import * as values from "./values.js";
+import { oneOrMore, section, typed } from "./values.js";
+
+/** The alert rules, whose thresholds the file may set. */
+export type RuleNames = readonly { name: string; thresholds: object }[];
+
+/** What gives the file's values their meaning. */
+export interface Surroundings {
+  folder: string;
+  timezone: string;
+  rules: RuleNames;
+}
+
+function sourcesSchema(folder: string): z.ZodType<SourceConfig[]> {
+  const source = section({
+    name: values.text.default("default").describe("What reports and alerts call these logs."),
+    input: oneOrMore(values.location(folder))
+      .refine((inputs) => inputs.length > 0, "must name a file, folder, glob or bucket")
+      .describe("Files, folders, globs, or s3://, gs:// or az:// URLs."),
+    host: values.hostName.optional().describe("Given to lines that name no host."),
+    layer: z
+      .enum(LAYERS, `must be one of ${LAYERS.join(", ")}`)
+      .optional()
+      .describe("Where the logs were written."),
+    trustProxy: oneOrMore(values.text).optional().describe("Proxies whose forwarded chain is believed."),
+    logFormat: values.text.optional().describe("A format's name, or an nginx log_format or Apache LogFormat string."),
+    logTimezone: values.timezone.optional().describe("The zone of times that state none."),
+    columns: z.record(z.string(), values.text).optional().describe("The columns of a JSON or CSV log."),
+    crawlers: oneOrMore(values.text).optional().describe("Other operators' crawlers to keep, or ai, or all."),
+    sampleRate: values.amount
+      .refine((rate) => rate > 0 && rate <= 1, "must be above 0 and at most 1, such as 0.1 or 10%")
+      .optional()
+      .describe("The share of requests that a sampled log holds."),
+    since: values.day.optional().describe("The first day worth reading."),
+    delayMinutes: values.minutes.optional().describe("How late these logs usually arrive: minutes, or such as 2h."),
+  });
+  return oneOrMore(source).superRefine((sources, context) => {
+    sources.forEach(({ name }, index) => {
+      if (sources.findIndex((other) => other.name === name) === index) return;
+      const message = `repeats the name "${name}"; give each source its own name, or one source a list of inputs`;
+      context.addIssue({ code: "custom", path: [index], message });
+    });
+  });
+}
+
+function maintenanceSchema(zone: string): z.ZodType<MaintenanceWindow> {
+  const expected = "a time such as 2026-11-02 22:00";
+  const end = (text: string): number | undefined => {
+    const time = parseTypedTime(text, zone);
+    // A day alone includes the whole of it, as with --to.
+    return time === undefined || text.includes(":") ? time : fromWallClock(toWallClock(time, zone) + DAY, zone);
+  };
+  return section({
+    from: typed(expected, (text) => parseTypedTime(text, zone)),
+    to: typed(expected, end).optional(),
+    for: values.duration.optional(),
+  })
+    .refine((window) => (window.to === undefined) !== (window.for === undefined), 'needs either "to" or "for"')
+    .transform((window) => ({ from: window.from, to: window.to ?? window.from + (window.for ?? 0) }))
+    .refine(({ from, to }) => to > from, "must end after it starts");
+}
+
+function thresholdsSchema(rules: RuleNames): z.ZodType<HostConfig["thresholds"]> {
+  const ofRule = (thresholds: object): z.ZodType =>
+    section(Object.fromEntries(Object.keys(thresholds).map((name) => [name, values.amount.optional()]))).optional();
+  const schema = section(Object.fromEntries(rules.map(({ name, thresholds }) => [name, ofRule(thresholds)])));
+  return schema as z.ZodType<HostConfig["thresholds"]>;
+}
+
+type HostShape = { [Key in keyof HostConfig]-?: z.ZodOptional<z.ZodType<HostConfig[Key]>> };
+
+function hostShape({ folder, timezone, rules }: Surroundings): HostShape {
+  const location = values.location(folder);
+  return {
+    thresholds: thresholdsSchema(rules).optional().describe("By rule, then by threshold."),
+    keyUrls: oneOrMore(values.urlPath).optional().describe("URLs that must keep answering."),
+    ignorePaths: oneOrMore(values.urlPattern).optional().describe("URL patterns that never raise an alert."),
+    maintenance: oneOrMore(maintenanceSchema(timezone)).optional().describe("When a 503 is planned."),
+    recipients: section({ warning: values.addresses.optional(), critical: values.addresses.optional() })
+      .optional()
+      .describe("Who else hears of warnings and worse, and who of critical episodes only."),
+    sitemap: oneOrMore(location).optional().describe("Sitemaps: files or URLs."),
+    robots: location.optional().describe("robots.txt: a file or URL."),
+  };
+}
+
+function hostsSchema(shape: HostShape): z.ZodType<Config["hosts"]> {
+  return z.record(z.string(), section(shape)).transform((hosts, context) => {
+    const byName = new Map<string, Partial<HostConfig>>();
+    for (const [key, settings] of Object.entries(hosts)) {
+      const name = key === "*" ? key : toHostName(key);
+      if (name === undefined || (name !== "*" && name.includes("*"))) {
+        context.addIssue({ code: "custom", path: [key], message: 'must be one host\'s name, or "*" for every host' });
+      } else if (byName.has(name)) context.addIssue({ code: "custom", path: [key], message: `repeats ${name}` });
+      else byName.set(name, settings);
+    }
+    return Object.fromEntries(byName);
+  });
+}
+
+const schedule = typed('a cron expression such as "15 3 * * *"', (text) => (isCronExpression(text) ? text : undefined));
+
+const memoryLimit = typed("a size such as 400MB or 2GB", (text) =>
+  /^\d+(\.\d+)? ?[KMGT]i?B$/i.test(text) ? text : undefined,
+);
+
+const email = section({
+  from: values.sender.describe("The sender. The server and its password come from CRAWLWATCH_SMTP_URL."),
+  to: values.addresses
+    .refine((list) => list.length > 0, "must name at least one address")
+    .describe("Who hears of everything, failed runs included."),
+  critical: values.addresses.default([]).describe("Who hears of critical episodes only."),
+});
+
+export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
+  const location = values.location(surroundings.folder);
+  const perHost = hostShape(surroundings);
+  return section({
+    db: location.prefault(DEFAULT_CONFIG.db).describe("The database. Every path is relative to this file."),
+    timezone: values.timezone.default("UTC").describe("The zone of days, the schedule and maintenance windows."),
+    schedule: schedule.optional().describe("When `crawlwatch schedule` runs."),
+    offline: values.flag.optional().describe("Never contact Google or look up a crawler's address."),
+    memoryLimit: memoryLimit.optional().describe("DuckDB's memory limit."),
+    sources: sourcesSchema(surroundings.folder).default([]).describe("The logs to read."),
+    ranges: oneOrMore(location).default([]).describe("Copies of published IP ranges: files, folders or URLs."),
+    email: email.optional().describe("Who gets the alerts."),
+    weeklySummary: values.weekday.optional().describe("The day of the week on which to send a summary."),
+    htmlReport: location.optional().describe("Where each run writes the HTML report."),
+    segments: z.record(z.string(), oneOrMore(values.urlPattern)).default({}).describe("URL patterns by name."),
+    queries: location.optional().describe("A folder of your own .sql reports."),
+    hosts: hostsSchema(perHost).default({}).describe("Settings for one host, over those at the top level."),
+    ...perHost,
+  })
+    .superRefine((file, context) => {
+      const namesRecipients = [file, ...Object.values(file.hosts)].some((settings) => settings.recipients);
+      if (namesRecipients && file.email === undefined) {
+        context.addIssue({ code: "custom", path: ["email"], message: 'is missing, and "recipients" needs it' });
+      }
+    })
+    .transform((file) => {
+      const entries = Object.entries(file);
+      const forEveryHost = Object.fromEntries(entries.filter(([key]) => key in perHost));
+      const rest = Object.fromEntries(entries.filter(([key]) => !(key in perHost)));
+      return { ...DEFAULT_CONFIG, ...rest, hosts: { ...file.hosts, "*": { ...forEveryHost, ...file.hosts["*"] } } };
+    });
+}
