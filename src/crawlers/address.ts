@@ -1,0 +1,50 @@
+import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
+
+export type Address = ipaddr.IPv4 | ipaddr.IPv6;
+export type Prefix = [network: Address, bits: number];
+
+/** An address as logs write it, perhaps with brackets, a port or a zone. IPv4-mapped IPv6 becomes IPv4. */
+export function parseAddress(text: string): Address | undefined {
+  // Node's check comes first because ipaddr.js also takes "123" and "0x7f.1".
+  const bare = isIP(text) ? text : text.replace(/:\d{1,5}$/, "").replace(/^\[(.*)\]$/, "$1");
+  return isIP(bare) ? ipaddr.process(bare.replace(/%.*/, "")) : undefined;
+}
+
+export function addressBits(address: Address): number {
+  return address.kind() === "ipv4" ? 32 : 128;
+}
+
+/** A range in CIDR notation, or a single address. */
+export function parsePrefix(text: string): Prefix | undefined {
+  const [, network = "", length] = /^([^/%]+)(?:\/(\d+))?$/.exec(text) ?? [];
+  if (!isIP(network)) return undefined;
+  const address = ipaddr.parse(network);
+  const bits = length === undefined ? addressBits(address) : Number(length);
+  return bits <= addressBits(address) ? [address, bits] : undefined;
+}
+
+export function contains([network, bits]: Prefix, address: Address): boolean {
+  return network.kind() === address.kind() && address.match(network, bits);
+}
+
+const CACHED_ADDRESSES = 50_000;
+/** The longest host name. Anything longer is no address, and is not worth remembering. */
+export const MAX_ADDRESS_LENGTH = 255;
+
+/** Remembers `compute` for the addresses seen lately, in bounded memory. */
+export function cacheByAddress<T extends NonNullable<unknown> | null>(
+  compute: (text: string) => T,
+): (text: string) => T {
+  const cache = new Map<string, T>();
+  return (text) => {
+    const cached = cache.get(text);
+    if (cached !== undefined) return cached;
+    // A string cut from a log chunk keeps the whole chunk alive, so the cache holds a copy.
+    const copy = Buffer.from(text).toString();
+    const value = compute(copy);
+    if (cache.size >= CACHED_ADDRESSES) cache.clear();
+    if (copy.length <= MAX_ADDRESS_LENGTH) cache.set(copy, value);
+    return value;
+  };
+}

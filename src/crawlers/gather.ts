@@ -1,0 +1,87 @@
+// Gathers new copies of range lists, and refuses downloads that would turn real crawlers into impostors.
+import { messageOf } from "../errors.js";
+import { formatShare } from "../wording.js";
+import type { RangeList } from "./lists.js";
+import { downloadList, isUrl, listOfSource, publicUrl, readLists, relativeSize } from "./range-files.js";
+import { type ListCopy, withBuiltIn } from "./ranges.js";
+
+/** Real lists lose a few prefixes at a time. */
+const SMALLEST_PLAUSIBLE_SIZE = 0.7;
+
+export interface Gathered {
+  /** The copies that were not known yet. */
+  copies: ListCopy[];
+  /** The lists for which a sound download arrived. */
+  downloaded: string[];
+  warnings: string[];
+}
+
+/** Where a list is published, or its place on the mirror that CRAWLWATCH_RANGES_URL names. */
+function urlOf(list: RangeList): string {
+  const mirror = process.env.CRAWLWATCH_RANGES_URL;
+  return mirror ? `${mirror.replace(/\/$/, "")}/${list.name}.json` : list.url;
+}
+
+/** Says how a copy falls short of the one before it, if it does by more than real lists do. */
+function shrinkage(copy: ListCopy, known: ListCopy[]): string | undefined {
+  const earlier = withBuiltIn(known).findLast(({ list, created }) => list === copy.list && created <= copy.created);
+  const size = earlier === undefined ? 1 : relativeSize(copy.prefixes, earlier.prefixes);
+  return size < SMALLEST_PLAUSIBLE_SIZE ? `it is only ${formatShare(size)} the size of the list before it` : undefined;
+}
+
+/** Reads what the user named and downloads the `due` lists. A bad file is an error, and a bad download a warning. */
+export async function gatherLists(
+  known: ListCopy[],
+  sources: string[],
+  due: RangeList[],
+  now: number,
+): Promise<Gathered> {
+  const gathered: Gathered = { copies: [], downloaded: [], warnings: [] };
+  const history = (): ListCopy[] => [...known, ...gathered.copies];
+  const isNew = (copy: ListCopy): boolean =>
+    !history().some(
+      ({ list, created, prefixes }) =>
+        list === copy.list && created === copy.created && prefixes.join() === copy.prefixes.join(),
+    );
+
+  for (const copy of sources.filter((source) => !isUrl(source)).flatMap(readLists)) {
+    if (!isNew(copy)) continue;
+    const doubt = shrinkage(copy, history());
+    if (doubt) gathered.warnings.push(`using ${copy.origin}, though ${doubt}; what it lacks now counts as dropped`);
+    gathered.copies.push(copy);
+  }
+
+  const downloads = [
+    ...sources.filter(isUrl).map((url) => ({ list: listOfSource(url), url })),
+    ...due.map((list) => ({ list: list.name, url: urlOf(list) })),
+  ];
+  // Without a network every download fails alike, which deserves one warning.
+  const failures = new Map<string, string[]>();
+  const results = await Promise.all(
+    downloads.map(async ({ list, url }) => {
+      try {
+        const copy = await downloadList(list, url, now);
+        const doubt = isNew(copy) ? shrinkage(copy, history()) : undefined;
+        return { url, result: doubt ?? copy };
+      } catch (error) {
+        // fetch says only "fetch failed", and keeps the reason in `cause`.
+        const reason = messageOf(error instanceof Error ? (error.cause ?? error) : error) || "the connection failed";
+        return { url, result: reason.replaceAll(url, publicUrl(url)) };
+      }
+    }),
+  );
+  for (const { url, result } of results) {
+    if (typeof result === "string") failures.set(result, [...(failures.get(result) ?? []), publicUrl(url)]);
+    else {
+      gathered.downloaded.push(result.list);
+      if (isNew(result)) gathered.copies.push(result);
+    }
+  }
+  for (const [reason, [url, ...more]] of failures) {
+    gathered.warnings.push(
+      `cannot update the IP ranges from ${url}${more.length > 0 ? ` and ${more.length} more` : ""}: ${reason}; ` +
+        "the ranges at hand stay in use, and --ranges takes a saved copy",
+    );
+  }
+  return gathered;
+}

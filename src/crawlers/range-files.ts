@@ -1,0 +1,126 @@
+// Reads range lists in Google's JSON shape from files, folders and URLs.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Failure, messageOf, UsageError } from "../errors.js";
+import { DAY, SECOND } from "../time.js";
+import { addressBits, parsePrefix } from "./address.js";
+import { listOfFile } from "./lists.js";
+import type { ListCopy } from "./ranges.js";
+
+const DOWNLOAD_TIMEOUT_MS = 10 * SECOND;
+/** The longest published list has 72 kB. */
+const MAX_LIST_BYTES = 10_000_000;
+/** No crawler owns more than this, and the verifier finds prefixes by their first octet or group. */
+const WIDEST_PREFIX = { ipv4: 8, ipv6: 16 };
+
+function canonicalPrefix(entry: { ipv4Prefix?: unknown; ipv6Prefix?: unknown } | null): string {
+  const text = entry?.ipv4Prefix ?? entry?.ipv6Prefix;
+  const prefix = typeof text === "string" ? parsePrefix(text.trim()) : undefined;
+  if (prefix === undefined) throw new Error(`${JSON.stringify(entry).slice(0, 80)} is not a prefix`);
+  const [network, bits] = prefix;
+  if (bits < WIDEST_PREFIX[network.kind()]) throw new Error(`${text} is too wide to be a crawler's`);
+  return `${network}/${bits}`;
+}
+
+function parseCreationTime(text: unknown): number {
+  // Google writes no zone, which Date.parse would take for local time.
+  const time = Date.parse(String(text).replace(/(\d\d:\d\d:[\d.]+)$/, "$1Z"));
+  if (Number.isNaN(time)) throw new Error(`its creationTime ${JSON.stringify(text).slice(0, 80)} is not a time`);
+  return time;
+}
+
+function parseList(bytes: Uint8Array, undated: number): Pick<ListCopy, "created" | "prefixes"> {
+  const text = new TextDecoder().decode(bytes).trim();
+  if (text === "") throw new Error("it is empty");
+  if (text.startsWith("<")) throw new Error("it is HTML, not JSON");
+  let list: { creationTime?: unknown; prefixes?: unknown } | null;
+  try {
+    list = JSON.parse(text);
+  } catch {
+    throw new Error("it is not complete JSON in UTF-8");
+  }
+  if (!Array.isArray(list?.prefixes) || list.prefixes.length === 0) throw new Error('it lists no "prefixes"');
+  return {
+    created: list.creationTime === undefined ? undated : parseCreationTime(list.creationTime),
+    prefixes: [...new Set(list.prefixes.map(canonicalPrefix))].sort(),
+  };
+}
+
+export function isUrl(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
+/** A URL without its password and query, where secrets live. */
+export function publicUrl(url: string): string {
+  return url.replace(/\/\/[^/]*@/, "//").replace(/[?#].*/, "");
+}
+
+/** The list that a named file or URL holds. */
+export function listOfSource(source: string): string {
+  const shown = isUrl(source) ? publicUrl(source) : source;
+  const list = listOfFile(basename(shown));
+  if (list !== undefined) return list.name;
+  if (/^(goog|cloud)\.json$/.test(basename(shown))) {
+    throw new UsageError(
+      `cannot verify with ${shown}: it covers addresses that anyone can rent; use common-crawlers.json`,
+    );
+  }
+  throw new UsageError(
+    `cannot tell which range list ${shown} is; keep the published name in the file's, as in common-crawlers-2026.json`,
+  );
+}
+
+function readListFile(path: string): ListCopy {
+  const list = listOfSource(path);
+  try {
+    return { list, origin: path, ...parseList(readFileSync(path), Math.floor(statSync(path).mtimeMs)) };
+  } catch (error) {
+    throw new Failure(`cannot use the range list ${path}: ${messageOf(error)}; download it again, as it is published`);
+  }
+}
+
+/** The list in a file, or the lists in a folder, whose other files are passed over. */
+export function readLists(path: string): ListCopy[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats === undefined) throw new UsageError(`there is no range list at ${path}; check the path`);
+  if (!stats.isDirectory()) return [readListFile(path)];
+  const files = readdirSync(path, { recursive: true, encoding: "utf8" }).filter(
+    (file) => /^[^.].*\.json$/i.test(basename(file)) && listOfFile(basename(file)),
+  );
+  if (files.length > 0) return files.sort().map((file) => readListFile(join(path, file)));
+  throw new UsageError(`the folder ${path} holds no range list; they have names like common-crawlers.json`);
+}
+
+/** Throws an error whose message is the reason alone. */
+export async function downloadList(list: string, url: string, now: number): Promise<ListCopy> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_LIST_BYTES) throw new Error(`it is over the limit of ${MAX_LIST_BYTES / 1e6} MB`);
+    chunks.push(chunk);
+  }
+  return { list, origin: publicUrl(url), ...parseList(Buffer.concat(chunks), now - (now % DAY)) };
+}
+
+function countAddresses(prefixes: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const prefix of prefixes.map(parsePrefix)) {
+    if (prefix === undefined) continue;
+    const [network, bits] = prefix;
+    counts.set(network.kind(), (counts.get(network.kind()) ?? 0) + 2 ** (addressBits(network) - bits));
+  }
+  return counts;
+}
+
+/**
+ * A list's size as a share of an earlier one's, at most 1. It counts addresses, since the same ones can be written as
+ * few prefixes or many, and weighs IPv4 and IPv6 alike.
+ */
+export function relativeSize(prefixes: string[], earlier: string[]): number {
+  const counts = countAddresses(prefixes);
+  const shares = [...countAddresses(earlier)].map(([kind, count]) => Math.min(1, (counts.get(kind) ?? 0) / count));
+  return shares.reduce((sum, share) => sum + share, 0) / shares.length;
+}

@@ -1,0 +1,88 @@
+import { type Address, cacheByAddress, contains, type Prefix, parseAddress, parsePrefix } from "./address.js";
+import { GOOGLE_LISTS, RANGE_LISTS } from "./lists.js";
+import type { Listing, Ranges } from "./ranges.js";
+
+/** A list's prefix that holds an address. */
+export interface Match {
+  prefix: string;
+  until: number;
+}
+
+export interface Verifier {
+  /**
+   * Requests from this address before the returned time are verified: Infinity while it is listed, -Infinity if it
+   * never was, or when it was dropped. Undefined when a list that could hold it is not at hand.
+   */
+  verifiedUntil(ip: string, crawlerClass: string): number | undefined;
+  /** The class of Google's crawlers that uses or once used this address, for logs without user agents. */
+  classOf(ip: string): string | undefined;
+  /** The prefix of one list that holds the address for longest. */
+  match(address: Address, list: string): Match | undefined;
+}
+
+/** A prefix's first octet or group as written, by which most addresses are ruled out without any parsing. */
+function firstPart(text: string): string {
+  return /^[^.:]*/.exec(text)?.[0] ?? "";
+}
+
+function createMatcher(listings: Listing[]): (address: Address) => Match | undefined {
+  const buckets = new Map<string, (Match & { parsed?: Prefix })[]>();
+  for (const { prefixes, until } of listings.toSorted((a, b) => b.until - a.until)) {
+    for (const prefix of prefixes) {
+      const bucket = buckets.get(firstPart(prefix)) ?? [];
+      bucket.push({ prefix, until });
+      buckets.set(firstPart(prefix), bucket);
+    }
+  }
+  return (address) =>
+    buckets.get(firstPart(address.toString()))?.find((candidate) => {
+      candidate.parsed ??= parsePrefix(candidate.prefix);
+      return candidate.parsed !== undefined && contains(candidate.parsed, address);
+    });
+}
+
+export function createVerifier(ranges: Ranges): Verifier {
+  const matchers = new Map<string, (address: Address) => Match | undefined>();
+  const judges = new Map<string, (ip: string) => number | null>();
+
+  function match(address: Address, list: string): Match | undefined {
+    const matcher = matchers.get(list) ?? createMatcher(ranges[list] ?? []);
+    matchers.set(list, matcher);
+    return matcher(address);
+  }
+
+  function createJudge(crawlerClass: string): (ip: string) => number | null {
+    const lists = RANGE_LISTS.filter((list) => list.class === crawlerClass).map((list) => list.name);
+    const allAtHand = lists.length > 0 && lists.every((list) => list in ranges);
+    return cacheByAddress((ip) => {
+      const address = parseAddress(ip);
+      if (address === undefined) return null;
+      const untils = lists.flatMap((list) => match(address, list)?.until ?? []);
+      return untils.length > 0 || allAtHand ? Math.max(...untils) : null;
+    });
+  }
+
+  const classOf = cacheByAddress((ip) => {
+    const address = parseAddress(ip);
+    if (address === undefined) return null;
+    // A prefix can move between lists, so the one that holds it for longest wins.
+    const found = GOOGLE_LISTS.flatMap((list) => {
+      const until = match(address, list.name)?.until;
+      return until === undefined ? [] : [{ until, list }];
+    });
+    return found.sort((a, b) => b.until - a.until)[0]?.list.class ?? null;
+  });
+
+  return {
+    match,
+    classOf: (ip) => classOf(ip) ?? undefined,
+    verifiedUntil(ip, crawlerClass) {
+      let judge = judges.get(crawlerClass);
+      if (judge === undefined) {
+        judge = createJudge(crawlerClass);
+        judges.set(crawlerClass, judge);
+      }
+      return judge(ip) ?? undefined;
+    },
+  };
+}
