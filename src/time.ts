@@ -51,3 +51,8 @@ export function parseTypedTime(text: string, zone: string): number | undefined {
   if (Number.isNaN(time)) return undefined;
   return offset === undefined ? fromWallClock(time, zone) : time;
 }
+
+/** The day, as YYYY-MM-DD, that is `count` days after another. */
+export function addDays(day: string, count: number): string {
+  return isoTime(Date.parse(day) + count * DAY).slice(0, 10);
+}

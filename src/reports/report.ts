@@ -6,6 +6,8 @@ export interface Selection {
   /** Days as YYYY-MM-DD, both inclusive. Default: the newest 90 days of data. */
   from?: string;
   to?: string;
+  /** Makes the default all the data instead. */
+  allDays?: boolean;
   /** Where days begin. */
   timezone: string;
   /** A segment named in the configuration. */
