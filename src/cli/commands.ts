@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   // Reports
   // Diagnosis
   // Addresses and export
+  verify: ["explain how one IP address is judged", () => import("./verify.js")],
   // Running unattended
   init: ["write a commented crawlwatch.yaml", () => import("./init.js")],
 };

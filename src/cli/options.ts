@@ -81,15 +81,19 @@ function addHostFlag(command: Command): Command {
   return command.option("--host <name>", "the site: given to lines that name no host, and limits results", parseHost);
 }
 
+export function addVerificationFlags(command: Command): Command {
+  return command
+    .option("--trust-proxy <cidr>", "a proxy whose forwarded chain is believed, or `cloudflare`; repeatable", collect)
+    .option("--ranges <file|dir|url>", "a copy of a crawler's published IP ranges; repeatable", collect)
+    .option("--crawlers <name>", "keep another operator's crawler too, or `ai` or `all`; repeatable", collect);
+}
+
 export function addReadFlags(command: Command): Command {
-  return addHostFlag(command)
+  return addVerificationFlags(addHostFlag(command))
     .option("--source <name>", "a name for these logs (default: default)")
     .addOption(new Option("--layer <layer>", "where the logs were written (default: by format)").choices(LAYERS))
     .option("--log-format <name|string>", "a format's name, or an nginx log_format or Apache LogFormat string")
     .option("--log-timezone <zone>", "the zone of times that state none", parseTimezone)
-    .option("--trust-proxy <cidr>", "a proxy whose forwarded chain is believed, or `cloudflare`; repeatable", collect)
-    .option("--ranges <file|dir|url>", "a copy of a crawler's published IP ranges; repeatable", collect)
-    .option("--crawlers <name>", "keep another operator's crawler too, or `ai` or `all`; repeatable", collect)
     .option("--sample-rate <share>", "the share of requests that a sampled log holds, such as 0.1", parseSampleRate);
 }
 

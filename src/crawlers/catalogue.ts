@@ -34,7 +34,7 @@ function known(name: string, crawlerClass: string, agentType: string | null, tok
 const OTHER_AGENT = "Other agent type";
 
 const DESKTOP = known("Googlebot Desktop", "common", "Desktop", "google[ _-]?bot");
-const SMARTPHONE: Crawler = { name: "Googlebot Smartphone", class: "common", agentType: "Smartphone" };
+const SMARTPHONE = { name: "Googlebot Smartphone", class: "common", agentType: "Smartphone" };
 const PHONE = /mobile|android|iphone/i;
 
 /** The first match wins, so a token stands before any that it contains. Each must contain "google". */
@@ -123,6 +123,11 @@ export function searchTokens(others: string[]): string[] {
 /** The classes of Google's crawlers and of the chosen others. */
 export function crawlerClasses(others: string[]): string[] {
   return [...new Set([...GOOGLE, ...chooseOthers(others)].map(({ crawler }) => crawler.class))];
+}
+
+export function crawlerNames(crawlerClass: string): string[] {
+  const all = [SMARTPHONE, ...[...GOOGLE, ...OTHERS].map(({ crawler }) => crawler)];
+  return all.filter((crawler) => crawler.class === crawlerClass).map(({ name }) => name);
 }
 
 const URL_FIELD = /(?<=^|[\s"',|])(?:https?:)?\\?\/[^\s"',|;]*/gi;

@@ -4,8 +4,8 @@ import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { HOUR, isoTime } from "../time.js";
 import { crawlerClasses } from "./catalogue.js";
-import { gatherLists } from "./gather.js";
-import { GOOGLE_LISTS, RANGE_LISTS } from "./lists.js";
+import { type Gathered, gatherLists } from "./gather.js";
+import { GOOGLE_LISTS, RANGE_LISTS, type RangeList } from "./lists.js";
 import { type ListCopy, type Ranges, rangesFrom, withBuiltIn } from "./ranges.js";
 
 /** Under a day, so that a nightly run that starts a little early still refreshes. */
@@ -45,6 +45,9 @@ interface State {
   is_empty: boolean;
 }
 
+/** The state without a database. */
+export const NO_STATE: State = { sets: [], downloads: [], fingerprint: null, is_empty: true };
+
 function copiesOf({ sets }: State): ListCopy[] {
   return sets.flatMap((set) => {
     const prefixes = set.prefixes.split(" ");
@@ -52,7 +55,7 @@ function copiesOf({ sets }: State): ListCopy[] {
   });
 }
 
-function readState(store: Store): Promise<State> {
+export function readState(store: Store): Promise<State> {
   return store.one<State>(query("ranges/state"));
 }
 
@@ -66,9 +69,26 @@ function isDue(list: string, { downloads }: State, now: number): boolean {
   return now - last.tried >= (last.succeeded === last.tried ? REFRESH_AFTER_MS : RETRY_AFTER_MS);
 }
 
-/** The copies of lists that the database holds. */
-export async function storedCopies(store: Store): Promise<ListCopy[]> {
-  return copiesOf(await readState(store));
+/** The stored copies, with the new ones that the user named or, unless offline, that the day's downloads brought. */
+export async function findCopies(
+  state: State,
+  { sources, others, offline, now }: RangeOptions,
+): Promise<Gathered & { known: ListCopy[]; due: RangeList[] }> {
+  const classes = crawlerClasses(others);
+  const wanted = RANGE_LISTS.filter((list) => classes.includes(list.class));
+  const known = copiesOf(state);
+  const due = offline ? [] : wanted.filter((list) => isDue(list.name, state, now));
+  const gathered = await gatherLists(known, sources, due, now);
+
+  const atHand = new Set([...known, ...gathered.copies].map((copy) => copy.list));
+  const lacking = wanted.filter((list) => !atHand.has(list.name) && !GOOGLE_LISTS.includes(list));
+  if (lacking.length > 0) {
+    gathered.warnings.push(
+      `no range list is at hand for ${lacking.map((list) => list.name).join(", ")}, so those crawlers' requests are ` +
+        "unknown; run once online or give --ranges, and they will be judged then",
+    );
+  }
+  return { ...gathered, known, due };
 }
 
 /** Notes that every stored verdict follows these ranges. Call it in the transaction that corrects them. */
@@ -76,18 +96,11 @@ export async function markJudged(store: Store, ranges: Ranges): Promise<void> {
   await store.run(query("ranges/mark-judged"), { fingerprint: fingerprint(ranges) });
 }
 
-/** Adds the lists that the user named and, unless offline, the day's downloads to the stored history. */
-export async function updateRanges(
-  store: Store,
-  { sources, others, offline, now }: RangeOptions,
-): Promise<RangeUpdate> {
-  const classes = crawlerClasses(others);
-  const wanted = RANGE_LISTS.filter((list) => classes.includes(list.class));
+/** Adds the new copies to the stored history, and gives the ranges that follow from it. */
+export async function updateRanges(store: Store, options: RangeOptions): Promise<RangeUpdate> {
+  const { now } = options;
   const state = await readState(store);
-  const known = copiesOf(state);
-  const due = offline ? [] : wanted.filter((list) => isDue(list.name, state, now));
-  const { copies, downloaded, warnings } = await gatherLists(known, sources, due, now);
-
+  const { known, copies, due, downloaded, warnings } = await findCopies(state, options);
   if (copies.length > 0 || due.length > 0) {
     const downloads = due.map(({ name }) => ({ list: name, succeeded: downloaded.includes(name) }));
     await store.transaction(() =>
@@ -96,14 +109,6 @@ export async function updateRanges(
   }
 
   const ranges = rangesFrom([...known, ...copies]);
-  const lacking = wanted.filter((list) => !(list.name in ranges) && !GOOGLE_LISTS.includes(list));
-  if (lacking.length > 0) {
-    warnings.push(
-      `no range list is at hand for ${lacking.map((list) => list.name).join(", ")}, so those crawlers' requests are ` +
-        "unknown; run once online or give --ranges, and they will be judged then",
-    );
-  }
-
   const differs = state.fingerprint !== fingerprint(ranges);
   if (differs && state.is_empty) await markJudged(store, ranges);
   return { ranges, changed: differs && !state.is_empty, warnings };
