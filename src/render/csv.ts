@@ -1,14 +1,12 @@
 import { writeToString } from "@fast-csv/format";
 import type { Row } from "../store/store.js";
 import type { Value } from "../store/values.js";
-import { printableLines } from "./text.js";
+import { spreadsheetText } from "./text.js";
 
 function toField(value: Value | undefined): string {
   if (value === null || value === undefined) return "";
   if (typeof value === "number") return String(value);
-  const text = printableLines(typeof value === "string" ? value : JSON.stringify(value));
-  // A spreadsheet runs a cell that starts like a formula. The apostrophe makes it text.
-  return /^\s*[=+@-]/.test(text) && !/^-\d*$/.test(text) ? `'${text}` : text;
+  return spreadsheetText(typeof value === "string" ? value : JSON.stringify(value));
 }
 
 async function csvLines(lines: string[][]): Promise<string> {

@@ -13,6 +13,12 @@ export function printableLines(text: string): string {
   return text.split(/\r?\n/).map(printable).join("\n");
 }
 
+/** A spreadsheet runs a cell that starts like a formula. The apostrophe makes it text. */
+export function spreadsheetText(cell: string): string {
+  const text = printableLines(cell);
+  return /^\s*[=+@-]/.test(text) && !/^-\d*$/.test(text) ? `'${text}` : text;
+}
+
 /** JSON that is safe on a terminal. JSON.stringify leaves the C1 and direction controls as they are. */
 export function toJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(UNPRINTABLE, (character) =>
