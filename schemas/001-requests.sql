@@ -7,7 +7,7 @@ CREATE TABLE crawlwatch_migrations (version INTEGER NOT NULL);
 -- a few thousand kinds instead of millions of rows.
 CREATE TABLE kinds (
   kind_id INTEGER NOT NULL,
-  kind_key BIGINT NOT NULL,        -- a hash of the columns below, by which workers name a kind without asking
+  kind_key BIGINT NOT NULL,        -- a hash of the columns below
   source VARCHAR NOT NULL,
   layer VARCHAR NOT NULL,
   host VARCHAR,
@@ -26,20 +26,20 @@ CREATE TABLE kinds (
   edge_action VARCHAR,
   is_robots BOOLEAN NOT NULL,
   extension VARCHAR,               -- of the path, in lower case
+  verified BOOLEAN NOT NULL,       -- when first stored; keeps forged hosts from using up the real ones' limit
   has_referer BOOLEAN              -- NULL when the log has no such field
 );
 
--- One row per stored line, identified by (log_id, line_offset, line_hash).
+-- One row per stored line, identified by its read's log_id, line_offset and line_hash.
 CREATE TABLE request_rows (
   row_id BIGINT NOT NULL,
-  log_id BIGINT NOT NULL,
+  read_id INTEGER NOT NULL,
   line_offset BIGINT NOT NULL,     -- in decompressed bytes
   line_hash UINTEGER NOT NULL,
-  reading_id BIGINT NOT NULL,
   ts TIMESTAMP NOT NULL,
   kind_id INTEGER NOT NULL,
   ip VARCHAR,
-  verdict UTINYINT NOT NULL,       -- 0 unknown, 1 verified, 2 spoofed
+  verdict UTINYINT NOT NULL,       -- 1 verified, 2 spoofed; unknown is 0 (not a client's address) or 3 (no list yet)
   url_key BIGINT NOT NULL,         -- a hash of host, path and query
   path VARCHAR NOT NULL,
   query VARCHAR,
@@ -60,35 +60,39 @@ CREATE TABLE first_crawls (
 );
 
 -- Rows from a last line without a newline, which may turn out to have been half written.
-CREATE TABLE open_lines (row_id BIGINT NOT NULL);
-
--- Each set of options that a log was read with.
-CREATE TABLE readings (
-  reading_id BIGINT NOT NULL,
-  source VARCHAR NOT NULL,
-  sample_rate DOUBLE,
-  options JSON NOT NULL
+CREATE TABLE open_lines (
+  row_id BIGINT NOT NULL,
+  ts TIMESTAMP NOT NULL,
+  length INTEGER NOT NULL,
+  names_log BOOLEAN NOT NULL       -- the log is known by this very line, so its id changes if the line grows
 );
 
--- The ledger: the latest read of each log under each name. Keys and hashes have 53 bits, to fit JavaScript's numbers.
+-- The ledger: one row for each log, name and set of options that were read together. Keys and hashes have 53 bits,
+-- to fit JavaScript's numbers.
 CREATE TABLE reads (
-  input VARCHAR NOT NULL,          -- the file or object
-  name VARCHAR NOT NULL,           -- the same, or an archive's member
+  read_id INTEGER NOT NULL,
+  log_id BIGINT NOT NULL,          -- a hash of the log up to its first request; 0 for a file without requests
+  name VARCHAR NOT NULL,           -- the file, object or archive member
   name_key BIGINT NOT NULL,
-  stamp_key BIGINT,                -- NULL when the input has no stamp or was not read to its end
-  log_id BIGINT NOT NULL,          -- 0 for a file without requests
-  reading_id BIGINT NOT NULL,
+  source VARCHAR NOT NULL,
+  options VARCHAR NOT NULL,        -- JSON, with the parsers' version
+  replaced BOOLEAN NOT NULL,       -- a later read gave some of its lines other options
   length BIGINT NOT NULL,          -- up to the last complete line
-  tail_hash BIGINT NOT NULL,       -- of the bytes just before that
+  tail_hash BIGINT NOT NULL,       -- of the bytes just before that; 0 when the read cannot be resumed
   format VARCHAR,
   missing VARCHAR[] NOT NULL,      -- the columns that the log cannot fill
   read_at TIMESTAMP NOT NULL
 );
 
+-- The inputs that were read to their end, with one row for each log in them.
+CREATE TABLE stamps (
+  stamp_key BIGINT NOT NULL,
+  read_id INTEGER NOT NULL
+);
+
 -- The times in which a log has lines from anybody, with no gap over 15 minutes.
 CREATE TABLE log_spans (
-  log_id BIGINT NOT NULL,
-  reading_id BIGINT NOT NULL,
+  read_id INTEGER NOT NULL,
   source VARCHAR NOT NULL,
   host VARCHAR,                    -- NULL unless the whole log is known to be about one host
   started TIMESTAMP NOT NULL,
@@ -97,11 +101,9 @@ CREATE TABLE log_spans (
 
 -- Lines that name a crawler and could not be parsed.
 CREATE TABLE rejected_lines (
-  log_id BIGINT NOT NULL,
+  read_id INTEGER NOT NULL,
   line_offset BIGINT NOT NULL,
   line_hash UINTEGER NOT NULL,
-  source VARCHAR NOT NULL,
-  file VARCHAR NOT NULL,
   reason VARCHAR NOT NULL,
   line VARCHAR NOT NULL
 );

@@ -88,9 +88,12 @@ SELECT
     ELSE agent_type
   END AS googlebot_type,
   -- In a log without user agents, the common crawlers' addresses are the nearest thing to Googlebot.
-  coalesce(starts_with(crawler, 'Googlebot'), crawler_class = 'common') AS is_googlebot,
-  crawler_class IN ('common', 'special') AS is_crawl
+  coalesce(starts_with(crawler, 'Googlebot'), crawler_class = 'common') AS is_googlebot
 FROM typed;
+
+-- The kinds whose verified requests are crawling. A fetch that a user asked for is not.
+CREATE VIEW crawl_kinds AS
+SELECT kind_id FROM kinds WHERE crawler_class IN ('common', 'special');
 
 -- Every stored request with its labels and private keys.
 CREATE VIEW labelled_rows AS
@@ -144,7 +147,7 @@ FROM crawl_rows
 GROUP BY host, url;
 
 CREATE VIEW rejected AS
-SELECT source, file, line_offset, reason, line FROM rejected_lines;
+SELECT source, name AS file, line_offset, reason, line FROM rejected_lines JOIN reads USING (read_id);
 
 -- When each source's logs cover each host that Google crawled through it. Spans can overlap.
 CREATE VIEW coverage AS
@@ -159,6 +162,6 @@ JOIN log_spans
 
 -- One row per log that was read, under each name.
 CREATE VIEW logs AS
-SELECT source, name AS file, format, missing, sample_rate, length AS bytes, read_at
+SELECT source, name AS file, format, missing, (options ->> 'sampleRate')::DOUBLE AS sample_rate, length AS bytes, read_at
 FROM reads
-JOIN readings USING (reading_id);
+WHERE NOT replaced;

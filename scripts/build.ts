@@ -1,6 +1,7 @@
 // Builds dist/. The code is bundled because loading hundreds of small modules costs more than a short ingest does.
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import loadWabt from "wabt";
 
 /** Loaded on every start, so worth inlining. DuckDB's client alone takes 0.2 s as separate files. */
 const INLINED = ["@duckdb/node-api", "commander", "get-east-asian-width", "ipaddr.js"];
@@ -10,7 +11,7 @@ const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSy
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: { cli: "src/cli/main.ts" },
+  entryPoints: { cli: "src/cli/main.ts", worker: "src/ingest/scan/worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -24,3 +25,7 @@ await build({
   },
 });
 chmodSync("dist/cli.js", 0o755);
+
+const search = (await loadWabt()).parseWat("search.wat", readFileSync("src/ingest/scan/search.wat", "utf8"), { simd: true });
+search.validate();
+writeFileSync("dist/search.wasm", search.toBinary({}).buffer);

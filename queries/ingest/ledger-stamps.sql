@@ -1,0 +1,2 @@
+-- The stamps that spare a read.
+SELECT stamp_key::DOUBLE, read_id FROM stamps;

@@ -1,0 +1,119 @@
+import type { Read, Stamp } from "./ledger.js";
+import type { Intake, Unit } from "./load/intake.js";
+import { type PieceResult, type PieceToScan, TASK_BYTES } from "./piece.js";
+import type { ScanPool } from "./scan/pool.js";
+
+/** One log on its way to the database. */
+export interface LogInFlight {
+  read: Read;
+  scanned(result: PieceResult): void;
+  /** None of its rows will be kept. */
+  fail(error: unknown): void;
+}
+
+interface Group {
+  logs: LogInFlight[];
+  pieces: PieceToScan[];
+  bytes: number;
+  stamps: (() => Stamp[])[];
+}
+
+const MAX_LOGS_IN_GROUP = 500;
+
+function emptyGroup(): Group {
+  return { logs: [], pieces: [], bytes: 0, stamps: [] };
+}
+
+function unitOf(logs: LogInFlight[]): Unit {
+  return {
+    reads: logs.map((log) => log.read),
+    fail(error) {
+      for (const log of logs) log.fail(error);
+    },
+  };
+}
+
+/** Deals logs out to the scanners in tasks of an even size: many small logs to a task, or many tasks to a large log. */
+export class Dispatcher {
+  private group = emptyGroup();
+  private readonly running = new Set<Promise<void>>();
+
+  constructor(
+    private readonly pool: ScanPool,
+    private readonly intake: Intake,
+  ) {}
+
+  /** Reads a log to its end. If `pieces` throws, none of it is kept and the error is passed on. */
+  async add(log: LogInFlight, pieces: AsyncIterable<PieceToScan>): Promise<void> {
+    let unit: Unit | undefined;
+    let task: PieceToScan[] = [];
+    let bytes = 0;
+    try {
+      for await (const piece of pieces) {
+        task.push(piece);
+        bytes += piece.length;
+        // Workers must be done with a file before it is closed, so its pieces cannot wait for a group.
+        if (bytes < TASK_BYTES && Array.isArray(piece.content)) continue;
+        if (unit === undefined) await this.flush();
+        unit ??= unitOf([log]);
+        await this.start(unit, [log], task);
+        task = [];
+        bytes = 0;
+      }
+      if (unit !== undefined && task.length > 0) await this.start(unit, [log], task);
+    } catch (error) {
+      await this.idle();
+      if (unit !== undefined) this.intake.abort(unit, error);
+      throw error;
+    }
+    if (unit !== undefined) return this.intake.end(unit);
+
+    const { group } = this;
+    group.logs.push(log);
+    group.pieces.push(...task);
+    group.bytes += bytes;
+    if (group.bytes >= TASK_BYTES || group.logs.length >= MAX_LOGS_IN_GROUP) await this.flush();
+  }
+
+  /** Has stamps stored together with, or after, every log added so far. */
+  stamp(stamps: () => Stamp[]): void {
+    this.group.stamps.push(stamps);
+  }
+
+  /** Waits until every piece handed out has been scanned. */
+  async idle(): Promise<void> {
+    await Promise.all(this.running);
+  }
+
+  async finish(): Promise<void> {
+    await this.flush();
+    await this.intake.finish();
+  }
+
+  private async flush(): Promise<void> {
+    const { logs, pieces, stamps } = this.group;
+    this.group = emptyGroup();
+    if (logs.length > 0) {
+      const unit = unitOf(logs);
+      if (pieces.length > 0) await this.start(unit, logs, pieces);
+      this.intake.end(unit);
+    }
+    if (stamps.length > 0) this.intake.stamp(() => stamps.flatMap((list) => list()));
+  }
+
+  private async start(unit: Unit, logs: LogInFlight[], pieces: PieceToScan[]): Promise<void> {
+    // A few tasks queued on each worker keep it busy while this thread is with DuckDB.
+    while (this.running.size >= 3 * this.pool.size) await Promise.race(this.running);
+    await this.intake.room();
+    const scanning = this.pool.scan(pieces);
+    this.intake.add(unit, scanning);
+    const logsByRead = new Map(logs.map((log) => [log.read.read_id, log]));
+    const done: Promise<void> = scanning
+      .then((scanned) => {
+        for (const result of scanned.pieces) logsByRead.get(result.readId)?.scanned(result);
+      })
+      .catch(() => undefined) // The intake reports it.
+      .then(() => void this.running.delete(done));
+    this.running.add(done);
+  }
+}

@@ -1,0 +1,128 @@
+import type { ReadOptions } from "../config/config.js";
+import { crawlerClasses } from "../crawlers/catalogue.js";
+import { createClientResolver } from "../crawlers/client.js";
+import { updateRanges } from "../crawlers/refresh.js";
+import type { Input } from "../sources/input.js";
+import { listInputs } from "../sources/list.js";
+import type { Store } from "../store/store.js";
+import { countOf } from "../wording.js";
+import { Dispatcher } from "./dispatch.js";
+import { Ledger } from "./ledger.js";
+import { Intake } from "./load/intake.js";
+import { Loader } from "./load/loader.js";
+import { sourceOf } from "./options.js";
+import { type Machinery, readInput } from "./read-input.js";
+import { correctVerdicts } from "./reverify.js";
+import { ScanPool } from "./scan/pool.js";
+import { type IngestSummary, summarise } from "./summary.js";
+import { Tally } from "./tally.js";
+
+/** Inputs that are read with the same options. */
+export interface IngestJob {
+  /** Files, folders, globs, bucket URLs, or `-`. */
+  inputs: string[];
+  options: ReadOptions;
+  /** The first day (YYYY-MM-DD) worth reading. */
+  since?: string;
+}
+
+export interface Progress {
+  /** Stored bytes read, and listed so far. */
+  done: number;
+  total: number;
+}
+
+export interface IngestSettings {
+  now: number;
+  offline: boolean;
+  /** Range lists to use besides the built-in and downloaded ones. */
+  ranges: string[];
+  /** Files that a folder must not offer as logs. */
+  ownFiles?: string[];
+  /** Stops the ingest. The logs that were read to their end are kept. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** Stands in for the scanning threads' code. */
+  workerFile?: string;
+}
+
+/** A listing is worked off in pages, so that a bucket of any size fits in memory. */
+const PAGE_INPUTS = 20_000;
+const PREFETCHED_INPUTS = 16;
+
+/** The job's inputs that have to be read, a page at a time. */
+async function* changedInputs(job: IngestJob, { ledger, tally }: Machinery, settings: IngestSettings): AsyncIterable<Input[]> {
+  const isSpared = ledger.sparing(job.options);
+  const { now, ownFiles } = settings;
+  const lastRead = ledger.lastRead(sourceOf(job.options));
+  let page: Input[] = [];
+  for (const spec of job.inputs) {
+    for await (const input of listInputs(spec, { since: job.since, now, ownFiles, lastRead })) {
+      settings.signal?.throwIfAborted();
+      if ("error" in input) tally.fail(tally.begin(input.name, null), input.error);
+      else if (input.stamp !== undefined && isSpared(input.stamp)) tally.unchanged++;
+      else page.push(input);
+      if (page.length === PAGE_INPUTS) {
+        yield page;
+        page = [];
+      }
+    }
+  }
+  yield page;
+}
+
+async function readJobs(jobs: IngestJob[], machinery: Machinery, pool: ScanPool, settings: IngestSettings): Promise<void> {
+  const progress = { done: 0, total: 0 };
+  const onBytesRead = (count: number): void => {
+    progress.done += count;
+    settings.onProgress?.(progress);
+  };
+  for (const job of jobs) {
+    try {
+      for await (const inputs of changedInputs(job, machinery, settings)) {
+        const bytes = inputs.reduce((sum, input) => sum + (input.size ?? 0), 0);
+        progress.total += bytes;
+        pool.expect(bytes);
+        for (const input of inputs.slice(0, PREFETCHED_INPUTS)) input.prefetch?.();
+        for (const [index, input] of inputs.entries()) {
+          settings.signal?.throwIfAborted();
+          inputs[index + PREFETCHED_INPUTS]?.prefetch?.();
+          await readInput(input, job.options, machinery, onBytesRead);
+        }
+      }
+    } finally {
+      // Whatever stopped the job, the logs that it finished are kept.
+      await machinery.dispatcher.finish();
+    }
+  }
+}
+
+/** Loads what is new in the jobs' inputs. An input that fails is named in the summary, and the others still load. */
+export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSettings): Promise<IngestSummary> {
+  // Both throw on a value that they do not know, which should happen before any log is blamed for it.
+  for (const { options } of jobs) {
+    createClientResolver(options.trustProxy ?? []);
+    crawlerClasses(options.crawlers ?? []);
+  }
+  const ledger = await Ledger.load(store);
+  const { ranges, changed, warnings } = await updateRanges(store, {
+    sources: settings.ranges,
+    others: [...ledger.crawlers, ...jobs.flatMap((job) => job.options.crawlers ?? [])],
+    offline: settings.offline,
+    now: settings.now,
+  });
+  const corrected = changed ? await correctVerdicts(store, ranges) : 0;
+  if (corrected > 0) warnings.push(`newer ranges corrected the verdict of ${countOf(corrected, "stored request")}`);
+
+  const tally = new Tally();
+  const loader = await Loader.create(store);
+  const pool = new ScanPool(ranges, settings.workerFile);
+  const dispatcher = new Dispatcher(pool, new Intake(loader, store.path));
+  try {
+    await readJobs(jobs, { ledger, dispatcher, tally, now: settings.now, signal: settings.signal }, pool, settings);
+  } finally {
+    await pool.close();
+  }
+  const summary = await summarise(store, tally, loader.loaded, ledger.hasSeveralReads);
+  return { ...summary, warnings: [...warnings, ...summary.warnings] };
+}

@@ -1,0 +1,64 @@
+import type { ReadOptions } from "../config/config.js";
+import { type Crawler, identifyCrawler } from "../crawlers/catalogue.js";
+import { createClientResolver } from "../crawlers/client.js";
+import type { Verifier } from "../crawlers/verifier.js";
+import type { Entry } from "../formats/entry.js";
+
+/** As stored. Both `notAClient` and `noList` are shown as unknown, but newer ranges can settle only the second. */
+export const VERDICT = { notAClient: 0, verified: 1, spoofed: 2, noList: 3 } as const;
+
+export function verdictAt(time: number, verifiedUntil: number | undefined): number {
+  if (verifiedUntil === undefined) return VERDICT.noList;
+  return time < verifiedUntil ? VERDICT.verified : VERDICT.spoofed;
+}
+
+export interface Agent extends Crawler {
+  userAgent: string | null;
+}
+
+export interface Judgement {
+  agent: Agent;
+  ip: string | null;
+  verdict: number;
+}
+
+/** Says who made a request, or undefined if it was no crawler that we keep. */
+export type Judge = (entry: Entry) => Judgement | undefined;
+
+const MAX_CACHED_AGENTS = 10_000;
+
+export function createJudge(options: ReadOptions, verifier: Verifier, logHasAgents: boolean): Judge {
+  const resolveClient = createClientResolver(options.trustProxy ?? []);
+  const agents = new Map<string, Agent | null>();
+  const unnamedAgents = new Map<string, Agent>();
+
+  function agentNamed(userAgent: string): Agent | null {
+    let agent = agents.get(userAgent);
+    if (agent === undefined) {
+      const crawler = identifyCrawler(userAgent, options.crawlers ?? []);
+      agent = crawler === undefined ? null : { ...crawler, userAgent };
+      if (agents.size >= MAX_CACHED_AGENTS) agents.clear();
+      agents.set(userAgent, agent);
+    }
+    return agent;
+  }
+
+  function byAddress(entry: Entry): Judgement | undefined {
+    const { ip, judgeable } = resolveClient(entry.peer, entry.forwardedFor);
+    if (ip === null || !judgeable) return undefined;
+    const crawlerClass = verifier.classOf(ip);
+    if (crawlerClass === undefined || !(entry.time < (verifier.verifiedUntil(ip, crawlerClass) ?? 0))) return undefined;
+    const agent = unnamedAgents.get(crawlerClass) ?? { name: null, class: crawlerClass, agentType: null, userAgent: null };
+    unnamedAgents.set(crawlerClass, agent);
+    return { agent, ip, verdict: VERDICT.verified };
+  }
+
+  return (entry) => {
+    if (entry.userAgent === undefined && !logHasAgents) return byAddress(entry);
+    const agent = entry.userAgent ? agentNamed(entry.userAgent) : null;
+    if (agent === null) return undefined;
+    const { ip, judgeable } = resolveClient(entry.peer, entry.forwardedFor);
+    if (ip === null || !judgeable) return { agent, ip, verdict: VERDICT.notAClient };
+    return { agent, ip, verdict: verdictAt(entry.time, verifier.verifiedUntil(ip, agent.class)) };
+  };
+}

@@ -1,0 +1,160 @@
+import { Failure, messageOf } from "../../errors.js";
+import type { Read, Stamp } from "../ledger.js";
+import type { Scanned } from "../piece.js";
+import type { Loader } from "./loader.js";
+
+/** How much is gathered for one insert, in rows. Two of DuckDB's row groups. */
+const INSERT_WEIGHT = 245_760;
+
+/** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
+const READ_WEIGHT = 50;
+
+function weightOf({ batch, rejected, unkept }: Scanned): number {
+  const textBytes = batch.texts.reduce((sum, text) => sum + text.length, 0);
+  return Math.max(batch.rows, textBytes / 150) + 10 * rejected.length + unkept.length + batch.kinds.length;
+}
+
+/** Logs whose rows are kept or dropped together: one large log, or several small ones that were read to their end. */
+export interface Unit {
+  reads: Read[];
+  /** Told, in place of the rows being kept, when a scan fails. */
+  fail(error: unknown): void;
+}
+
+/**
+ * Takes scans in the order of the logs and groups them into transactions. Small logs share one. A log too large to
+ * hold back gets its own, so that it can be rolled back alone if its end shows that its beginning was damaged.
+ * Calls return at once and are carried out in order.
+ */
+export class Intake {
+  private steps: Promise<void> = Promise.resolve();
+  private fault: Failure | undefined;
+  private queuedWeight = 0;
+  private wake: (() => void) | undefined;
+  private readonly failed = new WeakSet<Unit>();
+
+  // The unit being read.
+  private current: Scanned[] = [];
+  private currentWeight = 0;
+  private spilled = false;
+
+  // Finished units.
+  private ready: { reads: Read[]; scans: Scanned[]; stamps: Stamp[] } = { reads: [], scans: [], stamps: [] };
+  private readyWeight = 0;
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly databasePath: string,
+  ) {}
+
+  add(unit: Unit, scanning: Promise<Scanned>): void {
+    const outcome = scanning.then(
+      (scan) => {
+        const weight = weightOf(scan);
+        this.queuedWeight += weight;
+        return { scan, weight };
+      },
+      (error: unknown) => ({ error }),
+    );
+    this.enqueue(async () => {
+      const result = await outcome;
+      if ("error" in result) return this.drop(unit, result.error);
+      this.queuedWeight -= result.weight;
+      if (this.failed.has(unit)) return;
+      this.current.push(result.scan);
+      this.currentWeight += result.weight;
+      if (this.currentWeight >= INSERT_WEIGHT) await this.spill(unit);
+    });
+  }
+
+  end(unit: Unit): void {
+    this.enqueue(async () => {
+      if (this.failed.has(unit)) return;
+      if (!this.spilled && this.readyWeight >= INSERT_WEIGHT) await this.commit();
+      this.ready.reads.push(...unit.reads);
+      this.ready.scans.push(...this.current);
+      this.readyWeight += this.currentWeight + READ_WEIGHT * unit.reads.length + (this.spilled ? INSERT_WEIGHT : 0);
+      this.startUnit();
+    });
+  }
+
+  abort(unit: Unit, error: unknown): void {
+    this.enqueue(() => this.drop(unit, error));
+  }
+
+  /** `stamps` is asked once everything before it is kept or has failed. Call this between units. */
+  stamp(stamps: () => Stamp[]): void {
+    this.enqueue(async () => {
+      this.ready.stamps.push(...stamps());
+    });
+  }
+
+  /** Waits while the database is behind the scanning. Throws if it cannot be written. */
+  async room(): Promise<void> {
+    while (this.queuedWeight > INSERT_WEIGHT && this.fault === undefined) {
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+    }
+    if (this.fault !== undefined) throw this.fault;
+  }
+
+  /** Commits everything given so far. */
+  async finish(): Promise<void> {
+    this.enqueue(() => this.commit());
+    await this.steps;
+    if (this.fault !== undefined) throw this.fault;
+  }
+
+  private enqueue(step: () => Promise<void>): void {
+    this.steps = this.steps.then(async () => {
+      try {
+        if (this.fault === undefined) await step();
+      } catch (error) {
+        this.fault = new DatabaseFault(this.databasePath, error);
+        await this.loader.rollback().catch(() => undefined);
+      }
+      this.wake?.();
+    });
+  }
+
+  private startUnit(): void {
+    this.current = [];
+    this.currentWeight = 0;
+    this.spilled = false;
+  }
+
+  private async drop(unit: Unit, error: unknown): Promise<void> {
+    if (this.failed.has(unit)) return;
+    this.failed.add(unit);
+    unit.fail(error);
+    if (this.spilled) await this.loader.rollback();
+    this.startUnit();
+  }
+
+  private async spill(unit: Unit): Promise<void> {
+    if (!this.spilled) await this.commit();
+    this.spilled = true;
+    const scans = this.current;
+    this.current = [];
+    this.currentWeight = 0;
+    await this.loader.add(unit.reads, scans);
+  }
+
+  private async commit(): Promise<void> {
+    const { reads, scans, stamps } = this.ready;
+    this.ready = { reads: [], scans: [], stamps: [] };
+    this.readyWeight = 0;
+    if (reads.length > 0) await this.loader.add(reads, scans);
+    await this.loader.commit(stamps);
+  }
+}
+
+/** The database cannot be written, so going on to the next log is pointless. */
+export class DatabaseFault extends Failure {
+  constructor(path: string, cause: unknown) {
+    const [reason = ""] = messageOf(cause).split("\n");
+    const step = /out of memory/i.test(reason) ? "raise memoryLimit" : "check the disk's free space";
+    super(`cannot write to ${path}: ${reason}; ${step} and run again, which carries on without losing or doubling a request`);
+  }
+}

@@ -1,0 +1,128 @@
+import { UsageError } from "../errors.js";
+import { detectLayout } from "../formats/detect.js";
+import type { FormatOptions, Layout } from "../formats/entry.js";
+import { convertRecords } from "../formats/records/convert.js";
+import { EndsEarly, type Log } from "../sources/input.js";
+import { keyOf } from "./keys.js";
+import { MAX_LINE_BYTES } from "./piece.js";
+
+/** A log that has one request per line, and whose beginning has been looked at. */
+export interface OpenLog {
+  name: string;
+  /** The whole content, the head included. */
+  chunks: AsyncIterable<Buffer>;
+  /** The same bytes by position, for a plain file that needed no conversion. They start at `position`. */
+  file?: { fd: number; position: number; size: number };
+  head: Buffer;
+  /** What the log is known by; 0 when it has no line that could be a request. */
+  id: number;
+  /** The id rests on a last line that has no newline. */
+  namedByOpenLine: boolean;
+  /** All that it has is the start of a first request. */
+  isHalfWritten: boolean;
+  /** Null when there is nothing to read, yet or ever. Throws `Failure` if the format is not recognised. */
+  detect(options: FormatOptions): Layout | null;
+}
+
+const HEAD_BYTES = 64 * 1024;
+const NEWLINE = 0x0a;
+
+/** A time or an address, which every request has and a header or title seldom does. */
+const LOOKS_LIKE_DATA = /\d:\d\d|\d{10}|\d\.\d+\.\d+\.\d/;
+
+interface Peeked {
+  head: Buffer;
+  /** The head is the whole content. */
+  whole: boolean;
+  /** NULs that were passed over: a file truncated under its writer begins with as many as it once had bytes. */
+  skipped: number;
+  chunks: AsyncIterable<Buffer>;
+}
+
+async function peek(source: AsyncIterable<Buffer>, skipNuls: boolean): Promise<Peeked> {
+  const iterator = source[Symbol.asyncIterator]();
+  const taken: Buffer[] = [];
+  let length = 0;
+  let skipped = 0;
+  let hasNewline = false;
+  let whole = false;
+  let cut: EndsEarly | undefined;
+  try {
+    while (length < (hasNewline ? HEAD_BYTES : 2 * MAX_LINE_BYTES)) {
+      const next = await iterator.next();
+      whole = next.done === true;
+      if (next.done) break;
+      let start = 0;
+      if (skipNuls && length === 0) while (next.value[start] === 0) start++;
+      skipped += start;
+      if (start === next.value.length) continue;
+      taken.push(next.value.subarray(start));
+      length += next.value.length - start;
+      hasNewline ||= next.value.includes(NEWLINE);
+    }
+  } catch (error) {
+    if (!(error instanceof EndsEarly) || !hasNewline) throw error;
+    cut = error;
+  }
+
+  async function* chunks(): AsyncIterable<Buffer> {
+    try {
+      yield* taken.splice(0);
+      if (cut !== undefined) throw cut;
+      if (!whole) yield* { [Symbol.asyncIterator]: () => iterator };
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  const all = taken.length === 1 && taken[0] !== undefined ? taken[0] : Buffer.concat(taken);
+  const head = all.subarray(0, Math.max(HEAD_BYTES, all.indexOf(NEWLINE) + 1));
+  return { head, whole: whole && head.length === length, skipped, chunks: chunks() };
+}
+
+/** A log is known by its bytes up to its first request, whatever it is called and however it is compressed. */
+function identify(lines: string[], head: Buffer): { id: number; line: number } {
+  const isContent = (line: string): boolean => !/^(\xef\xbb\xbf)?(#|\s*$)/.test(line);
+  let line = lines.findIndex((text) => isContent(text) && LOOKS_LIKE_DATA.test(text));
+  if (line < 0) line = lines.findIndex(isContent);
+  if (line < 0) return { id: 0, line };
+  const length = lines.slice(0, line + 1).reduce((sum, text) => sum + text.length + 1, -1);
+  return { id: keyOf(head.subarray(0, length)) || 1, line };
+}
+
+/** The start of a request that is still being written, as opposed to a short file that is no log. */
+function mayBeHalfWritten(line: string): boolean {
+  return /^[\d{[]|^[\w.-]+\.[\w.:-]*( |$)|\d:\d\d/.test(line) && !/^\{.*\}\s*$|[^\t\r -~]/.test(line.slice(0, 100));
+}
+
+export async function openLog(log: Log, given: FormatOptions): Promise<OpenLog> {
+  const raw = await peek(log.chunks, true);
+  const converted = await convertRecords({ ...log, chunks: raw.chunks }, raw.head, given);
+  const { head, whole, chunks } = converted === undefined ? raw : await peek(converted, false);
+
+  const lines = head.toString("latin1").split("\n");
+  const rest = lines.pop() ?? "";
+  // Without any newline there is nothing else to go by.
+  const hasOpenLine = rest !== "" && (whole || lines.length === 0);
+  if (hasOpenLine) lines.push(rest);
+  const { id, line } = identify(lines, head);
+  const namedByOpenLine = hasOpenLine && line === lines.length - 1;
+  const isHalfWritten = whole && namedByOpenLine && mayBeHalfWritten(rest);
+
+  function detect(options: FormatOptions): Layout | null {
+    try {
+      return detectLayout(
+        lines.map((text) => (text.endsWith("\r") ? text.slice(0, -1) : text)),
+        options,
+      );
+    } catch (error) {
+      if (isHalfWritten && !(error instanceof UsageError)) return null;
+      throw error;
+    }
+  }
+
+  const file =
+    converted === undefined && log.file !== undefined
+      ? { fd: log.file.fd, position: raw.skipped, size: log.file.size - raw.skipped }
+      : undefined;
+  return { name: log.name, chunks, file, head, id, namedByOpenLine, isHalfWritten, detect };
+}

@@ -1,0 +1,30 @@
+import type { ReadOptions } from "../config/config.js";
+
+/** Raise this when a change to the parsers should make logs that are still at hand replace their rows. */
+const PARSERS_VERSION = 1;
+
+const DEFAULT_SOURCE = "default";
+
+export function sourceOf(options: ReadOptions): string {
+  return options.source ?? DEFAULT_SOURCE;
+}
+
+/** The options as the ledger stores them: what is given, else what was given before. Equal options give equal text. */
+export function storedOptions(given: ReadOptions, earlierText: string | undefined): string {
+  const earlier: ReadOptions = JSON.parse(earlierText ?? "{}");
+  const sorted = (list: string[] | undefined): string[] | undefined =>
+    list === undefined || list.length === 0 ? undefined : [...new Set(list)].sort();
+  const columns = given.columns ?? earlier.columns;
+  const options: { [Key in keyof Required<ReadOptions>]: ReadOptions[Key] } = {
+    source: given.source ?? sourceOf(earlier),
+    host: given.host ?? earlier.host,
+    layer: given.layer ?? earlier.layer,
+    logFormat: given.logFormat ?? earlier.logFormat,
+    logTimezone: given.logTimezone ?? earlier.logTimezone,
+    columns: columns && Object.fromEntries(Object.entries(columns).sort()),
+    trustProxy: sorted(given.trustProxy ?? earlier.trustProxy),
+    crawlers: sorted(given.crawlers ?? earlier.crawlers),
+    sampleRate: given.sampleRate ?? earlier.sampleRate,
+  };
+  return JSON.stringify({ ...options, parsers: PARSERS_VERSION });
+}

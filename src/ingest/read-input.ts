@@ -1,0 +1,172 @@
+import type { ReadOptions } from "../config/config.js";
+import { Failure, UsageError } from "../errors.js";
+import { EndsEarly, type Input, type Log } from "../sources/input.js";
+import type { Dispatcher, LogInFlight } from "./dispatch.js";
+import { keyOf } from "./keys.js";
+import type { Ledger, Plan, Read } from "./ledger.js";
+import { DatabaseFault } from "./load/intake.js";
+import { type OpenLog, openLog } from "./open-log.js";
+import { sourceOf } from "./options.js";
+import type { Piece, PieceToScan, Reading } from "./piece.js";
+import { endOfLines, passesThrough, splitFile, wasTruncated } from "./split-file.js";
+import { splitStream } from "./split-stream.js";
+import type { LogTally, Tally } from "./tally.js";
+
+/** Below this a plain file is read whole each time, and shares a task with others. */
+const MIN_BYTES_TO_SPLIT = 2 * 1024 * 1024;
+
+export interface Machinery {
+  ledger: Ledger;
+  dispatcher: Dispatcher;
+  tally: Tally;
+  now: number;
+  signal?: AbortSignal;
+}
+
+class Truncated extends Failure {
+  constructor() {
+    super("it was truncated while it was being read; run again");
+  }
+}
+
+/** Errors that concern the whole run, not one input. */
+function rethrowIfFatal(error: unknown, signal: AbortSignal | undefined): void {
+  if (error instanceof UsageError || error instanceof DatabaseFault || signal?.aborted) throw error;
+}
+
+/** The log's pieces that may be new. Notes in `read` how far they go. */
+async function* newPieces(
+  log: OpenLog,
+  { layout }: Reading,
+  plan: Plan,
+  read: Read,
+  tally: LogTally,
+  onBytesRead: (count: number) => void,
+): AsyncIterable<Piece> {
+  const { file } = log;
+  // A header line can change the format anywhere, so such a log is always read in order, from its start.
+  if (file === undefined || file.size < MIN_BYTES_TO_SPLIT || layout.headerPrefix !== undefined) {
+    for await (const piece of splitStream(log.chunks, layout.headerPrefix)) {
+      if (!piece.open) read.length = piece.offset + piece.length;
+      yield piece;
+    }
+    return;
+  }
+  const from = plan.resumePoints.find((point) => passesThrough(file, point))?.length ?? 0;
+  Object.assign(read, endOfLines(file));
+  tally.resumed = from > 0;
+  onBytesRead(from - log.head.length);
+  for (const piece of splitFile(file, from)) {
+    yield piece;
+    onBytesRead(piece.length);
+  }
+}
+
+async function readLog(
+  log: Log,
+  given: ReadOptions,
+  { ledger, dispatcher, tally, now, signal }: Machinery,
+  onBytesRead: (count: number) => void,
+): Promise<{ readId: number; tally: LogTally }> {
+  const opened = await openLog(log, given);
+  const nameKey = keyOf(log.name);
+  const plan = ledger.plan(opened.id, nameKey, given);
+  const options: ReadOptions = JSON.parse(plan.options);
+  const layout = opened.detect(options);
+  const read: Read = {
+    read_id: plan.readId,
+    log_id: opened.id,
+    name: log.name,
+    name_key: nameKey,
+    source: sourceOf(options),
+    options: plan.options,
+    length: 0,
+    tail_hash: 0,
+    format: layout?.format ?? null,
+    missing: layout?.missing ?? [],
+    read_at: now,
+    seenBefore: plan.seenBefore,
+    onlyHost: layout?.missing.includes("host") ? (options.host ?? null) : null,
+    namedByOpenLine: opened.namedByOpenLine,
+  };
+  const logTally = tally.begin(log.name, layout);
+  logTally.waiting = layout === null && opened.isHalfWritten;
+
+  async function* pieces(): AsyncIterable<PieceToScan> {
+    if (layout === null) return;
+    const reading = JSON.stringify({ options, layout } satisfies Reading);
+    try {
+      for await (const piece of newPieces(opened, { options, layout }, plan, read, logTally, onBytesRead)) {
+        signal?.throwIfAborted();
+        yield { ...piece, readId: plan.readId, reading, listUnkept: plan.optionsDiffer };
+      }
+    } catch (error) {
+      if (!(error instanceof EndsEarly)) throw error;
+      tally.fail(logTally, error);
+    }
+    if (opened.file === undefined) return;
+    if (read.tail_hash !== 0) await dispatcher.idle();
+    if (wasTruncated(opened.file, opened.head)) throw new Truncated();
+  }
+
+  const inFlight: LogInFlight = {
+    read,
+    scanned({ rows, openLine }) {
+      logTally.rows += rows;
+      logTally.waiting ||= openLine === 0;
+    },
+    fail(error) {
+      if (!(error instanceof Truncated || signal?.aborted)) tally.fail(logTally, error);
+    },
+  };
+  try {
+    await dispatcher.add(inFlight, pieces());
+  } catch (error) {
+    rethrowIfFatal(error, signal);
+    if (error instanceof Truncated) {
+      tally.withdraw(logTally);
+      throw error;
+    }
+    tally.fail(logTally, error);
+  }
+  return { readId: plan.readId, tally: logTally };
+}
+
+/** Reads every log in an input. What goes wrong with one is noted in the tally, and the others are still read. */
+export async function readInput(
+  input: Input,
+  options: ReadOptions,
+  machinery: Machinery,
+  onBytesRead: (count: number) => void,
+  mayRetry = true,
+): Promise<void> {
+  const { dispatcher, tally, signal } = machinery;
+  const logs: { readId: number; tally: LogTally }[] = [];
+  let complete = true;
+  const giveUp = (name: string, error: unknown): void => {
+    rethrowIfFatal(error, signal);
+    tally.fail(tally.begin(name, null), error);
+    complete = false;
+  };
+  try {
+    for await (const log of input.logs(onBytesRead)) {
+      try {
+        logs.push(await readLog(log, options, machinery, onBytesRead));
+      } catch (error) {
+        // Rotation by truncation has made it a new log.
+        if (error instanceof Truncated && mayRetry) return await readInput(input, options, machinery, () => {}, false);
+        giveUp(log.name, error);
+      }
+    }
+  } catch (error) {
+    // A cut archive fails once in the member being read, and again when the next is asked for.
+    if (logs.at(-1)?.tally.error === undefined && complete) giveUp(input.name, error);
+    else rethrowIfFatal(error, signal);
+    complete = false;
+  }
+  if (!complete || input.stamp === undefined) return;
+  const stamp_key = keyOf(input.stamp);
+  dispatcher.stamp(() =>
+    logs.some((log) => log.tally.error !== undefined) ? [] : logs.map((log) => ({ stamp_key, read_id: log.readId })),
+  );
+}

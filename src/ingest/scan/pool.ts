@@ -1,0 +1,95 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { Ranges } from "../../crawlers/ranges.js";
+import { Failure, messageOf } from "../../errors.js";
+import { packageFile } from "../../package-files.js";
+import { type PieceToScan, type Scanned, TASK_BYTES } from "../piece.js";
+import type { Scanner } from "./scanner.js";
+import type { Answer, Task } from "./worker.js";
+
+/** More would wait for DuckDB, and each takes about 50 MB. */
+const MAX_WORKERS = 4;
+
+interface Lane {
+  worker: Worker;
+  waiting: { resolve(scanned: Scanned): void; reject(error: Error): void }[];
+}
+
+/** Scans on worker threads once there is enough to be worth starting them, and on this thread until then. */
+export class ScanPool {
+  readonly size = Math.min(availableParallelism(), MAX_WORKERS);
+  private lanes: Lane[] = [];
+  private readonly spareBuffers: ArrayBuffer[] = [];
+  private scanner: Promise<Scanner> | undefined;
+  private expectedBytes = 0;
+  private scannedBytes = 0;
+
+  constructor(
+    private readonly ranges: Ranges,
+    private readonly workerFile = packageFile("dist/worker.js"),
+  ) {}
+
+  /** Lets the threads start while the first bytes are being read. */
+  expect(bytes: number): void {
+    this.expectedBytes += bytes;
+    this.startWorkers();
+  }
+
+  async scan(pieces: PieceToScan[]): Promise<Scanned> {
+    for (const piece of pieces) this.scannedBytes += piece.length;
+    this.startWorkers();
+    const [lane] = this.lanes.toSorted((a, b) => a.waiting.length - b.waiting.length);
+    if (lane === undefined) {
+      this.scanner ??= import("./scanner.js").then(({ Scanner }) => new Scanner(this.ranges));
+      return (await this.scanner).scan(pieces);
+    }
+    const task = this.pack(pieces);
+    lane.worker.postMessage(task, task.buffer === undefined ? [] : [task.buffer]);
+    return new Promise((resolve, reject) => lane.waiting.push({ resolve, reject }));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.lanes.map(({ worker }) => worker.terminate()));
+  }
+
+  private startWorkers(): void {
+    if (Math.max(this.expectedBytes, this.scannedBytes) < TASK_BYTES / 2) return;
+    while (this.lanes.length < this.size) this.lanes.push(this.startWorker());
+  }
+
+  private startWorker(): Lane {
+    const lane: Lane = { worker: new Worker(this.workerFile, { workerData: this.ranges }), waiting: [] };
+    let cause = "it exited";
+    lane.worker.on("message", ({ scanned, buffer }: Answer) => {
+      if (buffer !== undefined) this.spareBuffers.push(buffer);
+      lane.waiting.shift()?.resolve(scanned);
+    });
+    lane.worker.on("error", (error) => {
+      cause = messageOf(error);
+    });
+    lane.worker.on("exit", () => {
+      this.lanes = this.lanes.filter((other) => other !== lane);
+      for (const { reject } of lane.waiting) reject(new Failure(`a worker thread stopped (${cause}); run again`));
+    });
+    return lane;
+  }
+
+  /** Copies the pieces that are in memory into one buffer that can be handed over. Fresh memory is slow to touch. */
+  private pack(pieces: PieceToScan[]): Task {
+    const length = pieces.reduce((sum, piece) => sum + (Array.isArray(piece.content) ? piece.length : 0), 0);
+    if (length === 0) return { pieces };
+    const spare = this.spareBuffers.pop();
+    const buffer = spare !== undefined && spare.byteLength >= length ? spare : new ArrayBuffer(length + TASK_BYTES);
+    const bytes = new Uint8Array(buffer);
+    let filled = 0;
+    const packed = pieces.map((piece) => {
+      if (!Array.isArray(piece.content)) return piece;
+      for (const part of piece.content) {
+        bytes.set(part, filled);
+        filled += part.length;
+      }
+      return { ...piece, content: [bytes.subarray(filled - piece.length, filled)] };
+    });
+    return { pieces: packed, buffer };
+  }
+}

@@ -1,0 +1,146 @@
+import { readSync } from "node:fs";
+import { namesCrawler, searchTokens } from "../../crawlers/catalogue.js";
+import type { Ranges } from "../../crawlers/ranges.js";
+import { createVerifier, type Verifier } from "../../crawlers/verifier.js";
+import { createParser } from "../../formats/detect.js";
+import type { LineParser, Parsed } from "../../formats/entry.js";
+import { createJudge, type Judge } from "../judge.js";
+import { sourceOf } from "../options.js";
+import { type LineKey, MAX_LINE_BYTES, type PieceResult, type PieceToScan, type Reading, type Scanned, type Span } from "../piece.js";
+import { addTime, mergeSpans } from "../spans.js";
+import { BatchBuilder } from "./batch.js";
+import { sampleTimes } from "./coverage.js";
+import type { Origin } from "./kinds.js";
+import { Haystack } from "./search.js";
+
+interface Reader {
+  parse: LineParser;
+  judge: Judge;
+  origin: Origin;
+  crawlers: string[];
+  /** Undefined in a log without user agents, where any line may be a crawler's. */
+  tokens: string[] | undefined;
+}
+
+const MAX_CACHED_READERS = 100;
+const MAX_KEPT_LINE_LENGTH = 2000;
+/** A time outside these is damage, and would stretch every report to reach it. */
+const EARLIEST = Date.UTC(1995, 0);
+const LATEST = Date.UTC(2200, 0);
+const TOO_LONG = `the line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB`;
+
+function parseLine(parse: LineParser, line: string): Parsed {
+  const parsed = parse(line);
+  if (parsed === null || typeof parsed === "string") return parsed;
+  return parsed.time >= EARLIEST && parsed.time < LATEST ? parsed : "the time is not plausible";
+}
+
+/** Turns pieces of logs into rows. It searches the bytes first, and parses only the lines that may be a crawler's. */
+export class Scanner {
+  private readonly haystack = new Haystack();
+  private readonly builder = new BatchBuilder();
+  private readonly readers = new Map<string, Reader>();
+  private readonly verifier: Verifier;
+
+  constructor(ranges: Ranges) {
+    this.verifier = createVerifier(ranges);
+  }
+
+  scan(pieces: PieceToScan[]): Scanned {
+    const lines: Pick<Scanned, "rejected" | "unkept"> = { rejected: [], unkept: [] };
+    try {
+      return { pieces: pieces.map((piece) => this.scanPiece(piece, lines)), ...lines, batch: this.builder.finish() };
+    } catch (error) {
+      this.builder.finish();
+      throw error;
+    }
+  }
+
+  private readerFor({ reading, header }: PieceToScan): Reader {
+    const key = header === undefined ? reading : reading + header;
+    let reader = this.readers.get(key);
+    if (reader === undefined) {
+      const { options, layout }: Reading = JSON.parse(reading);
+      const hasAgents = !layout.missing.includes("user_agent");
+      const crawlers = options.crawlers ?? [];
+      reader = {
+        parse: createParser(layout, options, header),
+        judge: createJudge(options, this.verifier, hasAgents),
+        origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
+        crawlers,
+        tokens: hasAgents ? searchTokens(crawlers) : undefined,
+      };
+      if (this.readers.size >= MAX_CACHED_READERS) this.readers.clear();
+      this.readers.set(key, reader);
+    }
+    return reader;
+  }
+
+  private load({ content, length }: PieceToScan): void {
+    const space = this.haystack.reserve(length);
+    let filled = 0;
+    if (Array.isArray(content)) {
+      for (const part of content) {
+        space.set(part, filled);
+        filled += part.length;
+      }
+      return;
+    }
+    for (let count = 1; filled < length && count > 0; filled += count) {
+      count = readSync(content.fd, space, filled, length - filled, content.position + filled);
+    }
+    // The file shrank. The main thread notices that too, and discards this read.
+    space.fill("\n", filled);
+  }
+
+  private scanPiece(piece: PieceToScan, { rejected, unkept }: Pick<Scanned, "rejected" | "unkept">): PieceResult {
+    this.load(piece);
+    const { haystack, builder } = this;
+    const { parse, judge, origin, crawlers, tokens } = this.readerFor(piece);
+    const rowsBefore = builder.rows;
+    const spans: Span[] = [];
+    let openLine: number | undefined;
+
+    const keyAt = (start: number, line_hash: number): LineKey => ({
+      read_id: piece.readId,
+      line_offset: piece.offset + start - haystack.start,
+      line_hash,
+    });
+
+    const visit = (start: number, end: number): void => {
+      if (end - start > MAX_LINE_BYTES) {
+        // Only the end of such a line is sure to be here, so it is known by that.
+        rejected.push({ ...keyAt(end, 0), reason: TOO_LONG, line: "" });
+        return;
+      }
+      const line = haystack.text(start, end);
+      const parsed = parseLine(parse, line);
+      if (parsed === null) return;
+      const key = keyAt(start, haystack.hash(start, end));
+      const judgement = typeof parsed === "string" ? undefined : judge(parsed);
+      if (typeof parsed !== "string" && judgement !== undefined && parsed.path !== null) {
+        builder.add(key, origin, parsed, parsed.path, judgement);
+        addTime(spans, parsed.time);
+        if (piece.open) openLine = line.length;
+      } else if (typeof parsed === "string" ? !namesCrawler(line, crawlers) : judgement === undefined) {
+        if (piece.listUnkept) unkept.push(key);
+      } else if (piece.open) {
+        openLine = 0;
+      } else {
+        const reason = typeof parsed === "string" ? parsed : "the request has no URL";
+        rejected.push({ ...key, reason, line: Buffer.from(line.slice(0, MAX_KEPT_LINE_LENGTH), "latin1").toString() });
+      }
+    };
+    // The part that was cut away may have named a crawler.
+    if (piece.cut) haystack.visitLine(haystack.start, (start, end) => end - start > MAX_LINE_BYTES && visit(start, end));
+    if (tokens === undefined) haystack.eachLine(visit);
+    else haystack.eachLineWith(tokens, visit);
+
+    const timeOf = (start: number, end: number): number | undefined => {
+      const parsed = end - start > MAX_LINE_BYTES ? null : parseLine(parse, haystack.text(start, end));
+      return parsed === null || typeof parsed === "string" ? undefined : parsed.time;
+    };
+    sampleTimes(haystack, timeOf, spans);
+    return { readId: piece.readId, rows: builder.rows - rowsBefore, spans: mergeSpans(spans), openLine };
+  }
+}

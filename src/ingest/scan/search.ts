@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { packageFile } from "../../package-files.js";
+
+interface SearchExports {
+  memory: WebAssembly.Memory;
+  findToken(at: number, end: number, token: number, length: number): number;
+  lineEnd(at: number): number;
+  lineStart(at: number): number;
+  hash(at: number, end: number): number;
+}
+
+const PAGE_BYTES = 65_536;
+const MARGIN_BYTES = 256;
+const NEWLINE = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+const DOT = 0x2e;
+
+/** Is given where a line's text starts and ends. */
+export type LineVisitor = (start: number, end: number) => unknown;
+
+/** Holds one piece of a log in WebAssembly's memory and finds its lines. */
+export class Haystack {
+  /** Where a piece begins. The tokens are kept below it. */
+  readonly start = 4096;
+  end = this.start;
+  private bytes: Buffer;
+  private readonly search: SearchExports;
+
+  constructor() {
+    const module = new WebAssembly.Module(readFileSync(packageFile("dist/search.wasm")));
+    this.search = new WebAssembly.Instance(module).exports as unknown as SearchExports;
+    this.bytes = Buffer.from(this.search.memory.buffer);
+  }
+
+  /** Makes room for a piece, and gives the space to copy it into. */
+  reserve(length: number): Buffer {
+    const lacking = this.start + length + MARGIN_BYTES - this.bytes.length;
+    if (lacking > 0) {
+      this.search.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+      this.bytes = Buffer.from(this.search.memory.buffer);
+    }
+    this.end = this.start + length;
+    this.bytes[this.start - 1] = NEWLINE;
+    this.bytes[this.end] = NEWLINE;
+    return this.bytes.subarray(this.start, this.end);
+  }
+
+  /** Visits, in order, each line that holds one of the lower-case tokens in any case. */
+  eachLineWith(tokens: string[], visit: LineVisitor): void {
+    let free = 0;
+    const cursors = tokens.map((token) => {
+      const address = free;
+      free += this.bytes.write(token, address, "latin1");
+      return { address, length: token.length, hit: -1 };
+    });
+    for (let at = this.start; ; ) {
+      let nearest = this.end;
+      for (const cursor of cursors) {
+        if (cursor.hit < at) cursor.hit = this.findToken(at, cursor.address, cursor.length);
+        if (cursor.hit < nearest) nearest = cursor.hit;
+      }
+      if (nearest === this.end) return;
+      at = this.visitLine(nearest, visit);
+    }
+  }
+
+  eachLine(visit: LineVisitor): void {
+    for (let at = this.start; at < this.end; ) at = this.visitLine(at, visit);
+  }
+
+  /** Visits the line around a position, and gives the start of the next. */
+  visitLine(at: number, visit: LineVisitor): number {
+    const { bytes } = this;
+    const newline = this.search.lineEnd(at);
+    let start = this.lineStart(at);
+    // Rotation by truncation can leave NULs in front of a line.
+    while (bytes[start] === 0) start++;
+    visit(start, newline > start && bytes[newline - 1] === CARRIAGE_RETURN ? newline - 1 : newline);
+    return newline + 1;
+  }
+
+  lineStart(at: number): number {
+    return this.search.lineStart(at);
+  }
+
+  /** One character for each byte. */
+  text(start: number, end: number): string {
+    return this.bytes.toString("latin1", start, end);
+  }
+
+  hash(start: number, end: number): number {
+    return this.search.hash(start, end) >>> 0;
+  }
+
+  private findToken(from: number, address: number, length: number): number {
+    let hit = this.search.findToken(from, this.end, address, length);
+    // Many visitors come from www.google.com, and no crawler's name is followed by a dot.
+    while (hit < this.end && this.bytes[hit + length] === DOT) {
+      hit = this.search.findToken(hit + length, this.end, address, length);
+    }
+    return hit;
+  }
+}

@@ -1,0 +1,83 @@
+;; Byte searches over a piece of a log, 16 bytes at a time. Buffer.indexOf cannot ignore case, and its cost per call
+;; would outweigh the search when every line is a hit. Loads may run up to 128 bytes past either end of the piece.
+(module
+  (memory (export "memory") 1)
+
+  (func $isToken (param $at i32) (param $token i32) (param $length i32) (result i32)
+    (loop $bytes
+      (local.set $length (i32.sub (local.get $length) (i32.const 1)))
+      (if (i32.ne
+            (i32.or (i32.load8_u (i32.add (local.get $at) (local.get $length))) (i32.const 0x20))
+            (i32.load8_u (i32.add (local.get $token) (local.get $length))))
+        (then (return (i32.const 0))))
+      (br_if $bytes (local.get $length)))
+    (i32.const 1))
+
+  ;; The first place from $at where the lower-case token stands in any case, or $end if there is none. Only places
+  ;; that have the token's first and last letter are compared in full.
+  (func (export "findToken") (param $at i32) (param $end i32) (param $token i32) (param $length i32) (result i32)
+    (local $first v128) (local $last v128) (local $lower v128) (local $toLast i32) (local $hits i32) (local $hit i32)
+    (local.set $toLast (i32.sub (local.get $length) (i32.const 1)))
+    (local.set $first (v128.load8_splat (local.get $token)))
+    (local.set $last (v128.load8_splat (i32.add (local.get $token) (local.get $toLast))))
+    (local.set $lower (i8x16.splat (i32.const 0x20)))
+    (block $none
+      (loop $blocks
+        (br_if $none (i32.ge_u (local.get $at) (local.get $end)))
+        (local.set $hit (i32.add (local.get $at) (local.get $toLast)))
+        (local.set $hits
+          (i32.or
+            (i8x16.bitmask (v128.and
+              (i8x16.eq (v128.or (v128.load (local.get $at)) (local.get $lower)) (local.get $first))
+              (i8x16.eq (v128.or (v128.load (local.get $hit)) (local.get $lower)) (local.get $last))))
+            (i32.shl
+              (i8x16.bitmask (v128.and
+                (i8x16.eq (v128.or (v128.load offset=16 (local.get $at)) (local.get $lower)) (local.get $first))
+                (i8x16.eq (v128.or (v128.load offset=16 (local.get $hit)) (local.get $lower)) (local.get $last))))
+              (i32.const 16))))
+        (block $tried
+          (loop $places
+            (br_if $tried (i32.eqz (local.get $hits)))
+            (local.set $hit (i32.add (local.get $at) (i32.ctz (local.get $hits))))
+            (br_if $none (i32.gt_u (i32.add (local.get $hit) (local.get $length)) (local.get $end)))
+            (if (call $isToken (local.get $hit) (local.get $token) (local.get $length))
+              (then (return (local.get $hit))))
+            (local.set $hits (i32.and (local.get $hits) (i32.sub (local.get $hits) (i32.const 1))))
+            (br $places)))
+        (local.set $at (i32.add (local.get $at) (i32.const 32)))
+        (br $blocks)))
+    (local.get $end))
+
+  ;; The next newline from $at. The caller puts one after the piece.
+  (func (export "lineEnd") (param $at i32) (result i32)
+    (local $hits i32)
+    (loop $blocks
+      (local.set $hits (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (i8x16.splat (i32.const 10)))))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br_if $blocks (i32.eqz (local.get $hits))))
+    (i32.add (i32.sub (local.get $at) (i32.const 16)) (i32.ctz (local.get $hits))))
+
+  ;; Just past the last newline before $at. The caller puts one before the piece.
+  (func (export "lineStart") (param $at i32) (result i32)
+    (local $hits i32)
+    (loop $blocks
+      (local.set $at (i32.sub (local.get $at) (i32.const 16)))
+      (local.set $hits (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (i8x16.splat (i32.const 10)))))
+      (br_if $blocks (i32.eqz (local.get $hits))))
+    (i32.add (local.get $at) (i32.sub (i32.const 32) (i32.clz (local.get $hits)))))
+
+  ;; 32 bits that tell a line from another at the same offset. They are stored, so this must never change.
+  (func (export "hash") (param $at i32) (param $end i32) (result i32)
+    (local $hash i64) (local $word i64) (local $left i32)
+    (local.set $hash (i64.extend_i32_u (i32.sub (local.get $end) (local.get $at))))
+    (loop $words
+      (local.set $left (i32.sub (local.get $end) (local.get $at)))
+      (local.set $word (i64.load (local.get $at)))
+      (if (i32.lt_u (local.get $left) (i32.const 8))
+        (then (local.set $word (i64.and (local.get $word)
+          (i64.sub (i64.shl (i64.const 1) (i64.extend_i32_u (i32.shl (local.get $left) (i32.const 3)))) (i64.const 1))))))
+      (local.set $hash (i64.mul (i64.xor (local.get $hash) (local.get $word)) (i64.const 0x9e3779b97f4a7c15)))
+      (local.set $hash (i64.xor (local.get $hash) (i64.shr_u (local.get $hash) (i64.const 32))))
+      (local.set $at (i32.add (local.get $at) (i32.const 8)))
+      (br_if $words (i32.ge_u (local.get $left) (i32.const 8))))
+    (i32.wrap_i64 (local.get $hash))))

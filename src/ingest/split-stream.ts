@@ -1,0 +1,62 @@
+import { MAX_LINE_BYTES, type Piece } from "./piece.js";
+
+const NEWLINE = 0x0a;
+const PIECE_BYTES = 1024 * 1024;
+
+/** Enough of an overlong line's end for the scanner to see that it is one, or to find a line behind a run of NULs. */
+export const KEPT_TAIL_BYTES = MAX_LINE_BYTES + 2;
+
+type State = Pick<Piece, "header" | "cut">;
+
+/** Cuts a piece wherever a header line changes how the lines after it are read. */
+function* cutAtHeaders(bytes: Buffer, offset: number, prefix: string, state: State): Iterable<Piece> {
+  let start = 0;
+  for (let at = bytes.indexOf(prefix); at >= 0; at = bytes.indexOf(prefix, at + 1)) {
+    const before = bytes.toString("latin1", bytes.lastIndexOf(NEWLINE, at) + 1, at);
+    const end = bytes.indexOf(NEWLINE, at);
+    if (end < 0 || !/^\0*(\xef\xbb\xbf)?$/.test(before)) continue;
+    const header = bytes.toString("latin1", at, end).trimEnd();
+    if (header === state.header) continue;
+    if (at > start) yield { offset: offset + start, length: at - start, content: [bytes.subarray(start, at)], ...state };
+    state.header = header;
+    start = at;
+  }
+  yield { offset: offset + start, length: bytes.length - start, content: [bytes.subarray(start)], ...state };
+}
+
+/**
+ * Cuts a stream into pieces of whole lines. What follows the last newline comes as an open piece, unless the stream
+ * fails, in which case it cannot be whole.
+ */
+export async function* splitStream(chunks: AsyncIterable<Buffer>, headerPrefix?: string): AsyncIterable<Piece> {
+  const state: State = {};
+  let offset = 0;
+  let carried: Buffer[] = [];
+  let carriedLength = 0;
+
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+      const part = chunk.subarray(start, start + PIECE_BYTES);
+      const end = part.lastIndexOf(NEWLINE) + 1;
+      if (end > 0) {
+        const content = [...carried, part.subarray(0, end)];
+        const length = carriedLength + end;
+        if (headerPrefix === undefined) yield { offset, length, content, ...state };
+        else yield* cutAtHeaders(Buffer.concat(content), offset, headerPrefix, state);
+        offset += length;
+        carried = [];
+        carriedLength = 0;
+        state.cut = false;
+      }
+      if (end < part.length) carried.push(part.subarray(end));
+      carriedLength += part.length - end;
+      for (let first = carried[0]; first && carriedLength - first.length >= KEPT_TAIL_BYTES; first = carried[0]) {
+        carried.shift();
+        carriedLength -= first.length;
+        offset += first.length;
+        state.cut = true;
+      }
+    }
+  }
+  if (carriedLength > 0) yield { offset, length: carriedLength, content: carried, open: true, ...state };
+}

@@ -1,0 +1,74 @@
+import { messageOf } from "../errors.js";
+import type { Layout } from "../formats/entry.js";
+import { countOf } from "../wording.js";
+
+/** What became of one log. */
+export interface LogTally {
+  name: string;
+  layout: Pick<Layout, "warnings"> | null;
+  /** Crawlers' requests found, whether or not they were stored already. */
+  rows: number;
+  /** Only its end was read. */
+  resumed: boolean;
+  /** Its last line is half written. */
+  waiting: boolean;
+  error?: string;
+}
+
+export interface FailedFile {
+  file: string;
+  error: string;
+}
+
+const MAX_NAMES = 3;
+
+/** "a.log", or "a.log, b.log, c.log and 7 more files". */
+export function nameSome(names: string[]): string {
+  const shown = names.slice(0, MAX_NAMES).join(", ");
+  return names.length > MAX_NAMES ? `${shown} and ${countOf(names.length - MAX_NAMES, "more file")}` : shown;
+}
+
+/** Keeps account of the logs in one ingest. */
+export class Tally {
+  /** Inputs that were passed over because of their stamps. */
+  unchanged = 0;
+  private readonly logs = new Set<LogTally>();
+
+  begin(name: string, layout: Layout | null): LogTally {
+    const log = { name, layout: layout && { warnings: layout.warnings }, rows: 0, resumed: false, waiting: false };
+    this.logs.add(log);
+    return log;
+  }
+
+  fail(log: LogTally, error: unknown): void {
+    log.error ??= messageOf(error);
+  }
+
+  withdraw(log: LogTally): void {
+    this.logs.delete(log);
+  }
+
+  get files(): number {
+    return this.logs.size + this.unchanged;
+  }
+
+  failures(): FailedFile[] {
+    return [...this.logs].flatMap(({ name, error }) => (error === undefined ? [] : [{ file: name, error }]));
+  }
+
+  /** Each thing worth saying once, with the logs that it is true of. */
+  warnings(): string[] {
+    const namesByText = new Map<string, string[]>();
+    const note = (text: string, name: string): void => {
+      namesByText.set(text, namesByText.get(text) ?? []).get(text)?.push(name);
+    };
+    for (const { name, layout, rows, resumed, waiting, error } of this.logs) {
+      if (error !== undefined) continue;
+      for (const text of layout?.warnings ?? []) note(text, name);
+      if (waiting) note("the last line is incomplete, and will be read once it is whole", name);
+      else if (layout === null) note("no requests at all", name);
+      else if (rows === 0 && !resumed) note("no requests from Googlebot or any other Google crawler", name);
+    }
+    return [...namesByText].map(([text, names]) => `${nameSome(names)}: ${text}`);
+  }
+}

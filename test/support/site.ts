@@ -1,0 +1,132 @@
+import { onTestFinished } from "vitest";
+import { builtInRanges } from "../../src/crawlers/ranges.js";
+import { createVerifier } from "../../src/crawlers/verifier.js";
+import type { Entry } from "../../src/formats/entry.js";
+import { createJudge } from "../../src/ingest/judge.js";
+import { keyOf } from "../../src/ingest/keys.js";
+import { Ledger, type Read } from "../../src/ingest/ledger.js";
+import { Loader } from "../../src/ingest/load/loader.js";
+import type { Span } from "../../src/ingest/piece.js";
+import { BatchBuilder } from "../../src/ingest/scan/batch.js";
+import { addTime, mergeSpans } from "../../src/ingest/spans.js";
+import { openStore } from "../../src/store/open.js";
+import type { Store } from "../../src/store/store.js";
+
+export const AGENTS = {
+  desktop: "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
+  smartphone:
+    "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/141.0.7390.122 Mobile Safari/537.36 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
+  image: "Googlebot-Image/1.0",
+  other: "Mozilla/5.0 (compatible; GoogleOther)",
+  adsbot: "AdsBot-Google (+http://www.google.com/adsbot.html)",
+  visitor: "Mozilla/5.0 (X11; Linux x86_64; rv:144.0) Gecko/20100101 Firefox/144.0",
+};
+
+export const ADDRESSES = { googlebot: "66.249.66.1", adsbot: "66.249.90.1", impostor: "203.0.113.9" };
+
+/** By default a verified Googlebot Smartphone request for https://www.example.com/ that gets 200. */
+export interface TestRequest extends Partial<Omit<Entry, "time" | "peer" | "forwardedFor" | "path" | "query">> {
+  /** Epoch milliseconds or ISO 8601. */
+  time: number | string;
+  /** Path and query. */
+  url?: string;
+  ip?: string;
+  source?: string;
+  layer?: string;
+  /** Only shows that the log covers this time. */
+  visitor?: boolean;
+}
+
+/** What the `logs` view says of the log. */
+export interface TestLog {
+  missing?: string[];
+  sampleRate?: number;
+}
+
+function entryOf(request: TestRequest): Entry & { path: string } {
+  const { url = "/", status = 200 } = request;
+  const mark = url.indexOf("?");
+  const userAgent = "userAgent" in request ? request.userAgent : AGENTS.smartphone;
+  return {
+    time: typeof request.time === "string" ? Date.parse(request.time) : Math.floor(request.time),
+    peer: request.ip ?? (userAgent?.includes("AdsBot") ? ADDRESSES.adsbot : ADDRESSES.googlebot),
+    forwardedFor: null,
+    host: request.host === undefined ? "www.example.com" : request.host,
+    method: request.method ?? "GET",
+    scheme: request.scheme === undefined ? "https" : request.scheme,
+    path: mark < 0 ? url : url.slice(0, mark),
+    query: mark < 0 ? null : url.slice(mark + 1),
+    protocol: request.protocol ?? "HTTP/1.1",
+    status,
+    timeout: request.timeout ?? (status === null || status === 499),
+    bytes: request.bytes === undefined ? 5000 : request.bytes,
+    durationMs: request.durationMs ?? null,
+    userAgent,
+    referer: "referer" in request ? request.referer : null,
+    contentType: request.contentType ?? null,
+    location: request.location ?? null,
+    cacheStatus: request.cacheStatus ?? null,
+    originStatus: request.originStatus ?? null,
+    edgeAction: request.edgeAction ?? null,
+    requestId: request.requestId ?? null,
+  };
+}
+
+const BATCH_ROWS = 100_000;
+let logs = 0;
+
+/** Loads requests through the real loader, as one new log for each source and layer, without writing or parsing text. */
+export async function loadRequests(store: Store, requests: Iterable<TestRequest>, log: TestLog = {}): Promise<void> {
+  const ledger = await Ledger.load(store);
+  const loader = await Loader.create(store);
+  const judge = createJudge({}, createVerifier(builtInRanges()), false);
+  const builder = new BatchBuilder();
+  const origins = new Map<string, { source: string; layer: string; host: null; read: Read; spans: Span[] }>();
+
+  function originOf({ source = "default", layer = "origin" }: TestRequest) {
+    let origin = origins.get(`${source} ${layer}`);
+    if (origin === undefined) {
+      const name = `test-${++logs}.log`;
+      const id = keyOf(`${process.pid} ${name}`);
+      const { readId, options } = ledger.plan(id, id, { source, sampleRate: log.sampleRate });
+      const read = {
+        ...{ read_id: readId, log_id: id, name, name_key: id, source, options, length: 0, tail_hash: 0, read_at: 0 },
+        ...{ format: "test", missing: log.missing ?? [], seenBefore: false, onlyHost: null, namedByOpenLine: false },
+      };
+      origin = { source, layer, host: null, read, spans: [] };
+      origins.set(`${source} ${layer}`, origin);
+    }
+    return origin;
+  }
+
+  async function flush() {
+    const all = [...origins.values()];
+    const pieces = all.map(({ read, spans }) => ({ readId: read.read_id, rows: 0, spans: mergeSpans(spans.splice(0)) }));
+    await loader.add(
+      all.map(({ read }) => read),
+      [{ batch: builder.finish(), pieces, rejected: [], unkept: [] }],
+    );
+  }
+
+  let offset = 0;
+  for (const request of requests) {
+    const origin = originOf(request);
+    const entry = entryOf(request);
+    addTime(origin.spans, entry.time);
+    const judgement = request.visitor ? undefined : judge(entry);
+    if (judgement === undefined) continue;
+    const key = { read_id: origin.read.read_id, line_offset: offset++, line_hash: offset };
+    builder.add(key, origin, entry, entry.path, judgement);
+    if (builder.rows === BATCH_ROWS) await flush();
+  }
+  await flush();
+  await loader.commit([]);
+}
+
+/** An in-memory database that holds these requests, and is closed when the test ends. */
+export async function openSite(requests: Iterable<TestRequest> = [], log?: TestLog): Promise<Store> {
+  const store = await openStore(":memory:", { access: "write" });
+  onTestFinished(() => store.close());
+  await loadRequests(store, requests, log);
+  return store;
+}
