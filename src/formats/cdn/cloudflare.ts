@@ -1,0 +1,121 @@
+// Cloudflare Logpush, data set http_requests.
+import { flagOf, numberOf, stringOf } from "../fields.js";
+import type { Format, JsonRecord, Reading } from "../format.js";
+import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
+import { createTimeParser } from "../times.js";
+
+const STOPPING_ACTION = /^(?:block|drop|(?:js|managed)?_?challenge|(?:force)?_?connection_?close)$/i;
+
+const parseTime = createTimeParser();
+
+/** Workers' fetches, Early Hints and the like, which would count a request twice and add 504s that nobody got. */
+function isInternal(record: JsonRecord): boolean {
+  return (
+    (stringOf(record.ClientRequestSource) ?? "eyeball") !== "eyeball" ||
+    flagOf(record.WorkerSubrequest) === true ||
+    (stringOf(record.ParentRayID) ?? "00") !== "00"
+  );
+}
+
+function isWholeSeconds(time: unknown): boolean {
+  return typeof time === "string" && time.includes("T") ? !time.includes(".") : Number(time) < 1e11;
+}
+
+function durationOf(record: JsonRecord, start: number): number | null | undefined {
+  const end = record.EdgeEndTimestamp;
+  if (end !== undefined && !(isWholeSeconds(end) && isWholeSeconds(record.EdgeStartTimestamp)))
+    return parseTime(end) - start;
+  return record.EdgeTimeToFirstByteMs === undefined ? undefined : numberOf(record.EdgeTimeToFirstByteMs);
+}
+
+function edgeActionOf(record: JsonRecord): unknown {
+  const { SecurityAction, SecurityActions, FirewallMatchesActions, WAFAction } = record;
+  if ((SecurityAction ?? SecurityActions ?? FirewallMatchesActions ?? WAFAction) === undefined) return undefined;
+  const actions = [SecurityAction, SecurityActions, FirewallMatchesActions, WAFAction].flat();
+  return actions.find((action) => typeof action === "string" && STOPPING_ACTION.test(action)) ?? null;
+}
+
+function mapRecord(record: JsonRecord): Reading {
+  if (isInternal(record)) return null;
+  const start = parseTime(record.EdgeStartTimestamp ?? record.EdgeEndTimestamp);
+  return {
+    time: Number.isNaN(start) ? record.EdgeStartTimestamp : start,
+    peer: record.ClientIP,
+    host: record.ClientRequestHost,
+    method: record.ClientRequestMethod,
+    scheme: record.ClientRequestScheme,
+    url: record.ClientRequestURI ?? record.ClientRequestPath,
+    protocol: record.ClientRequestProtocol,
+    status: record.EdgeResponseStatus,
+    bytes: record.EdgeResponseBytes ?? record.EdgeResponseBodyBytes,
+    durationMs: durationOf(record, start),
+    userAgent: record.ClientRequestUserAgent,
+    referer: record.ClientRequestReferer,
+    contentType: record.EdgeResponseContentType,
+    location: record.ResponseHeaders === undefined ? undefined : objectOf(record.ResponseHeaders).location,
+    cacheStatus: record.CacheCacheStatus,
+    originStatus: record.OriginResponseStatus,
+    edgeAction: edgeActionOf(record),
+    requestId: record.RayID,
+  };
+}
+
+function isCloudflare(record: JsonRecord | undefined): record is JsonRecord {
+  return (
+    record !== undefined &&
+    ("EdgeStartTimestamp" in record || "EdgeResponseStatus" in record || "ClientRequestURI" in record)
+  );
+}
+
+function select(field: string): string {
+  return `add ${field} to the Logpush job's fields`;
+}
+
+const START = '{"ClientIP":"192.0.2.1","ClientRequestURI":"/\\u00e9?a\\u0026b","EdgeResponseStatus":403';
+
+/** The details are the keys of the first record. */
+export const cloudflare: Format<string[]> = {
+  name: "cloudflare",
+  layer: "cdn",
+  recognises: (_, record) => isCloudflare(record),
+  learn: (lines) => Object.keys(parseJsonLine(lines.find((line) => isCloudflare(parseJsonLine(line))) ?? "") ?? {}),
+  createReader: () => jsonReader(mapRecord),
+  warnings: (keys) =>
+    keys.includes("ClientRequestSource")
+      ? []
+      : [
+          `without the field ClientRequestSource, the 504s that Cloudflare logs for Early Hints and Cache API misses cannot be told from real ones; ${select("it")}`,
+        ],
+  advice: {
+    ts: select("EdgeStartTimestamp"),
+    ip: select("ClientIP"),
+    path: select("ClientRequestURI"),
+    status: select("EdgeResponseStatus"),
+    host: `pass --host, or ${select("ClientRequestHost")}`,
+    user_agent: select("ClientRequestUserAgent"),
+    referer: select("ClientRequestReferer"),
+    bytes: select("EdgeResponseBytes"),
+    duration_ms: `${select("EdgeEndTimestamp")} and set timestamp_format to unixnano, or add EdgeTimeToFirstByteMs`,
+    content_type: select("EdgeResponseContentType"),
+    location: `make location a custom response field, and ${select("ResponseHeaders")}`,
+    cache_status: select("CacheCacheStatus"),
+    origin_status: select("OriginResponseStatus"),
+    edge_action: select("SecurityAction"),
+  },
+  samples: [
+    {
+      lines: [
+        `${START},"EdgeStartTimestamp":1793613600002000000,"EdgeEndTimestamp":"1793613600033000000","ParentRayID":"00"}`,
+        `${START},"EdgeStartTimestamp":1793613600,"ClientRequestSource":"earlyHintsCache"}`,
+        `${START},"EdgeStartTimestamp":1793613600,"ParentRayID":"9a10c0de00000001"}`,
+        `${START},"EdgeStartTimestamp":"2026-11-02T10:00:00Z","EdgeEndTimestamp":"2026-11-02T10:00:01Z","EdgeTimeToFirstByteMs":28,"SecurityActions":["log","managedChallenge"]}`,
+        `${START},"EdgeStartTimestamp":1793613600,"SecurityAction":"managedChallengeBypassed","OriginResponseStatus":0}`,
+      ],
+      gives: [
+        { time: 1793613600002, durationMs: 31, path: "/%C3%A9", query: "a&b" },
+        { durationMs: 28, edgeAction: "managedChallenge" },
+        { durationMs: null, edgeAction: null, originStatus: null },
+      ],
+    },
+  ],
+};

@@ -1,0 +1,29 @@
+import type { Entry, FormatOptions, Layer } from "./entry.js";
+import type { Column, Fields } from "./fields.js";
+
+/** A parsed JSON object. Its keys and strings hold one character per UTF-8 byte, as lines do. */
+export type JsonRecord = Record<string, unknown>;
+
+/** What a line holds, as for `Parsed`, but with the values still as logged. */
+export type Reading = Fields | null | string;
+
+/** Reads one line that has had its wrappers taken off. Never throws. */
+export type Reader = (line: string) => Reading;
+
+/** One kind of log. `Details` is what it learns from a log's first lines, as plain data. */
+export interface Format<Details = unknown> {
+  /** What `inspect` shows and `--log-format` takes. */
+  name: string;
+  layer: Layer;
+  headerPrefix?: string;
+  /** Whether this line belongs to such a log. `record` is given when the line is a JSON object. */
+  recognises(line: string, record: JsonRecord | undefined, options: FormatOptions): boolean;
+  /** May throw `Failure` when the lines cannot be read without more help from the user. */
+  learn?(lines: string[], options: FormatOptions): Details;
+  createReader(details: Details, options: FormatOptions, header?: string): Reader;
+  warnings?(details: Details): string[];
+  /** For each column that such a log may lack, the setting that adds it. */
+  advice: Partial<Record<Column, string>>;
+  /** Short logs, awkward ones included, with the requests in each. A test runs them against the whole detector. */
+  samples: { lines: string[]; gives: Partial<Entry>[] }[];
+}

@@ -1,0 +1,17 @@
+const WORD = /"([^"\\]*(?:\\.[^"\\]*)*)"(?= |$)|\[(\d\d\/[^\]]{1,40})\]|((?!")[^ ]+|"[^ ]*")/sy;
+
+/** Splits at spaces, except inside quotes and a [time]. Undefined when a quote is left open, as on a cut line. */
+export function splitWords(line: string): string[] | undefined {
+  const words: string[] = [];
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === " ") continue;
+    WORD.lastIndex = at;
+    const word = WORD.exec(line);
+    if (word === null) return undefined;
+    words.push((word[1] ?? word[2] ?? word[3]) as string);
+    at = WORD.lastIndex - 1;
+  }
+  return words;
+}
+
+export const CUT_SHORT = "it is cut short";

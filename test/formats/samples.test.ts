@@ -1,0 +1,12 @@
+import { describe, expect, test } from "vitest";
+import { FORMATS } from "../../src/formats/list.js";
+import { readLines } from "./support.js";
+
+describe.each(FORMATS)("$name", (format) => {
+  test.each(format.samples)("sample %# is recognised among all formats and read", ({ lines, gives }) => {
+    const { layout, entries, rejected } = readLines(lines);
+    expect(layout.format).toBe(format.name);
+    expect(rejected).toEqual([]);
+    expect(entries).toMatchObject(gives);
+  });
+});
