@@ -1,4 +1,6 @@
 import { PassThrough, type Transform } from "node:stream";
+import { Failure } from "../errors.js";
+import { formatBytes } from "../wording.js";
 
 export type Chunks = AsyncIterable<Buffer>;
 
@@ -8,8 +10,16 @@ export const CHUNK_BYTES = 1 << 20;
 /** How many chunks a decoder works ahead of its reader. */
 const CHUNKS_AHEAD = 8;
 
-/** At least the first `length` bytes, where there are that many, and the whole stream again from its start. */
-export async function peek(source: Chunks, length: number): Promise<{ head: Buffer; chunks: Chunks }> {
+interface Peeked {
+  head: Buffer;
+  /** The whole stream again, from its start. */
+  chunks: Chunks;
+  /** Ends the source, whether or not `chunks` was read. */
+  close(): Promise<void>;
+}
+
+/** Reads at least the first `length` bytes, where there are that many. */
+export async function peek(source: Chunks, length: number): Promise<Peeked> {
   const rest = source[Symbol.asyncIterator]();
   const taken: Buffer[] = [];
   let failure: unknown;
@@ -25,16 +35,20 @@ export async function peek(source: Chunks, length: number): Promise<{ head: Buff
     failure = error;
   }
   const head = taken.length === 1 && taken[0] ? taken[0] : Buffer.concat(taken);
+  taken.length = 0;
+  async function close(): Promise<void> {
+    await rest.return?.();
+  }
   async function* replay(): Chunks {
     try {
       if (head.length > 0) yield head;
       if (failure) throw failure;
-      yield* { [Symbol.asyncIterator]: () => rest };
+      for (let next = await rest.next(); !next.done; next = await rest.next()) yield next.value;
     } finally {
-      await rest.return?.();
+      await close();
     }
   }
-  return { head, chunks: replay() };
+  return { head, chunks: replay(), close };
 }
 
 export async function* chunksOf(...buffers: Buffer[]): Chunks {
@@ -88,6 +102,34 @@ export async function* through(source: Chunks, decoder: Transform): Chunks {
     if (failure) throw failure;
   } finally {
     decoder.destroy();
-    await fed;
   }
+}
+
+/** Bytes that can be read in any order, as zip and Parquet need. */
+export interface Seekable {
+  size: number;
+  read(start: number, end: number): Chunks;
+}
+
+/** The most that is held in memory for a zip or Parquet file that arrives as a stream. None of it may go to disk. */
+export const MAX_HELD_BYTES = 200e6;
+
+export function inMemory(data: Buffer): Seekable {
+  return { size: data.length, read: (start, end) => chunksOf(data.subarray(start, end)) };
+}
+
+export async function gather(source: Chunks, limit = Number.POSITIVE_INFINITY): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    parts.push(chunk);
+    size += chunk.length;
+    if (size > limit) {
+      throw new Failure(
+        `it passes the limit of ${formatBytes(MAX_HELD_BYTES)} for zip and Parquet data inside an archive or a pipe; ` +
+          "save it as a file of its own and read that",
+      );
+    }
+  }
+  return Buffer.concat(parts);
 }

@@ -4,7 +4,8 @@ import { getSystemErrorMap } from "node:util";
 import { Failure, messageOf } from "../errors.js";
 import { CHUNK_BYTES, type Chunks, counted } from "./bytes.js";
 import type { Input, Log } from "./input.js";
-import { isCompressed, unpack } from "./unpack.js";
+import { wrappingOf } from "./magic.js";
+import { unpack } from "./unpack.js";
 
 /** How much of each end of a compressed file goes into its stamp. */
 const SAMPLE_BYTES = 4096;
@@ -35,18 +36,10 @@ function readAt(fd: number, offset: number, length: number): Buffer {
   return buffer.subarray(0, count);
 }
 
-async function* readRange(fd: number, start: number, end: number, firstLength = CHUNK_BYTES): Chunks {
-  for (let offset = start, length = firstLength; offset < end; length = CHUNK_BYTES) {
-    const chunk = readAt(fd, offset, Math.min(length, end - offset));
-    if (chunk.length === 0) return;
-    offset += chunk.length;
-    yield chunk;
-  }
-}
-
 /** A compressed file ends in a checksum of its content, so it can be known again under the name logrotate gives it. */
 function stampOf(path: string, fd: number, stats: BigIntStats, head: Buffer): string {
-  if (!isCompressed(head)) return `${path} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}`;
+  if (!["gzip", "bzip2", "zstd"].includes(wrappingOf(head)?.name ?? ""))
+    return `${path} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}`;
   const hash = createHash("sha1").update(head);
   const size = Number(stats.size);
   if (size > head.length) hash.update(readAt(fd, size - SAMPLE_BYTES, SAMPLE_BYTES));
@@ -75,17 +68,24 @@ export function fileInput(path: string): Input {
     const { fd, size, head, stamp } = openFile(path);
     // The name may have passed to another file since it was listed.
     input.stamp = stamp;
-    try {
-      if (isCompressed(head)) {
-        yield* unpack(path, counted(readRange(fd, 0, size), onBytesRead), size);
-      } else {
-        yield {
-          name: path,
-          chunks: counted(readRange(fd, 0, size, FIRST_CHUNK_BYTES), onBytesRead),
-          file: { fd, size },
-        };
+    let isOpen = true;
+    // A decoder that was reading ahead must not reach whichever file gets this descriptor next.
+    async function* read(start: number, end: number, firstLength = CHUNK_BYTES): Chunks {
+      for (let offset = start, length = firstLength; isOpen && offset < end; length = CHUNK_BYTES) {
+        const chunk = readAt(fd, offset, Math.min(length, end - offset));
+        if (chunk.length === 0) return;
+        offset += chunk.length;
+        yield chunk;
       }
+    }
+    const seekable = { size, read };
+    try {
+      if (!wrappingOf(head)) {
+        const chunks = counted(read(0, size, FIRST_CHUNK_BYTES), onBytesRead);
+        yield { name: path, chunks, seekable, file: { fd, size } };
+      } else yield* unpack({ name: path, chunks: read(0, size), seekable }, onBytesRead);
     } finally {
+      isOpen = false;
       closeSync(fd);
     }
   }
@@ -101,5 +101,10 @@ export function pipeInput(name: string): Input {
       throw new Failure(fileProblem(error));
     }
   }
-  return { name, stamp: undefined, size: undefined, logs: (onBytesRead) => unpack(name, counted(read(), onBytesRead)) };
+  return {
+    name,
+    stamp: undefined,
+    size: undefined,
+    logs: (onBytesRead) => unpack({ name, chunks: read() }, onBytesRead),
+  };
 }

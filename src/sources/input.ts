@@ -1,4 +1,5 @@
 import { Failure } from "../errors.js";
+import type { Seekable } from "./bytes.js";
 
 /** A file, a bucket's object or standard input: listed, but not opened yet. */
 export interface Input {
@@ -35,6 +36,8 @@ export interface Log {
   chunks: AsyncIterable<Buffer>;
   /** Set for an uncompressed regular file, which workers read by offset. Open until the next log is asked for. */
   file?: { fd: number; size: number };
+  /** Set when the same bytes can be read in any order, as Parquet needs. */
+  seekable?: Seekable;
 }
 
 /** The input stops short, but what came before is sound, so its complete lines are kept. */

@@ -1,4 +1,5 @@
-const LITTER = /^(\..+|__MACOSX|Thumbs\.db|desktop\.ini|lost\+found|~\$.*|crawlwatch\.ya?ml|.*\.duckdb(\.\w+)?)$/i;
+const LITTER =
+  /^(\..+|__MACOSX|Thumbs\.db|desktop\.ini|_SUCCESS|lost\+found|~\$.*|crawlwatch\.ya?ml|.*\.duckdb(\.\w+)?)$/i;
 
 /** Whether a file or folder of this name is hidden, the operating system's or our own, and so holds no log. */
 export function isLitter(name: string): boolean {

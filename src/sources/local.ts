@@ -1,10 +1,15 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
+import { isNamedBefore } from "./dates.js";
 import { fileInput, fileProblem, pipeInput } from "./file.js";
 import type { Input, UnlistedInput } from "./input.js";
 import { isLitter } from "./litter.js";
 
-/** The inputs at a path or glob. `older` stands for each file last written before `since`, in epoch milliseconds. */
+export function isGlob(path: string): boolean {
+  return /[*?[{]/.test(path);
+}
+
+/** The inputs at a path or glob. `older` stands for each file from before `since`, in epoch milliseconds. */
 export async function* listLocal(
   spec: string,
   since: number,
@@ -22,7 +27,8 @@ export async function* listLocal(
       if (stats.isDirectory()) {
         const children = readdirSync(path).map((name) => join(path, name));
         for (const child of children.sort().filter(isWanted)) yield* visit(child, false);
-      } else if (stats.isFile()) yield stats.mtimeMs < since ? "older" : fileInput(path);
+      } else if (stats.isFile())
+        yield stats.mtimeMs < since || isNamedBefore(basename(path), since) ? "older" : fileInput(path);
       // A pipe that merely lies in a folder might never be written to.
       else if (isNamed) yield pipeInput(path);
     } catch (error) {
@@ -36,7 +42,7 @@ export async function* listLocal(
     return !seen.has(key) && Boolean(seen.add(key));
   }
 
-  if (existsSync(spec) || !/[*?[{]/.test(spec)) return yield* visit(resolve(spec), true);
+  if (existsSync(spec) || !isGlob(spec)) return yield* visit(resolve(spec), true);
   const { glob } = await import("tinyglobby");
   const pattern = spec.split(sep).join("/");
   const matches = await glob(pattern, { absolute: true, onlyFiles: false, expandDirectories: false });

@@ -1,18 +1,99 @@
-import { type Chunks, chunksOf, peek } from "./bytes.js";
-import { gunzip, gunzipWhole } from "./gzip.js";
-import type { Log } from "./input.js";
+import { Failure } from "../errors.js";
+import { type Member, tarMembers, zipMembers } from "./archives.js";
+import { Budget, MEMBER_BYTES } from "./budget.js";
+import { type Chunks, chunksOf, counted, gather, inMemory, MAX_HELD_BYTES, peek, type Seekable } from "./bytes.js";
+import { gunzipWhole } from "./compression.js";
+import { EndsEarly, type Log } from "./input.js";
+import { isLitter } from "./litter.js";
+import { MAGIC_BYTES, type Wrapping, wrappingOf } from "./magic.js";
 
-/** Enough of a file's start to tell what it is. */
-export const MAGIC_BYTES = 512;
+/** Layers of compression and archiving. Gzipped logs in a tar.gz in a zip have four. */
+const MAX_NESTING = 8;
 
-export function isCompressed(head: Buffer): boolean {
-  return head[0] === 0x1f && head[1] === 0x8b;
+interface Place {
+  budget: Budget;
+  depth: number;
+  /** What the archives further out keep in memory. */
+  heldBytes: number;
+  onBytesRead(count: number): void;
+  /** Reads these bytes a second time, where that is possible and they are checked only at their end. */
+  reread?(): Chunks;
 }
 
-/** The logs inside some bytes. `size` is given where it is known. */
-export async function* unpack(name: string, source: Chunks, size?: number): AsyncIterable<Log> {
-  const { head, chunks } = await peek(source, MAGIC_BYTES);
-  if (!isCompressed(head)) return yield { name, chunks };
-  const whole = head.length === size ? gunzipWhole(head) : undefined;
-  yield { name, chunks: whole ? chunksOf(whole) : gunzip(chunks) };
+/** The logs inside an input's stored bytes. What cannot be opened becomes a log whose chunks throw the reason. */
+export function unpack(stored: Log, onBytesRead: (count: number) => void): AsyncIterable<Log> {
+  const budget = new Budget();
+  function count(bytes: number): void {
+    budget.earn(bytes);
+    onBytesRead(bytes);
+  }
+  return open(
+    { ...stored, chunks: counted(stored.chunks, count) },
+    { budget, depth: 0, heldBytes: 0, onBytesRead: count },
+  );
+}
+
+async function* open(content: Log, place: Place): AsyncIterable<Log> {
+  const { name, seekable } = content;
+  const { head, chunks, close } = await peek(content.chunks, MAGIC_BYTES);
+  const wrapping = wrappingOf(head);
+  const inside = { ...place, depth: place.depth + 1, reread: undefined };
+  try {
+    if (!wrapping) yield { name, chunks, seekable };
+    else if (inside.depth > MAX_NESTING) {
+      throw new Failure(
+        `it passes the limit on nesting (${MAX_NESTING} layers of archives and compression); unpack it first`,
+      );
+    } else if (wrapping.decode) {
+      const whole = wrapping.name === "gzip" && head.length === seekable?.size ? gunzipWhole(head) : undefined;
+      const decoded = place.budget.meter(whole ? chunksOf(whole) : wrapping.decode(chunks));
+      const reread = seekable && !whole ? () => decodeAgain(seekable, wrapping) : undefined;
+      yield* open({ name, chunks: decoded }, { ...inside, reread });
+    } else if (wrapping.name === "tar") {
+      if (place.reread) await checkWhole(place.reread());
+      yield* openMembers(name, tarMembers(chunks), inside);
+    } else if (seekable) {
+      await close();
+      const read = (start: number, end: number): Chunks => counted(seekable.read(start, end), place.onBytesRead);
+      yield* openMembers(name, zipMembers({ size: seekable.size, read }, place.budget), inside);
+    } else {
+      const zip = await gather(chunks, MAX_HELD_BYTES - place.heldBytes);
+      yield* openMembers(name, zipMembers(inMemory(zip), place.budget), {
+        ...inside,
+        heldBytes: place.heldBytes + zip.length,
+      });
+    }
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    yield { name, chunks: { [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(error) }) } };
+  } finally {
+    await close();
+  }
+}
+
+async function* openMembers(archive: string, members: AsyncIterable<Member>, place: Place): AsyncIterable<Log> {
+  let isEmpty = true;
+  for await (const { path, chunks } of members) {
+    place.budget.spend(MEMBER_BYTES);
+    const parts = path.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+    // A hidden folder may be only the place that the logs were packed from, such as .local/logs.
+    if (parts.includes("__MACOSX") || parts.includes(".git") || isLitter(parts.at(-1) ?? "")) continue;
+    isEmpty = false;
+    yield* open({ name: `${archive}/${parts.join("/")}`, chunks }, place);
+  }
+  if (isEmpty) throw new Failure("the archive holds no files");
+}
+
+function decodeAgain(stored: Seekable, { decode = (source) => source }: Wrapping): Chunks {
+  const budget = new Budget();
+  return budget.meter(decode(counted(stored.read(0, stored.size), (bytes) => budget.earn(bytes))));
+}
+
+/** A tar.gz has one checksum, after its last member: too late for members that were already stored with wrong lines. */
+async function checkWhole(chunks: Chunks): Promise<void> {
+  try {
+    for await (const _ of chunks);
+  } catch (error) {
+    if (!(error instanceof EndsEarly)) throw error;
+  }
 }

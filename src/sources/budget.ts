@@ -1,0 +1,43 @@
+import { formatBytes } from "../wording.js";
+import type { Chunks } from "./bytes.js";
+import { EndsEarly } from "./input.js";
+
+/** Logs shrink 10 to 50 times. Only filler, which gzip shrinks 1,000 times, comes near this. */
+const MAX_EXPANSION = 500;
+
+/** What any input may unpack to, however small it is. */
+const FREE_BYTES = 256e6;
+
+/** What opening an archive's member counts as, so that millions of empty ones are no way round the limit. */
+export const MEMBER_BYTES = 16e3;
+
+/** After this many members were cut off, the rest of their archive is given up. */
+const MAX_REFUSALS = 3;
+
+/** Keeps account of what one input has unpacked to, over all its layers and members. */
+export class Budget {
+  #left = FREE_BYTES;
+  #refusals = 0;
+
+  earn(storedBytes: number): void {
+    this.#left += storedBytes * MAX_EXPANSION;
+  }
+
+  spend(bytes: number): void {
+    this.#left -= bytes;
+    if (this.#left >= 0) return;
+    // The members after an oversized one start afresh.
+    if (++this.#refusals < MAX_REFUSALS) this.#left = FREE_BYTES;
+    throw new EndsEarly(
+      `it passes the limit on decompressed size (${formatBytes(FREE_BYTES)} plus ${MAX_EXPANSION} times its own); ` +
+        "if it really is a log, unpack it first",
+    );
+  }
+
+  async *meter(output: Chunks): Chunks {
+    for await (const chunk of output) {
+      this.spend(chunk.length);
+      yield chunk;
+    }
+  }
+}

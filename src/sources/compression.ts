@@ -1,0 +1,135 @@
+// Each decompressor throws `EndsEarly` for data that is cut short and `Failure` for data that is damaged.
+import { createGunzip, gunzipSync } from "node:zlib";
+import { Failure, messageOf } from "../errors.js";
+import { CHUNK_BYTES, type Chunks, through } from "./bytes.js";
+import { EndsEarly } from "./input.js";
+
+/** What a small file may grow to in one piece. */
+const WHOLE_OUTPUT_BYTES = 16 << 20;
+
+const ZSTD_SLICE_BYTES = 16 << 10;
+
+export function endsEarly(kind: string): EndsEarly {
+  return new EndsEarly(`the ${kind} data ends early; copy the file again and rerun`);
+}
+
+export function damaged(kind: string, detail?: string): Failure {
+  return new Failure(`the ${kind} data is damaged${detail ? ` (${detail})` : ""}; copy the file again and rerun`);
+}
+
+export async function* gunzip(source: Chunks): Chunks {
+  const input = source[Symbol.asyncIterator]();
+  try {
+    for (let rest: Buffer | undefined = Buffer.alloc(0); rest; ) rest = yield* gunzipToPadding(rest, input);
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    throw (error as NodeJS.ErrnoException).code === "Z_BUF_ERROR"
+      ? endsEarly("gzip")
+      : damaged("gzip", messageOf(error));
+  } finally {
+    await input.return?.();
+  }
+}
+
+/** zlib stops without a word at a zero byte after a member, so this returns whatever follows such padding. */
+async function* gunzipToPadding(
+  first: Buffer,
+  input: AsyncIterator<Buffer>,
+): AsyncGenerator<Buffer, Buffer | undefined> {
+  const decoder = createGunzip({ chunkSize: CHUNK_BYTES });
+  let rest: Buffer | undefined;
+  async function* feed(): Chunks {
+    let offered = 0;
+    for (let next: IteratorResult<Buffer> = { value: first }; !next.done; next = await input.next()) {
+      const chunk = next.value;
+      if (decoder.bytesWritten === offered && chunk.length > 0) yield chunk;
+      offered += chunk.length;
+      const unused = chunk.subarray(Math.max(0, chunk.length - (offered - decoder.bytesWritten)));
+      const start = unused.findIndex((byte) => byte !== 0);
+      if (start === -1) continue;
+      rest = unused.subarray(start);
+      return;
+    }
+  }
+  yield* through(feed(), decoder);
+  return rest;
+}
+
+/** A stream costs several times what a small file's inflating does. Undefined leaves anything unusual to it. */
+export function gunzipWhole(data: Buffer): Buffer | undefined {
+  // The last four bytes give the size of the last member, which is usually the only one.
+  const size = data.length < 4 ? 0 : data.readUInt32LE(data.length - 4);
+  if (size > WHOLE_OUTPUT_BYTES) return undefined;
+  try {
+    const options = { chunkSize: Math.max(size + 1, 4096), maxOutputLength: WHOLE_OUTPUT_BYTES, info: true };
+    const result = gunzipSync(data, options) as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
+    return result.engine.bytesWritten === data.length ? result.buffer : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export async function* bunzip2(source: Chunks): Chunks {
+  const { default: unbzip2 } = await import("@openpgp/unbzip2-stream");
+  const input = source[Symbol.asyncIterator]();
+  const output = unbzip2({ getReader: () => ({ read: () => input.next() }) }).getReader();
+  try {
+    for (let next = await output.read(); !next.done; next = await output.read()) yield Buffer.from(next.value.buffer);
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    // The library reads past the end of cut data, which gives a TypeError.
+    const isCut = /prematurely|undefined/.test(messageOf(error));
+    // Every block has its own checksum, so those before a damaged one are sound.
+    throw isCut ? endsEarly("bzip2") : new EndsEarly(damaged("bzip2").message);
+  } finally {
+    await input.return?.();
+  }
+}
+
+export async function* unzstd(source: Chunks): Chunks {
+  const { ZSTDDecoder } = await import("zstddec/stream");
+  const decoder = new ZSTDDecoder();
+  await decoder.init();
+  // The decoder pulls its input synchronously, at most one slice a step, so a slice must be ready before each step.
+  let ready: Buffer | undefined;
+  function* slices(): Iterable<Buffer> {
+    while (ready) {
+      const slice = ready;
+      ready = undefined;
+      yield slice;
+    }
+  }
+  const steps = decoder.decodeStreaming(slices());
+  let idleSteps = 0;
+  function step(): Buffer | undefined {
+    const { done, value } = steps.next();
+    if (done) return undefined;
+    // On bad data the library neither advances nor throws.
+    idleSteps = value.length === 0 ? idleSteps + 1 : 0;
+    if (idleSteps > ZSTD_SLICE_BYTES) throw damaged("zstd", "or needs a window above the limit of 128 MB");
+    return Buffer.from(value.buffer);
+  }
+  try {
+    for await (const chunk of source) {
+      for (let offset = 0; offset < chunk.length; offset += ZSTD_SLICE_BYTES) {
+        ready = chunk.subarray(offset, offset + ZSTD_SLICE_BYTES);
+        for (idleSteps = 0; ready; ) {
+          const output = step();
+          if (output?.length) yield output;
+        }
+      }
+    }
+    for (let output = step(); output; output = step()) if (output.length > 0) yield output;
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    throw /Incomplete/.test(messageOf(error)) ? endsEarly("zstd") : damaged("zstd");
+  } finally {
+    // The decoder frees its memory only on reaching the end of its input.
+    ready = undefined;
+    try {
+      while (step());
+    } catch {
+      // Stopping in mid-frame is what was asked for.
+    }
+  }
+}
