@@ -26,6 +26,8 @@ await build({
 });
 chmodSync("dist/cli.js", 0o755);
 
-const search = (await loadWabt()).parseWat("search.wat", readFileSync("src/ingest/scan/search.wat", "utf8"), { simd: true });
+const search = (await loadWabt()).parseWat("search.wat", readFileSync("src/ingest/scan/search.wat", "utf8"), {
+  simd: true,
+});
 search.validate();
 writeFileSync("dist/search.wasm", search.toBinary({}).buffer);

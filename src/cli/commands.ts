@@ -9,6 +9,7 @@ export interface CommandModule {
 export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   // The main job
   // Reading logs
+  ingest: ["load what is new in the logs", () => import("./ingest.js")],
   // Alerts
   // Reports
   // Diagnosis

@@ -6,7 +6,14 @@ import type { IngestSummary } from "../ingest/summary.js";
 import { ingestOutput } from "../render/ingest.js";
 import type { Store } from "../store/store.js";
 import { type Context, createContext } from "./context.js";
-import { addOutputFlags, addReadFlags, type CommonFlags, type OutputFlags, parseDay, type ReadFlags } from "./options.js";
+import {
+  addOutputFlags,
+  addReadFlags,
+  type CommonFlags,
+  type OutputFlags,
+  parseDay,
+  type ReadFlags,
+} from "./options.js";
 import { print } from "./print.js";
 import { createProgressBar } from "./progress.js";
 
@@ -18,7 +25,10 @@ const MAX_FAILURES_LOGGED = 50;
 
 export function addIngestFlags(command: Command): Command {
   return addReadFlags(command)
-    .argument("[input...]", "files, folders, globs, archives, -, s3://, gs:// or az:// (default: the configured sources)")
+    .argument(
+      "[input...]",
+      "files, folders, globs, archives, -, s3://, gs:// or az:// (default: the configured sources)",
+    )
     .option("--since <day>", "pass over files and objects last written before this day", parseDay);
 }
 
@@ -42,7 +52,9 @@ export function readOptions(flags: ReadFlags, config: Config, sourceName = flags
 export function ingestJobs(inputs: string[], flags: IngestFlags, config: Config): IngestJob[] {
   if (inputs.length > 0) return [{ inputs, options: readOptions(flags, config), since: flags.since }];
   if (config.sources.length === 0) {
-    throw new UsageError('name a log file or folder, or list sources in crawlwatch.yaml ("crawlwatch init" writes one)');
+    throw new UsageError(
+      'name a log file or folder, or list sources in crawlwatch.yaml ("crawlwatch init" writes one)',
+    );
   }
   const sources = config.sources.filter(({ name }) => (flags.source ?? name) === name);
   if (sources.length === 0) {
@@ -75,7 +87,8 @@ export async function runIngest(
     onProgress: bar.update,
   }).finally(bar.erase);
   for (const warning of summary.warnings) log.warn(warning);
-  for (const { file, error } of summary.failures.slice(0, MAX_FAILURES_LOGGED)) log.error(`cannot read ${file}: ${error}`);
+  for (const { file, error } of summary.failures.slice(0, MAX_FAILURES_LOGGED))
+    log.error(`cannot read ${file}: ${error}`);
   if (summary.failed > MAX_FAILURES_LOGGED) {
     log.error(`${summary.failed - MAX_FAILURES_LOGGED} more files failed; --format json lists them all`);
   }
@@ -83,11 +96,13 @@ export async function runIngest(
 }
 
 export function define(command: Command): void {
-  addOutputFlags(addIngestFlags(command)).action(async (inputs: string[], flags: CommonFlags & IngestFlags & OutputFlags) => {
-    const context = await createContext(flags);
-    const jobs = ingestJobs(inputs, flags, context.config);
-    const summary = await context.withStore("write", (store) => runIngest(context, store, jobs, flags));
-    if (summary.failed > 0) process.exitCode = 1;
-    await print(ingestOutput(summary), flags);
-  });
+  addOutputFlags(addIngestFlags(command)).action(
+    async (inputs: string[], flags: CommonFlags & IngestFlags & OutputFlags) => {
+      const context = await createContext(flags);
+      const jobs = ingestJobs(inputs, flags, context.config);
+      const summary = await context.withStore("write", (store) => runIngest(context, store, jobs, flags));
+      if (summary.failed > 0) process.exitCode = 1;
+      await print(ingestOutput(summary), flags);
+    },
+  );
 }

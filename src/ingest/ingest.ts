@@ -51,7 +51,11 @@ const PAGE_INPUTS = 20_000;
 const PREFETCHED_INPUTS = 16;
 
 /** The job's inputs that have to be read, a page at a time. */
-async function* changedInputs(job: IngestJob, { ledger, tally }: Machinery, settings: IngestSettings): AsyncIterable<Input[]> {
+async function* changedInputs(
+  job: IngestJob,
+  { ledger, tally }: Machinery,
+  settings: IngestSettings,
+): AsyncIterable<Input[]> {
   const isSpared = ledger.sparing(job.options);
   const { now, ownFiles } = settings;
   const lastRead = ledger.lastRead(sourceOf(job.options));
@@ -71,7 +75,12 @@ async function* changedInputs(job: IngestJob, { ledger, tally }: Machinery, sett
   yield page;
 }
 
-async function readJobs(jobs: IngestJob[], machinery: Machinery, pool: ScanPool, settings: IngestSettings): Promise<void> {
+async function readJobs(
+  jobs: IngestJob[],
+  machinery: Machinery,
+  pool: ScanPool,
+  settings: IngestSettings,
+): Promise<void> {
   const progress = { done: 0, total: 0 };
   const onBytesRead = (count: number): void => {
     progress.done += count;

@@ -48,7 +48,12 @@ export function createJudge(options: ReadOptions, verifier: Verifier, logHasAgen
     if (ip === null || !judgeable) return undefined;
     const crawlerClass = verifier.classOf(ip);
     if (crawlerClass === undefined || !(entry.time < (verifier.verifiedUntil(ip, crawlerClass) ?? 0))) return undefined;
-    const agent = unnamedAgents.get(crawlerClass) ?? { name: null, class: crawlerClass, agentType: null, userAgent: null };
+    const agent = unnamedAgents.get(crawlerClass) ?? {
+      name: null,
+      class: crawlerClass,
+      agentType: null,
+      userAgent: null,
+    };
     unnamedAgents.set(crawlerClass, agent);
     return { agent, ip, verdict: VERDICT.verified };
   }

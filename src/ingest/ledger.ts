@@ -53,7 +53,15 @@ export interface Plan {
   resumePoints: ResumePoint[];
 }
 
-type EntryRow = [readId: number, logId: number, nameKey: number, length: number, tail: number, replaced: number, options: number];
+type EntryRow = [
+  readId: number,
+  logId: number,
+  nameKey: number,
+  length: number,
+  tail: number,
+  replaced: number,
+  options: number,
+];
 
 /** What was read before, in memory, so that deciding about a file costs no query. */
 export class Ledger {
@@ -66,7 +74,9 @@ export class Ledger {
 
   static async load(store: Store): Promise<Ledger> {
     const ledger = new Ledger();
-    const optionSets = await store.all<{ options: string; source: string; read_at: string }>(query("ingest/ledger-options"));
+    const optionSets = await store.all<{ options: string; source: string; read_at: string }>(
+      query("ingest/ledger-options"),
+    );
     if (optionSets.length === 0) return ledger;
     for (const { options, source, read_at } of optionSets) {
       for (const name of (JSON.parse(options) as ReadOptions).crawlers ?? []) ledger.crawlers.add(name);
@@ -75,11 +85,15 @@ export class Ledger {
     // Nearly every stamp has one set of options, so they share these lists.
     const lists = optionSets.map(({ options }) => [options]);
     const listsByRead: (string[] | undefined)[] = [];
-    await eachRow<EntryRow>(store, query("ingest/ledger-reads"), ([readId, logId, nameKey, length, tail_hash, replaced, index]) => {
-      listsByRead[readId] = lists[index];
-      const options = lists[index]?.[0] ?? "";
-      ledger.enter(logId, { readId, nameKey, options, length, tail_hash, replaced: replaced === 1 });
-    });
+    await eachRow<EntryRow>(
+      store,
+      query("ingest/ledger-reads"),
+      ([readId, logId, nameKey, length, tail_hash, replaced, index]) => {
+        listsByRead[readId] = lists[index];
+        const options = lists[index]?.[0] ?? "";
+        ledger.enter(logId, { readId, nameKey, options, length, tail_hash, replaced: replaced === 1 });
+      },
+    );
     await eachRow<[number, number]>(store, query("ingest/ledger-stamps"), ([key, readId]) => {
       const list = listsByRead[readId] ?? [];
       const earlier = ledger.optionsByStamp.get(key);

@@ -17,7 +17,8 @@ function* cutAtHeaders(bytes: Buffer, offset: number, prefix: string, state: Sta
     if (end < 0 || !/^\0*(\xef\xbb\xbf)?$/.test(before)) continue;
     const header = bytes.toString("latin1", at, end).trimEnd();
     if (header === state.header) continue;
-    if (at > start) yield { offset: offset + start, length: at - start, content: [bytes.subarray(start, at)], ...state };
+    if (at > start)
+      yield { offset: offset + start, length: at - start, content: [bytes.subarray(start, at)], ...state };
     state.header = header;
     start = at;
   }

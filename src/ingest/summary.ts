@@ -102,7 +102,12 @@ export async function summarise(
     loaded.rows === 0 ? [] : await store.all<Added>(query("ingest/added"), { first_new_row: loaded.firstRowId });
   const total = (key: "verified" | "spoofed" | "unknown" | "replaced"): number =>
     sources.reduce((sum, source) => sum + source[key], 0);
-  const [verified, spoofed, unknown, replaced] = [total("verified"), total("spoofed"), total("unknown"), total("replaced")];
+  const [verified, spoofed, unknown, replaced] = [
+    total("verified"),
+    total("spoofed"),
+    total("unknown"),
+    total("replaced"),
+  ];
 
   const warnings = [...tally.warnings(), ...sources.flatMap(sourceWarnings)];
   if (hasSeveralLogs && sources.length > 0) warnings.push(...(await repeatWarnings(store, loaded)));

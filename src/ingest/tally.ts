@@ -60,7 +60,10 @@ export class Tally {
   warnings(): string[] {
     const namesByText = new Map<string, string[]>();
     const note = (text: string, name: string): void => {
-      namesByText.set(text, namesByText.get(text) ?? []).get(text)?.push(name);
+      namesByText
+        .set(text, namesByText.get(text) ?? [])
+        .get(text)
+        ?.push(name);
     };
     for (const { name, layout, rows, resumed, waiting, error } of this.logs) {
       if (error !== undefined) continue;

@@ -11,15 +11,18 @@ function toChunk(row: BulkRow): DuckDBDataChunk {
     row.map((cell) => (typeof cell === "string" ? VARCHAR : LIST(DOUBLE))),
     1,
   );
-  row.forEach((cell, column) => {
+  for (const [column, cell] of row.entries()) {
     const vector = duckdb.data_chunk_get_vector(chunk.chunk, column);
-    if (typeof cell === "string") return duckdb.vector_assign_string_element(vector, 0, cell);
+    if (typeof cell === "string") {
+      duckdb.vector_assign_string_element(vector, 0, cell);
+      continue;
+    }
     duckdb.list_vector_reserve(vector, cell.length);
     duckdb.list_vector_set_size(vector, cell.length);
     const offsetAndLength = new BigUint64Array([0n, BigInt(cell.length)]);
     duckdb.copy_data_to_vector(vector, 0, offsetAndLength.buffer, 0, offsetAndLength.byteLength);
     duckdb.copy_data_to_vector(duckdb.list_vector_get_child(vector), 0, cell.buffer, cell.byteOffset, cell.byteLength);
-  });
+  }
   return chunk;
 }
 

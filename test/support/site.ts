@@ -101,7 +101,11 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
 
   async function flush() {
     const all = [...origins.values()];
-    const pieces = all.map(({ read, spans }) => ({ readId: read.read_id, rows: 0, spans: mergeSpans(spans.splice(0)) }));
+    const pieces = all.map(({ read, spans }) => ({
+      readId: read.read_id,
+      rows: 0,
+      spans: mergeSpans(spans.splice(0)),
+    }));
     await loader.add(
       all.map(({ read }) => read),
       [{ batch: builder.finish(), pieces, rejected: [], unkept: [] }],

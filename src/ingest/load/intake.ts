@@ -155,6 +155,8 @@ export class DatabaseFault extends Failure {
   constructor(path: string, cause: unknown) {
     const [reason = ""] = messageOf(cause).split("\n");
     const step = /out of memory/i.test(reason) ? "raise memoryLimit" : "check the disk's free space";
-    super(`cannot write to ${path}: ${reason}; ${step} and run again, which carries on without losing or doubling a request`);
+    super(
+      `cannot write to ${path}: ${reason}; ${step} and run again, which carries on without losing or doubling a request`,
+    );
   }
 }

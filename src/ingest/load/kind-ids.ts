@@ -28,11 +28,15 @@ export class KindIds {
 
   static async load(store: Store): Promise<KindIds> {
     const kinds = new KindIds();
-    await eachRow<[number, number, string | null, boolean]>(store, query("ingest/known-kinds"), ([key, id, host, verified]) => {
-      kinds.idsByKey.set(key, id);
-      kinds.nextId = Math.max(kinds.nextId, id + 1);
-      kinds.admit(host, verified);
-    });
+    await eachRow<[number, number, string | null, boolean]>(
+      store,
+      query("ingest/known-kinds"),
+      ([key, id, host, verified]) => {
+        kinds.idsByKey.set(key, id);
+        kinds.nextId = Math.max(kinds.nextId, id + 1);
+        kinds.admit(host, verified);
+      },
+    );
     return kinds;
   }
 

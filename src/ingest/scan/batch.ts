@@ -36,7 +36,11 @@ export class BatchBuilder {
       this.numbers = larger;
     }
     const { numbers, hash } = this;
-    hash.reset().add(entry.host ?? origin.host ?? "").add(path).add(entry.query ?? "");
+    hash
+      .reset()
+      .add(entry.host ?? origin.host ?? "")
+      .add(path)
+      .add(entry.query ?? "");
     numbers[at] = key.read_id;
     numbers[at + 1] = key.line_offset;
     numbers[at + 2] = key.line_hash;
@@ -51,7 +55,10 @@ export class BatchBuilder {
     numbers[at + 10] =
       entry.requestId === null
         ? -1
-        : hash.add(origin.layer).add(entry.requestId).add(String(Math.floor(entry.time / SECOND))).key53;
+        : hash
+            .add(origin.layer)
+            .add(entry.requestId)
+            .add(String(Math.floor(entry.time / SECOND))).key53;
 
     this.ips.push(ip ?? "");
     this.paths.push(path);
@@ -76,7 +83,9 @@ export class BatchBuilder {
 
 function joinColumn(values: string[]): string {
   // A parser should never let a newline through, but one that did would shift every later row.
-  const clean = values.some((value) => value.includes("\n")) ? values.map((value) => value.replaceAll("\n", "%0A")) : values;
+  const clean = values.some((value) => value.includes("\n"))
+    ? values.map((value) => value.replaceAll("\n", "%0A"))
+    : values;
   const text = clean.join("\n");
   values.length = 0;
   return text;

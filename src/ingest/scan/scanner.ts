@@ -6,7 +6,15 @@ import { createParser } from "../../formats/detect.js";
 import type { LineParser, Parsed } from "../../formats/entry.js";
 import { createJudge, type Judge } from "../judge.js";
 import { sourceOf } from "../options.js";
-import { type LineKey, MAX_LINE_BYTES, type PieceResult, type PieceToScan, type Reading, type Scanned, type Span } from "../piece.js";
+import {
+  type LineKey,
+  MAX_LINE_BYTES,
+  type PieceResult,
+  type PieceToScan,
+  type Reading,
+  type Scanned,
+  type Span,
+} from "../piece.js";
 import { addTime, mergeSpans } from "../spans.js";
 import { BatchBuilder } from "./batch.js";
 import { sampleTimes } from "./coverage.js";
@@ -132,7 +140,8 @@ export class Scanner {
       }
     };
     // The part that was cut away may have named a crawler.
-    if (piece.cut) haystack.visitLine(haystack.start, (start, end) => end - start > MAX_LINE_BYTES && visit(start, end));
+    if (piece.cut)
+      haystack.visitLine(haystack.start, (start, end) => end - start > MAX_LINE_BYTES && visit(start, end));
     if (tokens === undefined) haystack.eachLine(visit);
     else haystack.eachLineWith(tokens, visit);
 
