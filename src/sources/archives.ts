@@ -67,8 +67,8 @@ async function* tarEvents(source: Chunks): AsyncGenerator<TarEvent> {
       entry.on("data", (data) => events.push(data));
     },
     // The parser goes on to the next sound header, so the other members are still read.
-    onwarn: () => {
-      hasBadHeader = true;
+    onwarn: (code) => {
+      hasBadHeader ||= code === "TAR_ENTRY_INVALID";
     },
   });
   parser.on("nullBlock", () => {
@@ -78,6 +78,8 @@ async function* tarEvents(source: Chunks): AsyncGenerator<TarEvent> {
     parser.write(chunk);
     yield* events.splice(0);
   }
+  parser.end();
+  yield* events;
   if (hasBadHeader) throw damaged("tar", "a member's header is unreadable");
   if (!isClosed) throw endsEarly("tar");
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, join, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isNamedBefore } from "./dates.js";
 import { fileInput, fileProblem, pipeInput } from "./file.js";
 import type { Input, UnlistedInput } from "./input.js";
@@ -44,8 +44,11 @@ export async function* listLocal(
 
   if (existsSync(spec) || !isGlob(spec)) return yield* visit(resolve(spec), true);
   const { glob } = await import("tinyglobby");
-  const pattern = spec.split(sep).join("/");
-  const matches = await glob(pattern, { absolute: true, onlyFiles: false, expandDirectories: false });
+  // The folders that exist are taken as they are written, even if called "logs (1)" or "[old]".
+  let cwd = dirname(resolve(spec));
+  while (!existsSync(cwd) && cwd !== dirname(cwd)) cwd = dirname(cwd);
+  const pattern = relative(cwd, spec).split(sep).join("/");
+  const matches = await glob(pattern, { cwd, absolute: true, onlyFiles: false, expandDirectories: false });
   for (const path of matches
     .map((match) => resolve(match))
     .sort()
