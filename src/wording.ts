@@ -39,3 +39,14 @@ export function formatTime(time: number | string, timezone = "UTC"): string {
   // Swedish happens to write dates and times in ISO order.
   return `${date.toLocaleString("sv", { timeZone: timezone }).slice(0, 16)} ${timezone}`;
 }
+
+/** "a, b and c", or "a, b and 3 more" past `most` items. */
+export function listOf(items: string[], most = items.length): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${formatCount(items.length - most)} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+/** "2026-11-02 to 2026-11-08", or the one day. */
+export function dayRange(from: string, to: string): string {
+  return from === to ? from : `${from} to ${to}`;
+}

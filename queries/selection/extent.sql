@@ -3,10 +3,15 @@
 WITH host_kinds AS (
   SELECT kind_id, source FROM kinds WHERE is_selected_host(host)
 ),
+-- With no host selected, the table's statistics answer the first branch without a scan.
+ends AS (
+  SELECT min(ts) AS first_request, max(ts) AS last_request FROM request_rows WHERE getvariable('selected_host') IS NULL
+  UNION ALL
+  SELECT min(ts), max(ts) FROM request_rows SEMI JOIN host_kinds USING (kind_id)
+  WHERE getvariable('selected_host') IS NOT NULL
+),
 stored AS (
-  SELECT min(ts) AS first_request, max(ts) AS last_request
-  FROM request_rows
-  WHERE getvariable('selected_host') IS NULL OR kind_id IN (SELECT kind_id FROM host_kinds)
+  SELECT min(first_request) AS first_request, max(last_request) AS last_request FROM ends
 ),
 logged AS (
   SELECT min(started) AS first_line, max(ended) AS last_line

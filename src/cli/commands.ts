@@ -12,6 +12,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   ingest: ["load what is new in the logs", () => import("./ingest.js")],
   // Alerts
   // Reports
+  report: ["print Crawl Stats or another report", () => import("./report.js")],
   // Diagnosis
   // Addresses and export
   verify: ["explain how one IP address is judged", () => import("./verify.js")],

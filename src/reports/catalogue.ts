@@ -1,0 +1,65 @@
+// The reports there are: Crawl Stats, and one for each .sql file in our folder and in the user's.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, UsageError } from "../errors.js";
+import { packageFile } from "../package-files.js";
+import { CRAWL_STATS } from "./crawl-stats.js";
+
+export interface ReportFile {
+  name: string;
+  file: string;
+  sql: string;
+  /** The first paragraph of the file's opening comment. */
+  description: string;
+  /** From its `Note:` paragraphs. */
+  notes: string[];
+  /** From its `Needs:` line: the columns without which it says less. */
+  needs: string[];
+}
+
+const CRAWL_STATS_DESCRIPTION = "Search Console's Crawl Stats: totals, days, breakdowns, host status and failing URLs.";
+
+function readReport(name: string, file: string): ReportFile {
+  const sql = new TextDecoder().decode(readFileSync(file));
+  const comment = /^\s*(?:((?:--.*\r?\n[ \t]*)+)|\/\*([\s\S]*?)\*\/)/.exec(sql);
+  const paragraphs = (comment?.[1] ?? comment?.[2] ?? "")
+    .replace(/^[ \t]*(--+|\*)/gm, "")
+    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs):)/)
+    .map((paragraph) => paragraph.replace(/\s+/g, " ").trim());
+  const tagged = (tag: string): string[] =>
+    paragraphs.filter((text) => text.startsWith(tag)).map((text) => text.slice(tag.length).trim());
+  const needs = tagged("Needs:").flatMap((text) => text.match(/\w+/g) ?? []);
+  return { name, file, sql, description: paragraphs[0] ?? "", notes: tagged("Note:"), needs };
+}
+
+function readFolder(folder: string): ReportFile[] {
+  try {
+    return readdirSync(folder)
+      .filter((file) => /^[^.].*\.sql$/i.test(file))
+      .map((file) => readReport(file.slice(0, -".sql".length), join(folder, file)));
+  } catch (error) {
+    throw new UsageError(`cannot read the reports in ${folder}: ${messageOf(error)}; check --queries or "queries"`);
+  }
+}
+
+/** A file of the user's takes the place of ours of the same name. */
+function reportFiles(ownFolder: string | undefined): ReportFile[] {
+  const files = [packageFile("queries/reports"), ...(ownFolder === undefined ? [] : [ownFolder])].flatMap(readFolder);
+  return [...new Map(files.map((file) => [file.name, file])).values()]
+    .filter(({ name }) => name !== CRAWL_STATS)
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export function listReports(ownFolder: string | undefined): { name: string; description: string }[] {
+  return [
+    { name: CRAWL_STATS, description: CRAWL_STATS_DESCRIPTION },
+    ...reportFiles(ownFolder).map(({ name, description }) => ({ name, description })),
+  ];
+}
+
+export function findReport(name: string, ownFolder: string | undefined): ReportFile {
+  const found = reportFiles(ownFolder).find((file) => [file.name, `${file.name}.sql`].includes(name));
+  if (found !== undefined) return found;
+  const names = listReports(ownFolder).map((report) => report.name);
+  throw new UsageError(`there is no report "${name}"; the reports are ${names.join(", ")}`);
+}

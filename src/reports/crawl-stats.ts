@@ -1,0 +1,90 @@
+import { query } from "../store/queries.js";
+import type { Row, Store } from "../store/store.js";
+import { addDays } from "../time.js";
+import { countOf, dayRange, listOf } from "../wording.js";
+import { emptyNote, sourceNotes } from "./notes.js";
+import type { Report, Selection } from "./report.js";
+import type { Period } from "./selection.js";
+
+export const CRAWL_STATS = "crawl-stats";
+export const BREAKDOWN_TABLES = ["by_response", "by_file_type", "by_purpose", "by_googlebot_type"] as const;
+/** With less history than this, most URLs are first seen without being new. */
+export const PURPOSE_HISTORY_DAYS = 30;
+
+const TABLES = ["totals", "daily", ...BREAKDOWN_TABLES, "host_status", "failing_urls"] as const;
+const NEEDS = ["user_agent", "bytes", "duration_ms", "content_type", "referer"];
+
+type Tables = Record<(typeof TABLES)[number], Row[]>;
+
+async function addExamples(store: Store, tables: Tables): Promise<void> {
+  const urls = new Map<string, string[]>();
+  for (const { host, breakdown, label, url } of await store.all(query("crawl-stats/examples"))) {
+    const key = JSON.stringify([breakdown, host, label]);
+    urls.set(key, [...(urls.get(key) ?? []), String(url)]);
+  }
+  for (const name of BREAKDOWN_TABLES) {
+    for (const row of tables[name]) row.examples = urls.get(JSON.stringify([name, row.host, row.label])) ?? [];
+  }
+}
+
+async function readTables(store: Store): Promise<Tables> {
+  await store.run(query("selection/keep-sums"));
+  try {
+    const tables = {} as Tables;
+    for (const name of TABLES) tables[name] = await store.all(query(`crawl-stats/${name.replaceAll("_", "-")}`));
+    await addExamples(store, tables);
+    const history = new Map((await store.all(query("notes/history"))).map(({ host, days }) => [host, days]));
+    for (const row of tables.totals) row.history_days = history.get(row.host) ?? 0;
+    return tables;
+  } finally {
+    await store.run(query("selection/drop-sums"));
+  }
+}
+
+/** The runs of days in the period that no log covers, for any host. */
+function uncoveredNotes(daily: Row[], { from, to }: Period): string[] {
+  if (from === null || to === null || daily.length === 0) return [];
+  const gaps: string[] = [];
+  let next = from;
+  for (const day of [...new Set(daily.map((row) => String(row.day)))].sort()) {
+    if (day > next) gaps.push(dayRange(next, addDays(day, -1)));
+    next = addDays(day, 1);
+  }
+  if (next <= to) gaps.push(dayRange(next, to));
+  return gaps.length === 0 ? [] : [`No log covers ${listOf(gaps, 5)}, so the crawl then is unknown, not zero.`];
+}
+
+function purposeNotes(totals: Row[]): string[] {
+  const young = totals.filter((row) => Number(row.requests) > 0 && Number(row.history_days) < PURPOSE_HISTORY_DAYS);
+  if (young.length === 0) return [];
+  const history =
+    totals.length === 1
+      ? countOf(Number(young[0]?.history_days), "day")
+      : `under ${PURPOSE_HISTORY_DAYS} days for ${listOf(
+          young.map((row) => String(row.host ?? "the unnamed host")),
+          3,
+        )}`;
+  return [
+    `The logs hold ${history}, so Discovery only means "first seen in these logs". ` +
+      `Purpose needs ${PURPOSE_HISTORY_DAYS} days of history.`,
+  ];
+}
+
+/** The tables of Crawl Stats for what `select` has chosen. */
+export async function crawlStats(
+  store: Store,
+  selection: Selection,
+  period: Period,
+): Promise<Pick<Report, "notes" | "tables">> {
+  const tables = await readTables(store);
+  if (tables.by_response.length === 0) return { notes: [await emptyNote(store, selection)], tables };
+  const notes = [
+    ...uncoveredNotes(tables.daily, period),
+    ...(await sourceNotes(store, NEEDS)),
+    ...purposeNotes(tables.totals),
+  ];
+  if (tables.totals.some(({ host }) => host === null)) {
+    notes.push("Some logs name no host. Ingest them with --host NAME to say which site they are about.");
+  }
+  return { notes, tables };
+}

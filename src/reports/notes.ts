@@ -1,0 +1,95 @@
+// What a reader must know before trusting a report's figures.
+import { query } from "../store/queries.js";
+import type { Store } from "../store/store.js";
+import { countOf, formatShare, listOf } from "../wording.js";
+import type { Selection } from "./report.js";
+
+interface Source {
+  source: string;
+  sample_rate: number | null;
+  missing_in_some: string[];
+  missing_in_all: string[];
+}
+
+interface StoredHost extends Record<"crawl" | "crawl_in_period" | "spoofed" | "unknown" | "others", number> {
+  host: string | null;
+  first_day: string | null;
+  last_day: string | null;
+}
+
+/** Each column that a log may lack: its name in words, and what a report loses with it. */
+const GAPS: Record<string, [name: string, cost: string]> = {
+  user_agent: ["user agent", "crawlers are told by address alone, so their type is unknown and impostors are not seen"],
+  bytes: ["response size", "download size is unknown"],
+  duration_ms: ["response time", "speed is unknown"],
+  content_type: ["content type", "file types follow the URL's extension"],
+  referer: ["referer", "only scripts, styles and fonts count as page resource loads"],
+  location: ["redirect target", "where redirects lead is unknown"],
+};
+
+/** Sampling, and the gaps in the logs among the columns that a report `needs`. */
+export async function sourceNotes(store: Store, needs: string[]): Promise<string[]> {
+  const sources = await store.all<Source>(query("notes/sources"));
+  return sources.flatMap(({ source, sample_rate, missing_in_some, missing_in_all }) => {
+    const notes: string[] = [];
+    if (sample_rate !== null && sample_rate < 1) {
+      notes.push(
+        `Source "${source}" is sampled: it holds ${formatShare(sample_rate)} of the requests, and counts are not scaled up.`,
+      );
+    }
+    const gaps = needs.filter((column) => missing_in_some.includes(column));
+    if (gaps.length === 0) return notes;
+    const inAll = gaps.every((column) => missing_in_all.includes(column));
+    const logs = `${inAll ? "The" : "Some"} logs${sources.length > 1 ? ` of source "${source}"` : ""}`;
+    const lacks = gaps.map((column) => (GAPS[column] ? `${GAPS[column][0]} (${GAPS[column][1]})` : column));
+    return [...notes, `${logs} have no ${lacks.join(" and no ")}. "crawlwatch inspect FILE" shows what to add.`];
+  });
+}
+
+function unknownHostNote(host: string, stored: StoredHost[]): string {
+  const names = stored.flatMap((other) => other.host ?? []);
+  const known = names.length > 0 ? ` The hosts are ${listOf(names, 10)}.` : "";
+  const unnamed = stored.some((other) => other.host === null)
+    ? ` Some logs name no host: leave out --host, or ingest them again with --host ${host}.`
+    : "";
+  return `No stored request is for the host ${host}.${known}${unnamed}`;
+}
+
+function unverifiedNote(stored: StoredHost[]): string {
+  const sum = (key: "spoofed" | "unknown" | "others"): number => stored.reduce((total, host) => total + host[key], 0);
+  const reasons = [
+    [sum("spoofed"), "came from outside the crawler's published ranges (spoofed)"],
+    [sum("unknown"), "could not be judged, as when the address is private or a proxy's (unknown)"],
+    [sum("others"), "came from fetchers or crawlers that Crawl Stats leaves out"],
+  ] as const;
+  const found = reasons.filter(([count]) => count > 0).map(([count, why]) => `${countOf(count, "request")} ${why}`);
+  const fix =
+    sum("spoofed") + sum("unknown") > 0
+      ? " If the log records a proxy or CDN as the client, log the forwarded address and ingest with --trust-proxy."
+      : "";
+  return `There is no verified Googlebot request: ${listOf(found)}.${fix}`;
+}
+
+/** Why the selection holds no crawl request. */
+export async function emptyNote(store: Store, { host }: Selection): Promise<string> {
+  const all = await store.all<StoredHost>(query("notes/why-empty"));
+  const stored = all.filter((other) => host === undefined || other.host === host);
+  if (stored.length === 0) {
+    const logs = await store.one<{ any_logs: boolean; host_logs: boolean }>(query("notes/has-logs"));
+    if (host !== undefined && all.length > 0 && !logs.host_logs) return unknownHostNote(host, all);
+    return logs.any_logs
+      ? "The logs hold no Googlebot request. If a CDN stands in front of this server, its logs may."
+      : 'No log has been loaded yet. Load one with "crawlwatch run FILE".';
+  }
+  if (stored.every(({ crawl }) => crawl === 0)) return unverifiedNote(stored);
+  if (stored.some(({ crawl_in_period }) => crawl_in_period > 0)) {
+    return "Google crawled no URL in this period that matches the path or segment.";
+  }
+  const days = stored.flatMap(({ first_day, last_day }) => [first_day, last_day].filter(Boolean)).sort();
+  return `No Googlebot request falls in this period. The stored crawl runs from ${days[0]} to ${days.at(-1)}.`;
+}
+
+export function filterNotes({ segment, path }: Selection): string[] {
+  const filters = [segment && `in the segment "${segment}"`, path && `matching ${path}`].filter(Boolean);
+  return filters.length === 0 ? [] : [`Only URLs ${filters.join(" and ")} are counted.`];
+}

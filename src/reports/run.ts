@@ -1,0 +1,64 @@
+import type { Config } from "../config/config.js";
+import { Failure, messageOf } from "../errors.js";
+import { query } from "../store/queries.js";
+import type { Row, Store } from "../store/store.js";
+import { countOf } from "../wording.js";
+import { findReport, type ReportFile } from "./catalogue.js";
+import { CRAWL_STATS, crawlStats } from "./crawl-stats.js";
+import { emptyNote, filterNotes, sourceNotes } from "./notes.js";
+import type { Report, Selection } from "./report.js";
+import { select } from "./selection.js";
+import { batchesOf, checkReadOnly, splitScript, startStatement } from "./statements.js";
+
+export const DEFAULT_ROW_LIMIT = 100;
+
+export interface ReportOptions {
+  /** The most rows of a report other than Crawl Stats. */
+  limit?: number;
+  /** For a comparison: the first day of the earlier period, when it is not the one just before. */
+  against?: string;
+}
+
+/** The rows of the file's last statement, read no further than needed to tell that there are more than `limit`. */
+async function readRows(
+  store: Store,
+  { file, sql }: ReportFile,
+  limit: number,
+): Promise<{ columns: string[]; rows: Row[] }> {
+  try {
+    const { statements } = splitScript(sql);
+    checkReadOnly(statements);
+    const last = statements.pop();
+    if (last === undefined) throw new Failure("it holds no query");
+    for (const statement of statements) await startStatement(store, statement);
+    const result = await startStatement(store, last);
+    const rows: Row[] = [];
+    for await (const batch of batchesOf(result)) if (rows.push(...batch) > limit) break;
+    return { columns: result.deduplicatedColumnNames(), rows };
+  } catch (error) {
+    throw new Failure(`cannot run ${file}: ${messageOf(error)}`);
+  }
+}
+
+export async function runReport(
+  store: Store,
+  name: string,
+  selection: Selection,
+  config: Pick<Config, "segments" | "queries">,
+  { limit = DEFAULT_ROW_LIMIT, against }: ReportOptions = {},
+): Promise<Report> {
+  const file = name === CRAWL_STATS ? undefined : findReport(name, config.queries);
+  const period = await select(store, selection, config);
+  const head = { report: file?.name ?? name, ...period, timezone: selection.timezone };
+  if (file === undefined) {
+    const { notes, tables } = await crawlStats(store, selection, period);
+    return { ...head, notes: [...filterNotes(selection), ...notes], tables };
+  }
+  await store.run(query("selection/against"), { against: against ?? null });
+  const { columns, rows } = await readRows(store, file, limit);
+  const notes = [...filterNotes(selection), ...file.notes, ...(await sourceNotes(store, file.needs))];
+  if (!(await store.one(query("notes/has-crawl"))).has_crawl) notes.unshift(await emptyNote(store, selection));
+  if (rows.length > limit) notes.push(`Only the first ${countOf(limit, "row")}; "--limit all" gives the rest.`);
+  const table = file.name.replaceAll("-", "_");
+  return { ...head, description: file.description, notes, columns, tables: { [table]: rows.slice(0, limit) } };
+}
