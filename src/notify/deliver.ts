@@ -1,0 +1,104 @@
+// Sends what is due. A message is saved before it is tried and cleared only once accepted, so a crash can repeat one
+// but not lose it.
+import { randomUUID } from "node:crypto";
+import type { Config } from "../config/config.js";
+import { messageOf } from "../errors.js";
+import type { Store } from "../store/store.js";
+import { postWebhook } from "./http.js";
+import { type Letter, testLetter, writeLetter } from "./letter.js";
+import { type Mailbox, markSent, queueMessage } from "./mailbox.js";
+import { LATE_NEWS } from "./news.js";
+import { databaseOutbox, type Outbox, spareOutbox } from "./outbox.js";
+import { mailboxOf, type Occasion, planMailboxes } from "./plan.js";
+import { recipientsOf, WEBHOOK } from "./recipients.js";
+import { noteRun } from "./run-failure.js";
+import { redact, type Secrets } from "./secrets.js";
+import { createMailer } from "./smtp.js";
+
+export interface Post {
+  config: Config;
+  secrets: Secrets;
+  /** Gives the messages without sending or recording anything. */
+  dryRun?: boolean;
+  /** Stops before the next message. */
+  signal?: AbortSignal;
+}
+
+export interface Delivery {
+  recipient: string;
+  letter: Letter;
+  /** Why it was not sent. */
+  error?: string;
+}
+
+/** Tries one message, and gives the reason if it did not go. */
+type Attempt = (recipient: string, letter: Letter, id: string) => Promise<string | undefined>;
+
+function createAttempt({ config, secrets, dryRun, signal }: Post): Attempt {
+  const mail = createMailer(secrets.smtpUrl, config.email?.from ?? "");
+  return async (recipient, letter, id) => {
+    if (dryRun) return undefined;
+    if (signal?.aborted) return "crawlwatch was stopped";
+    const sending = recipient === WEBHOOK ? postWebhook(secrets.webhookUrl ?? "", letter) : mail(recipient, letter, id);
+    return sending.then(
+      () => undefined,
+      (error) => redact(messageOf(error), secrets),
+    );
+  };
+}
+
+async function sendDue(outbox: Outbox, mailboxes: Mailbox[], post: Post, now: number): Promise<Delivery[]> {
+  const save = post.dryRun ? async (): Promise<void> => undefined : outbox.save;
+  const queued = mailboxes.map((mailbox) => queueMessage(mailbox, now));
+  for (const mailbox of queued) await save(mailbox);
+
+  const attempt = createAttempt(post);
+  const deliveries: Delivery[] = [];
+  for (const mailbox of queued) {
+    const { recipient, message } = mailbox;
+    if (message === undefined) continue;
+    const letter = writeLetter(mailbox, post.config);
+    const error = await attempt(recipient, letter, message.id);
+    if (error === undefined) await save(markSent(mailbox, mailbox.checkedAt ?? now));
+    else await save({ ...mailbox, message: { ...message, attempts: message.attempts + 1, error } });
+    deliveries.push({ recipient, letter, error });
+  }
+  return deliveries;
+}
+
+/** Sends each recipient at most one message, with everything that they are owed. */
+export async function deliver(store: Store, post: Post, occasion: Occasion): Promise<Delivery[]> {
+  const recipients = recipientsOf(post.config, post.secrets.webhookUrl !== undefined);
+  const problems = occasion.problems?.map((problem) => redact(problem, post.secrets));
+  const mailboxes = await planMailboxes(store, post.config, recipients, { ...occasion, problems });
+  const outbox = databaseOutbox(store);
+  const deliveries = await sendDue(outbox, mailboxes, post, occasion.now);
+  if (post.dryRun) return deliveries;
+
+  if (problems) await spareOutbox(store.path).clear();
+  // A recipient who is left out for one run, such as the webhook in another shell, must not start afresh.
+  const oldest = (mailboxes[0]?.checkedAt ?? 0) - LATE_NEWS;
+  for (const { recipient, checkedAt = 0 } of await outbox.load())
+    if (checkedAt < oldest) await outbox.remove(recipient);
+  return deliveries;
+}
+
+/** Tells of a run that could not use the database, or did not end. */
+export async function deliverFailure(outbox: Outbox, post: Post, problem: string, now: number): Promise<Delivery[]> {
+  const stored = await outbox.load();
+  const mailboxes = recipientsOf(post.config, post.secrets.webhookUrl !== undefined)
+    .filter(({ hearsOfRuns }) => hearsOfRuns)
+    .map(({ name }) => noteRun(mailboxOf(stored, name), [redact(problem, post.secrets)], now));
+  return sendDue(outbox, mailboxes, post, now);
+}
+
+/** Sends every recipient a test message. It needs no database and changes nothing. */
+export async function deliverTest(post: Post): Promise<Delivery[]> {
+  const attempt = createAttempt(post);
+  const deliveries: Delivery[] = [];
+  for (const { name } of recipientsOf(post.config, post.secrets.webhookUrl !== undefined)) {
+    const letter = testLetter(post.config);
+    deliveries.push({ recipient: name, letter, error: await attempt(name, letter, randomUUID()) });
+  }
+  return deliveries;
+}

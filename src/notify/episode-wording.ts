@@ -1,0 +1,99 @@
+// How a message puts the news of one episode.
+import type { Episode, Risk } from "../alerts/episode.js";
+import { formatDuration, formatTime } from "../wording.js";
+import type { Part } from "./letter.js";
+import type { Change, Tracked } from "./mailbox.js";
+
+/** The worst first. */
+const CONSEQUENCES: [Risk, string][] = [
+  ["crawl-stop", "Google stops crawling"],
+  ["deindex", "pages may drop out of Google"],
+  ["throttle", "Google will crawl less"],
+];
+
+const PREFIXES: Partial<Record<Change, string>> = { reopened: "again ", worsened: "worse: ", reminder: "still " };
+
+const MAX_URLS = 5;
+
+export function siteOf(host: string | null): string {
+  return host ?? "your site";
+}
+
+function isOpen({ episode, due }: Tracked): boolean {
+  return episode.state === "open" && due !== "withdrawn";
+}
+
+/** Logs that arrive late close a gap, which is a real recovery. Any other episode that vanishes was only misjudged. */
+function isMisjudged({ episode, due }: Tracked): boolean {
+  return due === "withdrawn" && episode.rule !== "logs-missing";
+}
+
+export function urgency(item: Tracked): number {
+  const { episode, due } = item;
+  return (
+    (isOpen(item) ? 8 : 0) +
+    (episode.severity === "critical" ? 4 : 0) +
+    (due === "reminder" ? 0 : 2) +
+    Math.sign(episode.risks.length)
+  );
+}
+
+function lengthOf({ started, ended }: Episode): string {
+  return formatDuration(Date.parse(ended ?? started) - Date.parse(started));
+}
+
+export function subjectOf(item: Tracked): string {
+  const { episode, due = "opened", toldAt } = item;
+  const { headline, risks } = episode;
+  const site = siteOf(episode.host);
+  const consequence = CONSEQUENCES.find(([risk]) => risks.includes(risk))?.[1];
+  const outlook = consequence ? `; ${consequence}` : "";
+  if (isOpen(item)) return `${site}: ${PREFIXES[due] ?? ""}${headline}${outlook}`;
+  if (isMisjudged(item)) return `${site}: alert withdrawn (${headline})`;
+  if (toldAt !== undefined || due === "withdrawn") return `${site}: recovered from ${headline}`;
+  return `${site}: ${headline} for ${lengthOf(episode)}, now recovered`;
+}
+
+function describeWithdrawal(item: Tracked, title: string, zone: string): Part {
+  const cause = isMisjudged(item)
+    ? "Logs that came later, or changed settings, no longer show it."
+    : "The logs have arrived.";
+  const text = `The alert that began at ${formatTime(item.episode.started, zone)} is closed. ${cause}`;
+  return { label: isMisjudged(item) ? "Withdrawn" : "Recovered", tone: "good", title, paragraphs: [{ text }] };
+}
+
+function stateOf({ episode, due, seenAt }: Tracked, zone: string): Part["paragraphs"][number] {
+  if (episode.ended)
+    return { lead: "It is over", text: `It ended at ${formatTime(episode.ended, zone)}, after ${lengthOf(episode)}.` };
+  const lead = due === "worsened" ? "It has got worse" : due === "reopened" ? "It is back" : "It is not over";
+  const age = formatDuration(seenAt - Date.parse(episode.started));
+  return { lead, text: `The logs show no recovery by ${formatTime(seenAt, zone)}, ${age} after it began.` };
+}
+
+export function describeEpisode(item: Tracked, zone: string): Part {
+  const { episode } = item;
+  const title = `${siteOf(episode.host)}: ${episode.headline}`;
+  if (item.due === "withdrawn") return describeWithdrawal(item, title, zone);
+
+  const isCritical = episode.severity === "critical";
+  const commands = [{ title: 'To see the rest, run this with "crawlwatch sql"', text: episode.sql }];
+  if (isOpen(item) && isCritical) {
+    commands.push({ title: "To stop the daily reminders", text: `crawlwatch alerts --ack ${episode.id}` });
+  }
+  const [first, last] = [episode.timeline[0], episode.timeline.at(-1)];
+  return {
+    label: isOpen(item) ? (isCritical ? "Critical" : "Warning") : "Recovered",
+    tone: isOpen(item) ? episode.severity : "good",
+    title,
+    paragraphs: [
+      { text: episode.summary.replace(episode.consequence, "").trim() },
+      stateOf(item, zone),
+      { lead: "What Google will do", text: episode.consequence },
+      { lead: "What to do", text: episode.action },
+    ].filter(({ text }) => text !== ""),
+    timeline: first &&
+      last && { steps: episode.timeline, from: formatTime(first.from, zone), to: formatTime(last.from, zone) },
+    list: episode.examples.length > 0 ? { title: "Worst URLs", items: episode.examples.slice(0, MAX_URLS) } : undefined,
+    commands,
+  };
+}

@@ -1,0 +1,123 @@
+// What a message says, apart from how it looks. All text is plain: each renderer escapes it for its medium.
+import type { Episode } from "../alerts/episode.js";
+import type { Config } from "../config/config.js";
+import type { Tone } from "../render/output.js";
+import { printable } from "../render/text.js";
+import { countOf, formatCount, formatShare, formatTime } from "../wording.js";
+import { describeEpisode, siteOf, subjectOf, urgency } from "./episode-wording.js";
+import type { Mailbox, RunFailure } from "./mailbox.js";
+import type { HostWeek, Week } from "./weekly.js";
+
+/** One topic of a message, in the order in which it is read. */
+export interface Part {
+  /** A word or two, such as "Critical". */
+  label: string;
+  tone: Tone;
+  title: string;
+  paragraphs: { lead?: string; text: string }[];
+  timeline?: { steps: Episode["timeline"]; from: string; to: string };
+  /** Lines that may hold anything that a stranger wrote. */
+  list?: { title: string; items: string[] };
+  commands?: { title: string; text: string }[];
+}
+
+export interface Letter {
+  subject: string;
+  parts: Part[];
+  footer: string;
+}
+
+/** Gmail cuts a message off at about 100 kB, so further episodes get a line each. */
+const MAX_IN_FULL = 6;
+const MAX_IN_BRIEF = 100;
+const MAX_SUBJECT_LENGTH = 200;
+
+function describeFailure({ at, problems, over }: RunFailure, zone: string): Part {
+  const when = formatTime(at, zone);
+  const paragraphs = over
+    ? [{ text: `The run at ${when} failed. A later run went well, so there is nothing to do.` }]
+    : [
+        { text: `The run at ${when} failed. Until that is put right, problems on the site may go unreported.` },
+        { lead: "What to do", text: "Fix the cause below. This message is repeated daily while runs keep failing." },
+      ];
+  const list = { title: "What went wrong", items: problems };
+  return { label: "Failed run", tone: over ? "quiet" : "warning", title: "A crawlwatch run failed", paragraphs, list };
+}
+
+function describeHostWeek({ requests, failures, requestsBefore }: HostWeek): string {
+  const before = requestsBefore === null ? "" : ` The week before: ${formatCount(requestsBefore)}.`;
+  if (requests === null) return `The logs hold no request from Google.${before}`;
+  const failed = failures === 0 ? "none" : `${formatCount(failures)} (${formatShare(failures / requests)})`;
+  return `${countOf(requests, "request")} from Google, of which ${failed} failed.${before}`;
+}
+
+function describeWeek({ from, until, hosts, episodes }: Week, zone: string): Part {
+  const dayOf = (time: number): string => formatTime(time, zone).slice(0, 10);
+  const paragraphs: Part["paragraphs"] = hosts
+    .slice(0, MAX_IN_BRIEF)
+    .map((week) => ({ lead: siteOf(week.host), text: describeHostWeek(week) }));
+  if (hosts.length === 0) paragraphs.push({ text: "The logs hold no request from Google in the last two weeks." });
+  if (episodes.length === 0) paragraphs.push({ text: "No alert was raised." });
+  const items = episodes
+    .slice(0, MAX_IN_BRIEF)
+    .map(({ host, headline, state }) => `${siteOf(host)}: ${headline} (${state})`);
+  return {
+    label: "Weekly summary",
+    tone: "quiet",
+    title: `${dayOf(from)} to ${dayOf(until - 1)}`,
+    paragraphs,
+    list: items.length > 0 ? { title: "Alerts", items } : undefined,
+  };
+}
+
+/** "a.example", or "a.example and 2 more hosts". */
+function nameHosts(hosts: (string | null | undefined)[]): string {
+  const [first, ...others] = new Set(hosts.filter((host) => typeof host === "string"));
+  if (first === undefined) return "crawlwatch";
+  return others.length === 0 ? first : `${first} and ${countOf(others.length, "more host")}`;
+}
+
+function seal(subject: string, parts: Part[], config: Config): Letter {
+  return {
+    subject: printable(subject).slice(0, MAX_SUBJECT_LENGTH),
+    parts,
+    footer: `Sent by crawlwatch. Recipients and thresholds are set in ${config.file ?? "crawlwatch.yaml"}.`,
+  };
+}
+
+/** Everything that is due in a mailbox, the most urgent first. */
+export function writeLetter({ episodes, failure, week }: Mailbox, config: Config): Letter {
+  const due = episodes.filter((item) => item.due).sort((a, b) => urgency(b) - urgency(a));
+  const parts = due.slice(0, MAX_IN_FULL).map((item) => describeEpisode(item, config.timezone));
+  const rest = due.slice(MAX_IN_FULL);
+  if (rest.length > 0) {
+    const paragraphs = [{ text: '"crawlwatch alerts" shows each in full.' }];
+    const list = { title: "In brief", items: rest.slice(0, MAX_IN_BRIEF).map(subjectOf) };
+    parts.push({ label: "Also", tone: "quiet", title: countOf(rest.length, "more alert"), paragraphs, list });
+  }
+  if (failure?.due) parts.push(describeFailure(failure, config.timezone));
+  if (week) parts.push(describeWeek(week, config.timezone));
+
+  const [first, ...others] = due;
+  if (first) {
+    const hosts = others.map(({ episode }) => episode.host).filter((host) => host !== first.episode.host);
+    const where = hosts.length > 0 ? `, also on ${nameHosts(hosts)}` : "";
+    const more = others.length > 0 ? ` (+${others.length} more${where})` : "";
+    return seal(`${subjectOf(first)}${more}${failure?.due ? "; a run failed" : ""}`, parts, config);
+  }
+  if (failure?.due) {
+    const news = failure.over ? "an earlier run failed" : "the run failed, so problems may go unreported";
+    return seal(`${nameHosts(config.sources.map(({ host }) => host))}: ${news}`, parts, config);
+  }
+  const alerts = week?.episodes.length ? countOf(week.episodes.length, "alert") : "no alerts";
+  return seal(`${nameHosts(week?.hosts.map(({ host }) => host) ?? [])}: weekly summary, ${alerts}`, parts, config);
+}
+
+export function testLetter(config: Config): Letter {
+  const paragraphs = [{ text: 'Somebody ran "crawlwatch alerts --test". Alerts will reach you the same way.' }];
+  return seal(
+    "crawlwatch: test message",
+    [{ label: "Test", tone: "good", title: "Delivery works", paragraphs }],
+    config,
+  );
+}

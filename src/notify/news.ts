@@ -1,0 +1,102 @@
+// Decides which episodes are news to one recipient.
+import type { Episode } from "../alerts/episode.js";
+import { DAY } from "../time.js";
+import { type Change, type Mailbox, REMINDER_INTERVAL, type Tracked } from "./mailbox.js";
+
+/** How far back a recipient's first message looks. */
+export const FIRST_LOOK_BACK = 7 * DAY;
+/** Logs that arrive later than this can still show an episode, but one that is over is not sent. */
+export const LATE_NEWS = 30 * DAY;
+const MAX_IDS = 20;
+
+/** One rule on one host over a time, in epoch milliseconds. */
+export interface Span {
+  rule: string;
+  host: string | null;
+  started: number;
+  until: number;
+}
+
+/** An open episode reaches only to the moment judged, or it would swallow every later one. */
+export function spanOf({ rule, host, started, ended }: Episode, at: number): Span {
+  const start = Date.parse(started);
+  return { rule, host, started: start, until: Math.max(start, ended === null ? at : Date.parse(ended)) };
+}
+
+function overlap(a: Span, b: Span): boolean {
+  return a.rule === b.rule && a.host === b.host && a.started <= b.until && b.started <= a.until;
+}
+
+export interface Findings {
+  at: number;
+  episodes: Episode[];
+  /** Set when only this host was judged. */
+  host?: string;
+  acknowledged: Span[];
+}
+
+function changeOf(episode: Episode, known: Tracked[], findings: Findings): Change | undefined {
+  const toldAt = Math.max(...known.map((item) => item.toldAt ?? Number.NEGATIVE_INFINITY));
+  const waiting = known.find(({ due }) => due !== undefined && due !== "reminder" && due !== "withdrawn")?.due;
+  const wasOpen = known.some((item) => item.episode.state === "open");
+  if (episode.state === "recovered") {
+    // Either it came and went between two runs, or it flared up again after its all-clear.
+    const endedUnseen = known.every((item) => spanOf(episode, findings.at).until > item.seenAt);
+    return wasOpen || endedUnseen || waiting ? "recovered" : undefined;
+  }
+  if (!Number.isFinite(toldAt)) return "opened";
+  if (!wasOpen) return "reopened";
+  const turnedCritical = episode.severity === "critical" && known.every(({ severity }) => severity !== "critical");
+  const hasNewRisk = episode.risks.some((risk) => known.every(({ risks }) => !risks.includes(risk)));
+  if (waiting) return waiting;
+  if (turnedCritical || hasNewRisk) return "worsened";
+  const isAcknowledged = findings.acknowledged.some((span) => overlap(span, spanOf(episode, findings.at)));
+  const isOverdue = findings.at - toldAt >= REMINDER_INTERVAL;
+  return episode.severity === "critical" && !isAcknowledged && isOverdue ? "reminder" : undefined;
+}
+
+function track(episode: Episode, known: Tracked[], findings: Findings): Tracked {
+  const times = known.flatMap(({ toldAt }) => toldAt ?? []);
+  return {
+    episode,
+    ids: [...new Set([...known.flatMap(({ ids }) => ids), episode.id])].slice(-MAX_IDS),
+    severity: known.some(({ severity }) => severity === "critical") ? "critical" : episode.severity,
+    risks: [...new Set([...known.flatMap(({ risks }) => risks), ...episode.risks])].sort(),
+    seenAt: findings.at,
+    toldAt: times.length > 0 ? Math.max(...times) : undefined,
+    due: changeOf(episode, known, findings),
+  };
+}
+
+/** Brings a mailbox up to date with the episodes found, marking those that are due. */
+export function noteEpisodes(mailbox: Mailbox, findings: Findings, wants: (episode: Episode) => boolean): Mailbox {
+  const { at } = findings;
+  const since = Math.min(mailbox.since ?? at, at - FIRST_LOOK_BACK);
+  const matched = new Set<Tracked>();
+  const episodes: Tracked[] = [];
+
+  for (const episode of findings.episodes.toSorted((a, b) => a.started.localeCompare(b.started))) {
+    const span = spanOf(episode, at);
+    const known = mailbox.episodes.filter(
+      // When late logs split an open episode in two, the second half is news of its own.
+      (item) => overlap(span, spanOf(item.episode, item.seenAt)) && !(matched.has(item) && item.episode.ended === null),
+    );
+    // Replaying the past takes back nothing that was found later.
+    if (known.some(({ seenAt }) => seenAt > at && episode.state === "open")) continue;
+    if (known.length === 0 && !(wants(episode) && span.until >= since)) continue;
+    for (const item of known) matched.add(item);
+    episodes.push(track(episode, known, findings));
+  }
+
+  for (const item of mailbox.episodes) {
+    if (matched.has(item)) continue;
+    const wasJudged = item.seenAt <= at && (findings.host === undefined || findings.host === item.episode.host);
+    episodes.push(wasJudged && item.episode.state === "open" ? { ...item, due: "withdrawn" } : item);
+  }
+
+  const nextSince = Math.max(since, at - LATE_NEWS);
+  // The margin covers an end that late logs move across `since`.
+  const stillMatters = ({ episode, due }: Tracked): boolean =>
+    due !== undefined || spanOf(episode, at).until >= nextSince - FIRST_LOOK_BACK;
+  return { ...mailbox, checkedAt: at, since: nextSince, episodes: episodes.filter(stillMatters) };
+}

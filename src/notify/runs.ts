@@ -1,0 +1,23 @@
+// The record of runs, for `status` and for catching up.
+import { query } from "../store/queries.js";
+import type { Store } from "../store/store.js";
+
+const RUNS_KEPT = 50;
+
+export type Run = {
+  started: string;
+  seconds: number;
+  added: number;
+  sent: number;
+  /** Null for a good run. */
+  problem: string | null;
+};
+
+export async function recordRun(store: Store, run: Run): Promise<void> {
+  await store.transaction(() => store.run(query("delivery/record-run"), { ...run, kept: RUNS_KEPT }));
+}
+
+/** Newest first. */
+export function listRuns(store: Store): Promise<Run[]> {
+  return store.all<Run>(query("delivery/runs"));
+}

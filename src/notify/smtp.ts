@@ -1,0 +1,72 @@
+import { Failure, messageOf } from "../errors.js";
+import { SECOND } from "../time.js";
+import { renderEmailHtml } from "./email-html.js";
+import type { Letter } from "./letter.js";
+import { renderText } from "./text.js";
+
+/** The database stays locked while mail is sent, so a server that hangs is given up on soon. */
+const CONNECT_TIMEOUT_MS = 10 * SECOND;
+const ANSWER_TIMEOUT_MS = 30 * SECOND;
+
+/** Errors about one message. Any other is about the server, and would only repeat for the next recipient. */
+const MESSAGE_ERRORS = ["EENVELOPE", "EMESSAGE"];
+
+const EXAMPLE = "such as smtps://user:password@mail.example.com:465";
+
+export function parseSmtpUrl(text: string | undefined): URL {
+  if (text === undefined) throw new Failure(`CRAWLWATCH_SMTP_URL is not set; set it to your mail server, ${EXAMPLE}`);
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // An unescaped / or # in a password makes the user the host and the password the port.
+  if (url && /^smtps?:$/.test(url.protocol) && url.hostname && url.pathname.length <= 1 && !url.hash) return url;
+  throw new Failure(
+    `CRAWLWATCH_SMTP_URL is not a URL ${EXAMPLE}; in a password, write / as %2F, # as %23 and ? as %3F`,
+  );
+}
+
+function nextStep(error: Error & { code?: string }): string {
+  if (MESSAGE_ERRORS.includes(error.code ?? "")) return "check the addresses in the configuration";
+  if (error.code === "EAUTH") return "check the user and password in CRAWLWATCH_SMTP_URL";
+  if (/certificate/i.test(error.message)) return "name the certificate's issuer in NODE_EXTRA_CA_CERTS";
+  if (/wrong version|Greeting/.test(error.message)) return "use smtps:// for port 465 and smtp:// for 587 or 25";
+  if (error.code === "ETLS") return "a password needs TLS, unless CRAWLWATCH_SMTP_URL ends in ?requireTLS=false";
+  return "check the server and CRAWLWATCH_SMTP_URL";
+}
+
+export type Send = (recipient: string, letter: Letter, id: string) => Promise<void>;
+
+/** Sends each message over its own connection, so that a refused one cannot affect the next. */
+export function createMailer(smtpUrl: string | undefined, from: string): Send {
+  let serverFailure: Failure | undefined;
+  return async (to, letter, id) => {
+    if (serverFailure) throw serverFailure;
+    const url = parseSmtpUrl(smtpUrl);
+    const { createTransport } = await import("nodemailer");
+    const transport = createTransport({
+      url: url.href,
+      // A password never crosses a network in the clear.
+      requireTLS: url.password !== "" && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname),
+      connectionTimeout: CONNECT_TIMEOUT_MS,
+      greetingTimeout: CONNECT_TIMEOUT_MS,
+      socketTimeout: ANSWER_TIMEOUT_MS,
+    });
+    try {
+      await transport.sendMail({
+        from,
+        to,
+        subject: letter.subject,
+        text: renderText(letter),
+        html: renderEmailHtml(letter),
+        messageId: `<${id}@${/@([\w.-]+)>?$/.exec(from)?.[1] ?? "crawlwatch.invalid"}>`,
+        // Keeps out-of-office replies away.
+        headers: { "Auto-Submitted": "auto-generated" },
+      });
+    } catch (cause) {
+      const error: Error & { code?: string } = cause instanceof Error ? cause : new Error(messageOf(cause));
+      const failure = new Failure(`${error.message.trim()}; ${nextStep(error)}`);
+      if (!MESSAGE_ERRORS.includes(error.code ?? "")) serverFailure = failure;
+      throw failure;
+    } finally {
+      transport.close();
+    }
+  };
+}
