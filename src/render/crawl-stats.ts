@@ -20,7 +20,7 @@ const BREAKDOWN_TITLES: Record<(typeof BREAKDOWN_TABLES)[number], string> = {
 
 const STATUS_TONES: Record<string, Tone> = { "Problems last week": "critical", "Problems in the past": "warning" };
 
-function hostName(row: Row): string {
+export function hostName(row: Row): string {
   return String(row.host ?? "(no host in the logs)");
 }
 
@@ -45,7 +45,7 @@ function totalsBlock(totals: Row): Block {
   };
 }
 
-function statusDetail({ category, failures, answers, problem_days, last_problem_day }: Row): string {
+export function statusDetail({ category, failures, answers, problem_days, last_problem_day }: Row): string {
   if (category === "DNS resolution") return "logs cannot show it; see Search Console";
   if (answers === null) return category === "robots.txt fetch" ? "no fetch, or only redirects" : "no request";
   const failed = `${formatCount(Number(failures))} of ${formatCount(Number(failures) + Number(answers))} failed`;
@@ -75,12 +75,16 @@ function breakdownBlocks(title: string, rows: Row[]): Block[] {
   ];
 }
 
+export function lastAnswer({ status, response }: Row): string {
+  return status === null || response === "Page timeout" ? "timeout" : String(status);
+}
+
 function failingBlocks(rows: Row[]): Block[] {
   const heading: Block = { kind: "heading", level: 3, text: "Most requested URLs whose last answer was an error" };
   if (rows.length === 0) return [heading, { kind: "text", text: "None.", tone: "good" }];
   const shown = rows.slice(0, FAILING_URLS_SHOWN).map((row) => ({
     ...row,
-    status: row.status === null || row.response === "Page timeout" ? "timeout" : String(row.status),
+    status: lastAnswer(row),
   }));
   return [heading, { kind: "table", rows: shown, columns: ["url", "status", "requests", "errors", "last_crawl"] }];
 }
