@@ -13,6 +13,8 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   // Alerts
   // Reports
   report: ["print Crawl Stats or another report", () => import("./report.js")],
+  url: ["show one URL's crawl history", () => import("./url.js")],
+  sql: ["run read-only SQL, or open a prompt", () => import("./sql.js")],
   // Diagnosis
   // Addresses and export
   verify: ["explain how one IP address is judged", () => import("./verify.js")],

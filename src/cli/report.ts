@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { UsageError } from "../errors.js";
 import { reportOutput } from "../render/report.js";
 import { listReports } from "../reports/catalogue.js";
@@ -8,7 +8,7 @@ import { DEFAULT_ROW_LIMIT, runReport } from "../reports/run.js";
 import { createContext } from "./context.js";
 import { addOutputFlags, type CommonFlags, type OutputFlags, parseDay } from "./options.js";
 import { outputFormat, print } from "./print.js";
-import { addSelectionFlags, type SelectionFlags, toSelection } from "./selection.js";
+import { addSelectionFlags, parseLimit, type SelectionFlags, toSelection } from "./selection.js";
 
 interface ReportFlags extends CommonFlags, OutputFlags, SelectionFlags {
   list?: boolean;
@@ -16,12 +16,6 @@ interface ReportFlags extends CommonFlags, OutputFlags, SelectionFlags {
   limit?: number;
   against?: string;
   queries?: string;
-}
-
-export function parseLimit(text: string): number {
-  if (text === "all") return Number.POSITIVE_INFINITY;
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0, or "all".');
-  return Number(text);
 }
 
 function onlyTable(report: Report, name: string): Report {

@@ -13,6 +13,12 @@ function parsePath(text: string): string {
   return text;
 }
 
+export function parseLimit(text: string): number {
+  if (text === "all") return Number.POSITIVE_INFINITY;
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0, or "all".');
+  return Number(text);
+}
+
 /** The query flags, with those that narrow a result to some URLs. */
 export function addSelectionFlags(command: Command): Command {
   return addQueryFlags(command)

@@ -24,7 +24,7 @@ function wordNumber(value: number, column: string): string {
   if (/(^|_)share(_|$)/.test(column)) return formatShare(value);
   if (/(^|_)bytes(_|$)/.test(column)) return formatBytes(value);
   if (/(^|_)(id|year|port|version)$/.test(column)) return String(value);
-  return Math.abs(value) >= 100 ? formatCount(value) : String(Number(value.toFixed(2)));
+  return Math.abs(value) >= 100 || column.endsWith("_ms") ? formatCount(value) : String(Number(value.toFixed(2)));
 }
 
 function wordValue(value: Value | undefined, column: string): string {

@@ -1,6 +1,7 @@
 // A host's days in a dozen lines: a row for each day of a short period, and for each week or month of a longer one.
 import type { Row } from "../store/store.js";
 import { addDays } from "../time.js";
+import { formatCount } from "../wording.js";
 import type { Block } from "./output.js";
 
 const MOST_ROWS = 16;
@@ -66,7 +67,7 @@ function groupBlocks(days: Day[], peak: number, unit: "week" | "month"): Block[]
       requests: sum(group, "requests"),
       bytes: sum(group, "bytes"),
       failures: sum(group, "failures"),
-      most_failures: worst.row?.failures ? `${worst.row.failures} on ${worst.day.slice(5)}` : "",
+      worst_day: worst.row?.failures ? `${worst.day} (${formatCount(Number(worst.row.failures))})` : "",
     };
   });
   const key = [

@@ -2,7 +2,7 @@ import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
 import { addDays } from "../time.js";
 import { countOf, dayRange, listOf } from "../wording.js";
-import { emptyNote, sourceNotes } from "./notes.js";
+import { emptyNotes, sourceNotes } from "./notes.js";
 import type { Report, Selection } from "./report.js";
 import type { Period } from "./selection.js";
 
@@ -77,7 +77,7 @@ export async function crawlStats(
   period: Period,
 ): Promise<Pick<Report, "notes" | "tables">> {
   const tables = await readTables(store);
-  if (tables.by_response.length === 0) return { notes: [await emptyNote(store, selection)], tables };
+  if (tables.by_response.length === 0) return { notes: await emptyNotes(store, selection), tables };
   const notes = [
     ...uncoveredNotes(tables.daily, period),
     ...(await sourceNotes(store, NEEDS)),

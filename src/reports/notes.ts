@@ -70,8 +70,7 @@ function unverifiedNote(stored: StoredHost[]): string {
   return `There is no verified Googlebot request: ${listOf(found)}.${fix}`;
 }
 
-/** Why the selection holds no crawl request. */
-export async function emptyNote(store: Store, { host }: Selection): Promise<string> {
+async function whyEmpty(store: Store, host: string | undefined): Promise<string> {
   const all = await store.all<StoredHost>(query("notes/why-empty"));
   const stored = all.filter((other) => host === undefined || other.host === host);
   if (stored.length === 0) {
@@ -87,6 +86,11 @@ export async function emptyNote(store: Store, { host }: Selection): Promise<stri
   }
   const days = stored.flatMap(({ first_day, last_day }) => [first_day, last_day].filter(Boolean)).sort();
   return `No Googlebot request falls in this period. The stored crawl runs from ${days[0]} to ${days.at(-1)}.`;
+}
+
+/** Why the selection holds no crawl request, if it holds none. */
+export async function emptyNotes(store: Store, { host }: Selection): Promise<string[]> {
+  return (await store.one(query("notes/has-crawl"))).has_crawl ? [] : [await whyEmpty(store, host)];
 }
 
 export function filterNotes({ segment, path }: Selection): string[] {

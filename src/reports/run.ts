@@ -5,10 +5,10 @@ import type { Row, Store } from "../store/store.js";
 import { countOf } from "../wording.js";
 import { findReport, type ReportFile } from "./catalogue.js";
 import { CRAWL_STATS, crawlStats } from "./crawl-stats.js";
-import { emptyNote, filterNotes, sourceNotes } from "./notes.js";
+import { emptyNotes, filterNotes, sourceNotes } from "./notes.js";
 import type { Report, Selection } from "./report.js";
 import { select } from "./selection.js";
-import { batchesOf, checkReadOnly, splitScript, startStatement } from "./statements.js";
+import { firstRows, streamScript } from "./statements.js";
 
 export const DEFAULT_ROW_LIMIT = 100;
 
@@ -19,22 +19,14 @@ export interface ReportOptions {
   against?: string;
 }
 
-/** The rows of the file's last statement, read no further than needed to tell that there are more than `limit`. */
 async function readRows(
   store: Store,
   { file, sql }: ReportFile,
   limit: number,
-): Promise<{ columns: string[]; rows: Row[] }> {
+): Promise<{ columns: string[]; rows: Row[]; more: boolean }> {
   try {
-    const { statements } = splitScript(sql);
-    checkReadOnly(statements);
-    const last = statements.pop();
-    if (last === undefined) throw new Failure("it holds no query");
-    for (const statement of statements) await startStatement(store, statement);
-    const result = await startStatement(store, last);
-    const rows: Row[] = [];
-    for await (const batch of batchesOf(result)) if (rows.push(...batch) > limit) break;
-    return { columns: result.deduplicatedColumnNames(), rows };
+    const stream = await streamScript(store, sql);
+    return { columns: stream.columns, ...(await firstRows(stream, limit)) };
   } catch (error) {
     throw new Failure(`cannot run ${file}: ${messageOf(error)}`);
   }
@@ -55,10 +47,14 @@ export async function runReport(
     return { ...head, notes: [...filterNotes(selection), ...notes], tables };
   }
   await store.run(query("selection/against"), { against: against ?? null });
-  const { columns, rows } = await readRows(store, file, limit);
-  const notes = [...filterNotes(selection), ...file.notes, ...(await sourceNotes(store, file.needs))];
-  if (!(await store.one(query("notes/has-crawl"))).has_crawl) notes.unshift(await emptyNote(store, selection));
-  if (rows.length > limit) notes.push(`Only the first ${countOf(limit, "row")}; "--limit all" gives the rest.`);
+  const { columns, rows, more } = await readRows(store, file, limit);
+  const notes = [
+    ...(await emptyNotes(store, selection)),
+    ...filterNotes(selection),
+    ...file.notes,
+    ...(await sourceNotes(store, file.needs)),
+  ];
+  if (more) notes.push(`Only the first ${countOf(limit, "row")}; "--limit all" gives the rest.`);
   const table = file.name.replaceAll("-", "_");
-  return { ...head, description: file.description, notes, columns, tables: { [table]: rows.slice(0, limit) } };
+  return { ...head, description: file.description, notes, columns, tables: { [table]: rows } };
 }

@@ -1,7 +1,8 @@
 // Running SQL that the user wrote. A read-only database still lets COPY, ATTACH and INSTALL write files, and EXPORT
 // makes its folder while it is only being prepared, so each statement is judged by its words first.
-import { type DuckDBResult, StatementType } from "@duckdb/node-api";
-import { Failure, messageOf } from "../errors.js";
+import { type DuckDBResult, ResultReturnType, StatementType } from "@duckdb/node-api";
+import { Failure, messageOf, UsageError } from "../errors.js";
+import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
 import { toValue } from "../store/values.js";
 
@@ -15,18 +16,27 @@ const QUERY =
 const SESSION = /^(set\s+variable|create\s+(or\s+replace\s+)?temp(orary)?\s+(table|view|macro|function))\b/i;
 const LOOK_UP = /^pragma\s+(table_info|show_tables|database_size|version)\b/i;
 /** Table functions that can write files. */
-const WRITER = /\benable_(logging|profiling)\b/i;
+const WRITER = /\benable_(logging|profiling)"?\s*\(/i;
 const HARMLESS_TYPES = [StatementType.SELECT, StatementType.EXPLAIN, StatementType.SET, StatementType.CREATE];
 
-export interface Script {
+export interface RowStream {
+  columns: string[];
+  batches: AsyncIterable<Row[]>;
+}
+
+interface Script {
   statements: string[];
   /** True when nothing follows the last semicolon. */
   complete: boolean;
 }
 
+function isComment(part: string): boolean {
+  return /^[-/]/.test(part);
+}
+
 /** The text with its comments and quoted parts blanked out, every character in its place. */
 function codeOf(text: string): string {
-  return text.replace(NOT_CODE, (part) => (/^[-/]/.test(part) ? " " : "?").repeat(part.length));
+  return text.replace(NOT_CODE, (part) => (isComment(part) ? " " : "?").repeat(part.length));
 }
 
 export function splitScript(text: string): Script {
@@ -38,27 +48,29 @@ export function splitScript(text: string): Script {
   };
 }
 
+/** The statement without its comments and line breaks. */
+export function oneLine(statement: string): string {
+  return statement.replace(NOT_CODE, (part) => (isComment(part) ? "" : part)).replace(/\s*\n\s*/g, " ");
+}
+
 function refusal(statement: string): Failure {
   return new Failure(
-    `queries are read-only, so "${statement.split("\n")[0]?.slice(0, 60)}" is refused; ` +
+    `cannot run "${statement.split("\n")[0]?.slice(0, 60)}": only read-only queries, such as SELECT, are accepted; ` +
       "to save a result use --out, and to remove rows use crawlwatch forget",
   );
 }
 
-/** Refuses the whole script if any of its statements could write. */
-export function checkReadOnly(statements: string[]): void {
-  for (const statement of statements) {
-    const code = codeOf(statement);
-    if (![QUERY, SESSION, LOOK_UP].some((form) => form.test(code)) || WRITER.test(statement)) throw refusal(statement);
-  }
+function checkReadOnly(statement: string): void {
+  const code = codeOf(statement);
+  if (![QUERY, SESSION, LOOK_UP].some((form) => form.test(code)) || WRITER.test(statement)) throw refusal(statement);
 }
 
-export function givesRows(statement: string): boolean {
-  return !SESSION.test(codeOf(statement));
+/** True for a statement that sets a variable or makes something temporary. */
+export function changesSession(statement: string): boolean {
+  return SESSION.test(codeOf(statement));
 }
 
-/** Starts one statement that passed `checkReadOnly`. Its rows are made only as they are fetched. */
-export async function startStatement(store: Store, statement: string): Promise<DuckDBResult> {
+async function start(store: Store, statement: string): Promise<DuckDBResult> {
   // DuckDB turns a PIVOT into several statements.
   const parts = await store.connection.extractStatements(statement).catch((error: unknown) => {
     throw new Failure(messageOf(error).replace("Failed to extract statements: ", ""));
@@ -71,7 +83,40 @@ export async function startStatement(store: Store, statement: string): Promise<D
   }
 }
 
-/** A result's rows, a few thousand at a time. */
-export async function* batchesOf(result: DuckDBResult): AsyncGenerator<Row[]> {
+async function* batchesOf(store: Store, statement: string, result: DuckDBResult): AsyncGenerator<Row[]> {
   yield* result.yieldConvertedRowObjects(toValue) as AsyncIterable<Row[]>;
+  if (result.returnType !== ResultReturnType.INVALID) return;
+  // DuckDB's client ends a stream that fails as if it were complete, and keeps the reason to itself. Running the
+  // statement again, with its rows thrown away, brings the reason out.
+  await store.run(fillIn("sql/discard", statement));
+  throw new Failure("the query stopped before its last row");
+}
+
+/** One of our query files, with the user's statement in the place that it marks. */
+export function fillIn(name: string, statement: string): string {
+  return query(name).replace("$statement", () => statement);
+}
+
+/** Checks a script, runs all but its last statement, and gives that one. */
+export async function runUpToLast(store: Store, script: string): Promise<string> {
+  const { statements } = splitScript(script);
+  for (const statement of statements) checkReadOnly(statement);
+  const last = statements.pop();
+  if (last === undefined) throw new UsageError("there is no query, only comments or blank lines");
+  for (const statement of statements) await start(store, statement);
+  return last;
+}
+
+/** Runs a script. The rows of its last statement are made only as they are taken. */
+export async function streamScript(store: Store, script: string): Promise<RowStream> {
+  const statement = await runUpToLast(store, script);
+  const result = await start(store, statement);
+  return { columns: result.deduplicatedColumnNames(), batches: batchesOf(store, statement, result) };
+}
+
+/** Up to `limit` rows, and whether there are more. */
+export async function firstRows({ batches }: RowStream, limit: number): Promise<{ rows: Row[]; more: boolean }> {
+  const rows: Row[] = [];
+  for await (const batch of batches) if (rows.push(...batch) > limit) break;
+  return { rows: rows.slice(0, limit), more: rows.length > limit };
 }

@@ -1,0 +1,55 @@
+import type { UrlHistory } from "../reports/url-history.js";
+import type { Row } from "../store/store.js";
+import { HOUR } from "../time.js";
+import { formatCount, formatDuration, formatTime } from "../wording.js";
+import { columnsOf } from "./cells.js";
+import type { Block, Output } from "./output.js";
+
+function summaryBlocks(row: Row, { url, timezone }: UrlHistory): Block[] {
+  const when = (time: unknown): string => (typeof time === "string" ? formatTime(time, timezone) : "never");
+  const hours = row.hours_between_crawls;
+  const pace = hours ? `, one every ${formatDuration(Number(hours) * HOUR)}` : "";
+  const label = String(row.last_response);
+  const status =
+    row.last_status === null || label.includes(`(${row.last_status})`) ? "" : `, status ${row.last_status}`;
+  const fields: [string, string][] = [
+    ["Last answer", label + status],
+    ["Last crawl", when(row.last_crawl)],
+    ["First crawl", when(row.first_crawl)],
+    ["Requests", formatCount(Number(row.requests)) + pace],
+    ["Errors", formatCount(Number(row.errors))],
+  ];
+  if (row.failing) fields.push(["Last good answer", when(row.last_good_answer)]);
+  if (row.segment) fields.push(["Segment", String(row.segment)]);
+  return [
+    { kind: "heading", level: 1, text: `${row.host ?? ""}${url}`, tone: row.failing ? "critical" : undefined },
+    { kind: "fields", fields },
+  ];
+}
+
+/** Leaves out the columns that are empty throughout, and those in `hidden`. */
+function section(text: string, rows: Row[], hidden: string[]): Block[] {
+  if (rows.length === 0) return [];
+  const columns = columnsOf(rows).filter((name) => !hidden.includes(name) && rows.some((row) => row[name] !== null));
+  return [
+    { kind: "heading", level: 2, text },
+    { kind: "table", rows: rows.map((row) => ({ ...row, location: row.location ?? "" })), columns },
+  ];
+}
+
+export function urlHistoryOutput(history: UrlHistory): Output {
+  const { summary, answers, requests, variants } = history.tables;
+  const hidden = summary.length === 1 ? ["host"] : [];
+  return {
+    json: history,
+    blocks: [
+      ...(summary.length === 0 ? [{ kind: "heading", level: 1, text: history.url } as const] : []),
+      ...summary.flatMap((row) => summaryBlocks(row, history)),
+      ...history.notes.map((text): Block => ({ kind: "text", text })),
+      ...section("How the answer changed", answers, hidden),
+      ...section("Latest requests", requests, [...hidden, "response", "ip", "referer"]),
+      ...section("Similar URLs that Google crawled", variants, []),
+    ],
+    rows: requests,
+  };
+}
