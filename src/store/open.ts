@@ -9,8 +9,8 @@ import { migrate, pendingMigrations } from "./migrations.js";
 import { Store } from "./store.js";
 
 export interface StoreOptions {
-  /** One process may write a file, or several may read it. Only `write` creates a missing file. */
-  access: "read" | "write";
+  /** One process may write a file, or several may read it. `update` writes, but only `write` creates it. */
+  access: "read" | "update" | "write";
   memoryLimit?: string;
   /** How long to wait for another process to let go of the file. */
   lockWaitMs?: number;
@@ -68,8 +68,8 @@ export async function openStore(path: string, options: StoreOptions): Promise<St
   }
   const store = await connect(path, options);
   try {
-    if (options.access === "write") await migrate(store);
-    if (options.access === "write" || (await pendingMigrations(store)).length === 0) return store;
+    if (options.access !== "read") await migrate(store);
+    if (options.access !== "read" || (await pendingMigrations(store)).length === 0) return store;
   } catch (error) {
     store.close();
     throw error;

@@ -1,0 +1,2 @@
+-- How many requests are stored.
+SELECT count(*) AS requests FROM request_rows WHERE NOT duplicate;

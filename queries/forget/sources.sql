@@ -1,0 +1,2 @@
+-- The sources that the ledger has.
+SELECT DISTINCT source FROM reads ORDER BY source;

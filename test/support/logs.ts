@@ -1,0 +1,80 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import type { ReadOptions } from "../../src/config/config.js";
+import { type IngestSettings, ingest } from "../../src/ingest/ingest.js";
+import { openStore } from "../../src/store/open.js";
+import type { Store } from "../../src/store/store.js";
+import { scratch } from "./cli.js";
+import { ADDRESSES, AGENTS } from "./site.js";
+
+export const START = Date.parse("2026-11-02T10:00:00Z");
+
+interface LineParts {
+  /** Seconds after START. */
+  second?: number;
+  ip?: string;
+  status?: number;
+  agent?: string;
+  /** Follows the user agent. */
+  extra?: string;
+}
+
+/** A combined log line with its newline, by default from a real Googlebot. */
+export function line(path: string, parts: LineParts = {}): string {
+  const { second = 0, ip = ADDRESSES.googlebot, status = 200, agent = AGENTS.desktop, extra = "" } = parts;
+  const [, day, month, year, time] = new Date(START + second * 1000).toUTCString().split(" ");
+  return `${ip} - - [${day}/${month}/${year}:${time} +0000] "GET ${path} HTTP/1.1" ${status} 512 "-" "${agent}"${extra}\n`;
+}
+
+export function visitorLine(second = 0, path = "/visitor"): string {
+  return line(path, { second, ip: "198.51.100.77", agent: AGENTS.visitor });
+}
+
+/** Lines for /PREFIX0, /PREFIX1 and so on, a second apart. */
+export function lines(count: number, prefix = "p", from = 0): string {
+  return Array.from({ length: count }, (_, index) => line(`/${prefix}${from + index}`, { second: from + index })).join(
+    "",
+  );
+}
+
+/** A scratch folder, a way to write files in it, and an empty database. */
+export async function setUp() {
+  const folder = scratch();
+  const write = (name: string, content: string | Buffer) => {
+    writeFileSync(join(folder, name), content);
+    return join(folder, name);
+  };
+  const store = await openStore(":memory:", { access: "write" });
+  onTestFinished(() => store.close());
+  return { folder, write, store };
+}
+
+let clock = START;
+
+export function load(
+  store: Store,
+  inputs: string | string[],
+  options: ReadOptions = {},
+  settings: Partial<IngestSettings> = {},
+) {
+  return ingest(store, [{ inputs: [inputs].flat(), options }], {
+    now: ++clock,
+    offline: true,
+    ranges: [],
+    ...settings,
+  });
+}
+
+export async function storedPaths(store: Store): Promise<string[]> {
+  return (await store.all<{ path: string }>("SELECT path FROM requests")).map((row) => row.path).sort();
+}
+
+/** Whole numbers below a bound, the same for the same seed. */
+export function seeded(seed: number): (below: number) => number {
+  let state = (seed * 2654435761) % 2147483647 || 1;
+  return (below) => {
+    state = (state * 48271) % 2147483647;
+    return state % below;
+  };
+}
