@@ -39,6 +39,18 @@ AND (getvariable('selected_until') IS NULL OR ts < getvariable('selected_until')
 CREATE MACRO days_between(started, ended) AS
 generate_series(local_day(started), local_day(ended), INTERVAL 1 DAY)::DATE[];
 
+-- A 4xx or a failure.
+CREATE MACRO is_error(outcome) AS outcome NOT IN ('success', 'not-modified', 'redirect');
+
+-- What an answer says about its URL: the status, with 200 for "not modified" and 0 for a timeout.
+CREATE MACRO answer_of(status, timeout) AS CASE WHEN timeout THEN 0 WHEN status = 304 THEN 200 ELSE status END;
+
+-- The selected URLs' requests from before the period too, for questions about what has changed.
+CREATE MACRO selected_history() AS TABLE
+FROM crawl_rows
+WHERE (getvariable('selected_until') IS NULL OR ts < getvariable('selected_until')::TIMESTAMP)
+  AND is_selected_host(host) AND is_selected_url(url);
+
 CREATE VIEW selected_crawl AS
 SELECT *, local_day(ts) AS day, segment_of(url) AS segment
 FROM crawl_rows_with_purpose

@@ -4,13 +4,14 @@ SELECT
   min(ts) AS first_crawl,
   max(ts) AS last_crawl,
   count(*) AS requests,
-  count(*) FILTER (is_error) AS errors,
+  count(*) FILTER (is_error(outcome)) AS errors,
   arg_max_null(status, (is_googlebot, ts, row_id)) AS last_status,
   arg_max(response, (is_googlebot, ts, row_id)) AS last_response,
-  arg_max(is_error, (is_googlebot, ts, row_id)) AS failing,
-  max(ts) FILTER (NOT is_error) AS last_good_answer,
+  arg_max(is_error(outcome), (is_googlebot, ts, row_id)) AS failing,
+  max(ts) FILTER (NOT is_error(outcome)) AS last_good_answer,
   round((epoch(max(ts)) - epoch(min(ts))) / 3600 / nullif(count(*) - 1, 0), 1) AS hours_between_crawls,
   any_value(segment) AS segment
-FROM (SELECT *, is_failure OR outcome = 'client-error' AS is_error FROM selected_rows WHERE url = $url)
+FROM selected_rows
+WHERE url = $url
 GROUP BY host
 ORDER BY requests DESC, host;

@@ -29,7 +29,7 @@ function wordNumber(value: number, column: string): string {
 
 function wordValue(value: Value | undefined, column: string): string {
   if (value === undefined) return "";
-  if (value === null) return "unknown";
+  if (value === null) return column === "recovered_at" ? "not yet" : "unknown";
   if (typeof value === "number") return wordNumber(value, column);
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string") return value.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)\.\d{3}Z$/, "$1 $2Z");

@@ -1,7 +1,9 @@
 import { CRAWL_STATS } from "../reports/crawl-stats.js";
 import type { Report } from "../reports/report.js";
+import type { Row } from "../store/store.js";
 import { dayRange } from "../wording.js";
-import { crawlStatsBlocks } from "./crawl-stats.js";
+import { columnsOf } from "./cells.js";
+import { crawlStatsBlocks, hostName } from "./crawl-stats.js";
 import type { Block, Output } from "./output.js";
 
 function titleOf({ report, from, to, timezone }: Report): string {
@@ -9,11 +11,23 @@ function titleOf({ report, from, to, timezone }: Report): string {
   return from === null || to === null ? name : `${name}, ${dayRange(from, to)} (${timezone})`;
 }
 
+/** A host that every row shares is named once, to leave the width to the URLs. */
+function rowBlocks(rows: Row[], columns = columnsOf(rows)): Block[] {
+  if (rows.length === 0) return [{ kind: "text", text: "No rows." }];
+  const [first = {}] = rows;
+  const hasOneHost = columns.length > 1 && "host" in first && rows.every(({ host }) => host === first.host);
+  if (!hasOneHost) return [{ kind: "table", rows, columns }];
+  return [
+    { kind: "heading", level: 2, text: hostName(first) },
+    { kind: "table", rows, columns: columns.filter((name) => name !== "host") },
+  ];
+}
+
 function tableBlocks({ tables, columns }: Report): Block[] {
   const named = Object.entries(tables);
   return named.flatMap(([name, rows]): Block[] => [
     ...(named.length > 1 ? [{ kind: "heading", level: 2, text: name.replaceAll("_", " ") } as const] : []),
-    rows.length === 0 ? { kind: "text", text: "No rows." } : { kind: "table", rows, columns },
+    ...rowBlocks(rows, columns),
   ]);
 }
 

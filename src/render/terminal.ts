@@ -13,8 +13,8 @@ const STYLES: Record<Tone | "bold", number> = { bold: 1, quiet: 2, critical: 31,
 const GAP = "  ";
 /** Prose is hard to read in longer lines, however wide the terminal. */
 const PROSE_WIDTH = 110;
-/** Text squeezed further than this is easier to read as one record after another. */
-const NARROWEST_COLUMN = 20;
+/** URLs squeezed further than this are easier to read as one record after another. */
+const NARROWEST_COLUMN = 24;
 /** One freak URL must not pad every other row of a piped table. */
 const WIDEST_PADDING = 120;
 
@@ -30,7 +30,7 @@ function prose(text: string, screen: Screen): string[] {
 }
 
 function fieldLines(fields: [string, string][], screen: Screen): string[] {
-  const labelWidth = Math.max(...fields.map(([label]) => displayWidth(printable(label))));
+  const labelWidth = widest(fields.map(([label]) => printable(label)));
   const rest = { ...screen, width: Math.max(NARROWEST_COLUMN, screen.width - labelWidth - GAP.length) };
   return fields.flatMap(([label, value]) =>
     prose(value, rest).map((line, index) =>
@@ -39,15 +39,25 @@ function fieldLines(fields: [string, string][], screen: Screen): string[] {
   );
 }
 
-/** Narrows the widest columns until the table fits. Undefined when it cannot. */
+function widest(texts: string[]): number {
+  return texts.reduce((width, text) => Math.max(width, displayWidth(text)), 0);
+}
+
+/** Wraps the titles, and then narrows the widest columns, until the table fits. Undefined when it cannot. */
 function fitWidths({ columns, rows }: Cells, screen: Screen): number[] | undefined {
-  const natural = columns.map(({ title }, index) =>
-    rows.reduce((width, row) => Math.max(width, displayWidth(row[index] ?? "")), displayWidth(title)),
-  );
-  if (!Number.isFinite(screen.width)) return natural.map((width) => Math.min(width, WIDEST_PADDING));
-  for (let cap = screen.width; cap >= NARROWEST_COLUMN; cap--) {
-    const widths = natural.map((width) => Math.min(width, cap));
-    if (widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) <= screen.width) return widths;
+  const texts = columns.map(({ title }, index) => ({ title, cells: rows.map((row) => row[index] ?? "") }));
+  const natural = texts.map(({ title, cells }) => widest([title, ...cells]));
+  const fits = (widths: number[]): boolean =>
+    widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) <= screen.width;
+  if (fits(natural)) return natural.map((width) => Math.min(width, WIDEST_PADDING));
+  const ranges = texts.map(({ title, cells }, index) => {
+    const most = widest([...title.split(" "), ...cells]);
+    const longestWord = widest([title, ...cells].flatMap((text) => text.split(" ")));
+    return { most, least: columns[index]?.numeric ? most : Math.min(longestWord, NARROWEST_COLUMN) };
+  });
+  for (let cap = screen.width; cap > 0; cap--) {
+    const widths = ranges.map(({ most, least }) => Math.min(most, Math.max(cap, least)));
+    if (fits(widths)) return widths;
   }
   return undefined;
 }
@@ -83,7 +93,7 @@ function blockLines(block: Block, screen: Screen): string[] {
   switch (block.kind) {
     case "heading": {
       const lines = prose(block.text, screen);
-      const rule = block.level === 1 ? ["═".repeat(Math.max(...lines.map(displayWidth)))] : [];
+      const rule = block.level === 1 ? ["═".repeat(widest(lines))] : [];
       return [...lines.map((line) => paint(paint(line, block.tone, screen), "bold", screen)), ...rule];
     }
     case "text":

@@ -15,6 +15,8 @@ export interface ReportFile {
   notes: string[];
   /** From its `Needs:` line: the columns without which it says less. */
   needs: string[];
+  /** From its `Days:` line: how many of the newest days it covers by default. */
+  days?: number;
 }
 
 const CRAWL_STATS_DESCRIPTION = "Search Console's Crawl Stats: totals, days, breakdowns, host status and failing URLs.";
@@ -24,12 +26,13 @@ function readReport(name: string, file: string): ReportFile {
   const comment = /^\s*(?:((?:--.*\r?\n[ \t]*)+)|\/\*([\s\S]*?)\*\/)/.exec(sql);
   const paragraphs = (comment?.[1] ?? comment?.[2] ?? "")
     .replace(/^[ \t]*(--+|\*)/gm, "")
-    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs):)/)
+    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Days):)/)
     .map((paragraph) => paragraph.replace(/\s+/g, " ").trim());
   const tagged = (tag: string): string[] =>
     paragraphs.filter((text) => text.startsWith(tag)).map((text) => text.slice(tag.length).trim());
   const needs = tagged("Needs:").flatMap((text) => text.match(/\w+/g) ?? []);
-  return { name, file, sql, description: paragraphs[0] ?? "", notes: tagged("Note:"), needs };
+  const days = Number.parseInt(tagged("Days:")[0] ?? "", 10) || undefined;
+  return { name, file, sql, days, description: paragraphs[0] ?? "", notes: tagged("Note:"), needs };
 }
 
 function readFolder(folder: string): ReportFile[] {

@@ -8,6 +8,8 @@ export interface Selection {
   to?: string;
   /** Makes the default all the data instead. */
   allDays?: boolean;
+  /** Makes the default this many of the newest days instead. */
+  days?: number;
   /** Where days begin. */
   timezone: string;
   /** A segment named in the configuration. */

@@ -40,7 +40,7 @@ export async function runReport(
   { limit = DEFAULT_ROW_LIMIT, against }: ReportOptions = {},
 ): Promise<Report> {
   const file = name === CRAWL_STATS ? undefined : findReport(name, config.queries);
-  const period = await select(store, selection, config);
+  const period = await select(store, { days: file?.days, ...selection }, config);
   const head = { report: file?.name ?? name, ...period, timezone: selection.timezone };
   if (file === undefined) {
     const { notes, tables } = await crawlStats(store, selection, period);

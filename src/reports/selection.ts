@@ -35,12 +35,12 @@ function check({ from, to, segment }: Selection, segments: string[]): void {
   }
 }
 
-function periodOf({ from, to, allDays }: Selection, { oldest, newest, latest }: Extent): Period {
+function periodOf({ from, to, allDays, days = DEFAULT_DAYS }: Selection, { oldest, newest, latest }: Extent): Period {
   if (oldest === null || newest === null || latest === null) return { from: from ?? null, to: to ?? null };
   const end = allDays || from !== undefined || to !== undefined ? latest : newest;
   if (from !== undefined) return { from, to: to ?? (from > end ? from : end) };
   const last = to !== undefined && to < end ? to : end;
-  const start = allDays ? oldest : addDays(last, 1 - DEFAULT_DAYS);
+  const start = allDays ? oldest : addDays(last, 1 - days);
   return { from: last < oldest ? last : start < oldest ? oldest : start, to: to ?? end };
 }
 

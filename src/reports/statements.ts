@@ -1,6 +1,6 @@
 // Running SQL that the user wrote. A read-only database still lets COPY, ATTACH and INSTALL write files, and EXPORT
 // makes its folder while it is only being prepared, so each statement is judged by its words first.
-import { type DuckDBResult, ResultReturnType, StatementType } from "@duckdb/node-api";
+import { type DuckDBExtractedStatements, type DuckDBResult, ResultReturnType, StatementType } from "@duckdb/node-api";
 import { Failure, messageOf, UsageError } from "../errors.js";
 import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
@@ -70,11 +70,15 @@ export function changesSession(statement: string): boolean {
   return SESSION.test(codeOf(statement));
 }
 
-async function start(store: Store, statement: string): Promise<DuckDBResult> {
-  // DuckDB turns a PIVOT into several statements.
-  const parts = await store.connection.extractStatements(statement).catch((error: unknown) => {
+function parse(store: Store, text: string): Promise<DuckDBExtractedStatements> {
+  return store.connection.extractStatements(text).catch((error: unknown) => {
     throw new Failure(messageOf(error).replace("Failed to extract statements: ", ""));
   });
+}
+
+async function start(store: Store, statement: string): Promise<DuckDBResult> {
+  // DuckDB turns a PIVOT into several statements.
+  const parts = await parse(store, statement);
   for (let index = 0; ; index++) {
     const part = await parts.prepare(index);
     if (!HARMLESS_TYPES.includes(part.statementType)) throw refusal(statement);
@@ -92,6 +96,12 @@ async function* batchesOf(store: Store, statement: string, result: DuckDBResult)
   throw new Failure("the query stopped before its last row");
 }
 
+/** A plan is a drawing, which only survives a table as one row for each line. */
+async function* planLines(result: DuckDBResult): AsyncGenerator<Row[]> {
+  const lines = (await result.getRows()).flatMap(([, plan]) => String(plan).trimEnd().split("\n"));
+  yield lines.map((plan) => ({ plan }));
+}
+
 /** One of our query files, with the user's statement in the place that it marks. */
 export function fillIn(name: string, statement: string): string {
   return query(name).replace("$statement", () => statement);
@@ -100,6 +110,7 @@ export function fillIn(name: string, statement: string): string {
 /** Checks a script, runs all but its last statement, and gives that one. */
 export async function runUpToLast(store: Store, script: string): Promise<string> {
   const { statements } = splitScript(script);
+  if (statements.length > 0) await parse(store, script);
   for (const statement of statements) checkReadOnly(statement);
   const last = statements.pop();
   if (last === undefined) throw new UsageError("there is no query, only comments or blank lines");
@@ -111,6 +122,7 @@ export async function runUpToLast(store: Store, script: string): Promise<string>
 export async function streamScript(store: Store, script: string): Promise<RowStream> {
   const statement = await runUpToLast(store, script);
   const result = await start(store, statement);
+  if (result.statementType === StatementType.EXPLAIN) return { columns: ["plan"], batches: planLines(result) };
   return { columns: result.deduplicatedColumnNames(), batches: batchesOf(store, statement, result) };
 }
 

@@ -1,0 +1,34 @@
+-- Which URLs may be dropped from the index, for how many days have they failed, and has Google seen them recover?
+--
+-- Note: A row is a URL's latest run of errors to Googlebot. Google drops a URL soon after a 4xx, and after some days
+-- of 5xx, 429 or timeouts.
+-- Note: A URL that was a 4xx or a redirect from its first request on is left out: nothing shows that it was indexed.
+WITH answers AS NOT MATERIALIZED (
+  -- A 421 only asks Google to leave HTTP/2.
+  FROM selected_history() WHERE is_googlebot AND NOT is_robots AND status IS DISTINCT FROM 421
+),
+erring AS (
+  SELECT url_key, max(ts) AS last_error FROM answers WHERE is_error(outcome) AND is_selected_time(ts) GROUP BY url_key
+),
+around AS (
+  SELECT
+    url_key, last_error,
+    max(ts) FILTER (NOT is_error(outcome) AND ts < last_error) AS last_good_answer,
+    min(ts) FILTER (NOT is_error(outcome) AND ts > last_error) AS recovered_at
+  FROM answers JOIN erring USING (url_key)
+  GROUP BY url_key, last_error
+  HAVING arg_min(is_failure, ts) OR bool_or(outcome IN ('success', 'not-modified') AND ts < last_error)
+)
+SELECT
+  host,
+  url,
+  CASE WHEN recovered_at IS NULL THEN 'failing' ELSE 'recovered' END AS state,
+  arg_max_null(status, ts) AS status,
+  local_day(last_error) - local_day(min(ts)) + 1 AS days_failing,
+  count(*) AS errors,
+  min(ts) AS failing_since,
+  recovered_at
+FROM answers JOIN around USING (url_key)
+WHERE is_error(outcome) AND (last_good_answer IS NULL OR ts > last_good_answer)
+GROUP BY host, url, last_error, recovered_at
+ORDER BY state, days_failing DESC, errors DESC, host, url;
