@@ -20,12 +20,18 @@ export function toText(bytes: string): string {
     .replace(/[\0\n\r]/g, " ");
 }
 
+function percentOf(byte: string): string {
+  return `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+}
+
 /** Bytes as a URL, in which what is not text is written %HH. */
 export function toUrl(bytes: string): string {
-  return bytes.replace(
-    /[\0\n\r\x80-\xff]/g,
-    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`,
-  );
+  return bytes.replace(/[\0\n\r\x80-\xff]/g, percentOf);
+}
+
+/** Encodes again what a client must have encoded in a path that the server logs decoded. */
+export function encodePath(path: string): string {
+  return path.replace(/[ %?#]/g, percentOf);
 }
 
 /** Undoes the escapes of nginx (`\x22`, or `\u001B` with escape=json) and Apache (`\"`, `\\`, `\n`, `\xc3`), once. */

@@ -100,6 +100,11 @@ export function flagOf(value: unknown): boolean | undefined {
   return value === false || value === "false" || value === 0 || value === "0" ? false : undefined;
 }
 
+/** For logs that always add the port, and write IPv6 without the brackets that would set it apart. */
+export function withoutPort(client: string): string {
+  return client.replace(/:\d+$/, "").replace(/^\[|\]$/g, "");
+}
+
 function textOf(value: unknown, plain: boolean): string | null {
   if (value === undefined) return null;
   const bytes = stringOf(value);

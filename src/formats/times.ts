@@ -81,6 +81,11 @@ export function lacksZone(value: unknown): boolean {
   return clock !== undefined && clock.zone === undefined;
 }
 
+/** For formats that define their times as UTC without saying so in each. */
+export function asUtc(value: unknown): unknown {
+  return lacksZone(value) ? `${value}Z` : value;
+}
+
 const ACCESS_LOG_TIME = /^\d\d\/[A-Z][a-z]{2}\/\d{4}:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d [+-]\d{4}$/;
 
 function twoDigits(text: string, at: number): number {

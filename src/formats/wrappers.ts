@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: logs hold any bytes.
 // What collectors, containers and tools put around a log line. A wrapper's time and host are not the request's.
 import { parseJsonLine } from "./readers/json.js";
+import { HEROKU_PREFIX } from "./servers/heroku.js";
 
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d)`;
 const SYSLOG_TIME = String.raw`(?:[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?|${ISO_TIME})`;
@@ -32,10 +33,12 @@ const LEADING_COLOURS = /^((?:[\w .|-]{0,100}\x1b\[[\d;]*[mK]){1,6})/;
 const MAX_WRAPPERS = 8;
 
 function peel(line: string): string {
-  if (line.startsWith('{"log":"')) {
+  if (line[0] === "{") {
+    if (!line.startsWith('{"log":') && !(line.includes('"log":') && line.includes('"stream":'))) return line;
     const inner = parseJsonLine(line)?.log;
     return typeof inner === "string" ? inner.trimEnd() : line;
   }
+  if (HEROKU_PREFIX.test(line)) return line;
   // CyberPanel has LiteSpeed put quotes around the whole line.
   if (line[0] === '"' && line.endsWith('""') && /^"[^" ]+ [^"]+\] "(?!")/.test(line)) return line.slice(1, -1);
   if (line.includes("\x1b[")) {

@@ -1,20 +1,32 @@
 // Amazon CloudFront: legacy and real-time text, and version 2 as text, JSON or Parquet.
+import { Failure } from "../../errors.js";
 import { SECOND } from "../../time.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
-import { jsonReader } from "../readers/json.js";
-import { FIELDS_PREFIX, firstHeader, plainName, w3cReader } from "../readers/w3c.js";
+import { FIELDS_PREFIX, w3cParts } from "../readers/w3c.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
 const LEGACY_FIELDS =
   "date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem sc-status cs(Referer) cs(User-Agent) cs-uri-query cs(Cookie) x-edge-result-type x-edge-request-id x-host-header cs-protocol cs-bytes time-taken x-forwarded-for ssl-protocol ssl-cipher x-edge-response-result-type cs-protocol-version fle-status fle-encrypted-fields c-port time-to-first-byte x-edge-detailed-result-type sc-content-type sc-content-len sc-range-start sc-range-end";
 
 const LEGACY_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t[A-Z]{3}[\w-]*\t\d+\t/;
-const OWN_FIELD = /x.edge.|x.host.header|timestamp.ms|cs.protocol.version|sc.content.type|time.to.first.byte/;
+const OWN_FIELD = /x.edge.|x.host.header|timestamp.ms|cs.protocol.version|time.to.first.byte/;
+const IIS_FIELD = /"(?:s.ip|s.port|sc.substatus|sc.win32.status)"/;
+/** A selection of fields can be named just as IIS's are, but IIS puts spaces between its values. */
+const TABBED_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t/;
 
-/** A selection of fields can look just like IIS's, which separates by spaces and counts whole milliseconds. */
-const SELECTED_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t/;
+function recognises(line: string, record: JsonRecord | undefined): boolean {
+  if (record === undefined) return line.startsWith(FIELDS_PREFIX) ? OWN_FIELD.test(line) : TABBED_ROW.test(line);
+  const hasW3cNames = "cs-uri-stem" in record || "cs_uri_stem" in record || "c-ip" in record || "c_ip" in record;
+  return hasW3cNames && !IIS_FIELD.test(line);
+}
+
+/** Real-time logs have the viewer's host in `cs-host`. The others have the distribution's own name there. */
+function hostOf(row: JsonRecord): unknown {
+  const named = stringOf(row.cs_host);
+  return named === null || named.endsWith(".cloudfront.net") ? row.x_host_header : named;
+}
 
 function wasCutShort(row: JsonRecord): boolean {
   if (row.x_edge_detailed_result_type === "ClientCommError" && Number(row.sc_status) < 400) return true;
@@ -28,17 +40,12 @@ function mapRow(row: JsonRecord): Reading {
   // The retired RTMP distributions logged player events.
   if (row.x_event !== undefined) return null;
   const clock = typeof row.date === "string" && typeof row.time === "string" ? `${row.date}T${row.time}Z` : undefined;
-  // Real-time logs have the viewer's host in `cs-host`; the others have the distribution's own name there.
-  const viewerHost = row.timestamp === undefined ? undefined : row.cs_host;
   const chain = undoPercents(row.x_forwarded_for);
   return {
     time: stringOf(row.timestamp_ms ?? row.timestamp) ?? clock,
     peer: row.c_ip,
     forwardedFor: typeof chain === "string" ? undoBackslashes(chain) : chain,
-    host:
-      viewerHost !== undefined && /\.cloudfront\.net$/.test(stringOf(row.x_host_header) ?? ".cloudfront.net")
-        ? viewerHost
-        : row.x_host_header,
+    host: hostOf(row),
     method: row.cs_method,
     scheme: row.cs_protocol,
     url: undoPercents(row.cs_uri_stem),
@@ -58,33 +65,22 @@ function mapRow(row: JsonRecord): Reading {
   };
 }
 
-function mapRecord(record: JsonRecord): Reading {
-  return mapRow(Object.fromEntries(Object.entries(record).map(([name, value]) => [plainName(name), value])));
-}
-
 function legacyHeader(lines: string[]): string {
   const row = lines.find((line) => LEGACY_ROW.test(line));
-  return `${FIELDS_PREFIX} ${LEGACY_FIELDS.split(" ", row?.trimEnd().split("\t").length).join(" ")}`;
+  if (row === undefined)
+    throw new Failure("it has no #Fields line; pass the names of its fields, in order, as --log-format");
+  return `${FIELDS_PREFIX} ${LEGACY_FIELDS.split(" ", row.trimEnd().split("\t").length).join(" ")}`;
 }
 
 function select(field: string): string {
   return `select the field ${field} in the distribution's log delivery`;
 }
 
-/** The details are the log's first header, or null for JSON. */
 export const cloudfront: Format<string | null> = {
   name: "cloudfront",
   layer: "cdn",
-  headerPrefix: FIELDS_PREFIX,
-  recognises(line, record) {
-    if (record === undefined) return line.startsWith(FIELDS_PREFIX) ? OWN_FIELD.test(line) : SELECTED_ROW.test(line);
-    return (
-      ("cs-uri-stem" in record || "cs_uri_stem" in record || OWN_FIELD.test(Object.keys(record).join())) &&
-      !/"(?:s.ip|sc.substatus|s.port)"/.test(line)
-    );
-  },
-  learn: (lines) => firstHeader(lines) ?? (lines.some((line) => line[0] === "{") ? null : legacyHeader(lines)),
-  createReader: (first, _, header) => (first === null ? jsonReader(mapRecord) : w3cReader(header ?? first, mapRow)),
+  ...w3cParts(mapRow, legacyHeader),
+  recognises,
   advice: {
     ts: select("timestamp(ms), or date and time,"),
     ip: select("c-ip"),

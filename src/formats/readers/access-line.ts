@@ -24,7 +24,11 @@ function linePattern(request: string, referer: string, agent: string): RegExp {
 
 const ESCAPED_LINE = linePattern(ESCAPED, ESCAPED, ESCAPED);
 /** Traefik and old Varnish leave quotes as they came. */
-const UNESCAPED_LINE = linePattern(String.raw`\w+ [^ ]+ HTTP/[\d.]+`, "[^ ]*", String.raw`[^\]]{0,2000}?`);
+const UNESCAPED_LINE = linePattern(
+  String.raw`\w+ [^ ]+ HTTP/[\d.]+`,
+  "[^ ]*",
+  String.raw`[^\]]{0,2000}?(?="(?:$| (?:$|[\d"-])))`,
+);
 
 const IP = String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|\[?[\da-fA-F]{0,4}:[\da-fA-F]{0,4}:[\da-fA-F:.]{0,45}(?:\](?::\d+)?)?|unix:)`;
 const ADDRESS = new RegExp(`^${IP}$`);

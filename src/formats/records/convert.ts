@@ -1,5 +1,6 @@
 import type { Log } from "../../sources/input.js";
 import type { FormatOptions } from "../entry.js";
+import { joinPartialLines, mayHavePartialLines } from "../partial-lines.js";
 
 /** Turns a log that is not one request per line into one that is. Undefined for a log that already is. */
 export async function convertRecords(
@@ -11,5 +12,5 @@ export async function convertRecords(
   if (/^\s*(\[\s*(\{\s*"|\]\s*$)|\{[ \t]*\r?\n|\{\s*"records"\s*:\s*\[)/i.test(start)) {
     return (await import("./json.js")).jsonLines(log.chunks);
   }
-  return undefined;
+  return mayHavePartialLines(start) ? joinPartialLines(log.chunks) : undefined;
 }

@@ -1,0 +1,106 @@
+// Azure Front Door and Application Gateway. Firewall, probe and performance records share their streams.
+import { SECOND } from "../../time.js";
+import { undoPluses } from "../escapes.js";
+import { flagOf, stringOf, toMilliseconds } from "../fields.js";
+import type { Format, JsonRecord, Reading } from "../format.js";
+import { jsonReader, objectOf } from "../readers/json.js";
+
+/** What a version 1 gateway adds to the query. */
+const BOOKKEEPING = /^(?:X-AzureApplicationGateway-|SERVER-(?:ROUTED|STATUS)=)/;
+
+function categoryOf(record: JsonRecord | undefined): string {
+  return record?.properties === undefined
+    ? ""
+    : (stringOf(record.category ?? record.operationName)?.toLowerCase() ?? "");
+}
+
+function mapFrontDoor(record: JsonRecord): Reading {
+  const values = objectOf(record.properties);
+  // The classic tier logs the hop to the shield too.
+  if (categoryOf(record) !== "frontdooraccesslog" || flagOf(values.isReceivedFromClient) === false) return null;
+  return {
+    time: record.time,
+    // `clientIp` follows X-Forwarded-For, so anyone can choose it.
+    peer: values.socketIp,
+    method: values.httpMethod,
+    url: values.requestUri,
+    protocol: stringOf(values.httpVersion)?.replace(/^(\d\.\d)[.\d]*$/, "HTTP/$1"),
+    status: values.httpStatusCode,
+    aborted: (values.errorInfo ?? values.ErrorInfo) === "ClientDisconnected",
+    bytes: values.responseBytes,
+    durationMs: toMilliseconds(values.timeTaken, SECOND),
+    userAgent: values.userAgent,
+    referer: values.referer,
+    cacheStatus: values.cacheStatus,
+    requestId: values.trackingReference,
+  };
+}
+
+function mapGateway(record: JsonRecord): Reading {
+  const values = objectOf(record.properties);
+  // The gateway's own health checks come from loopback.
+  if (!categoryOf(record).startsWith("applicationgatewayaccess") || values.clientIP === "127.0.0.1") return null;
+  const isVersion1 = stringOf(values.instanceId)?.startsWith("ApplicationGatewayRole_IN_");
+  // `host`, `requestUri` and `requestQuery` are as after any rewrite.
+  const original = stringOf(values.originalRequestUriWithArgs);
+  const pairs = original === null ? stringOf(values.requestQuery)?.split("&") : undefined;
+  return {
+    time: record.timeStamp ?? record.time ?? record.timestamp,
+    peer: values.clientIP,
+    host: stringOf(values.originalHost) ?? values.host,
+    method: values.httpMethod,
+    scheme: values.sslEnabled === undefined ? undefined : values.sslEnabled === "on" ? "https" : "http",
+    url: original ?? values.requestUri,
+    query: pairs?.filter((pair) => !BOOKKEEPING.test(pair)).join("&"),
+    protocol: values.httpVersion,
+    status: values.httpStatus,
+    aborted: values.error_info === "ERRORINFO_CLIENT_CLOSED_REQUEST",
+    bytes: values.sentBytes,
+    durationMs: toMilliseconds(values.timeTaken, isVersion1 ? 1 : SECOND),
+    userAgent: undoPluses(values.userAgent),
+    originStatus: values.serverStatus,
+    requestId: values.transactionId,
+  };
+}
+
+const TIME = '{"time":"2026-11-02T10:00:00.1230000Z"';
+
+export const frontDoor: Format = {
+  name: "front-door",
+  layer: "cdn",
+  recognises: (_, record) => categoryOf(record).startsWith("frontdoor"),
+  createReader: () => jsonReader(mapFrontDoor),
+  advice: { ip: "export the records with socketIp, since anyone can forge clientIp" },
+  samples: [
+    {
+      lines: [
+        `${TIME},"category":"FrontDoorWebApplicationFirewallLog","properties":{"action":"Block"}}`,
+        `${TIME},"category":"FrontDoorAccessLog","properties":{"clientIp":"66.249.66.1","socketIp":"192.0.2.1","httpVersion":"2.0.0.0","requestUri":"https://example.com:443/a","httpStatusCode":"0","timeTaken":"30.012"}}`,
+      ],
+      gives: [{ peer: "192.0.2.1", forwardedFor: null, protocol: "HTTP/2.0", status: null, durationMs: 30012 }],
+    },
+  ],
+};
+
+const GATEWAY = `${TIME},"category":"ApplicationGatewayAccessLog","properties":{"httpStatus":200,"requestUri":"/b"`;
+
+export const applicationGateway: Format = {
+  name: "application-gateway",
+  layer: "balancer",
+  recognises: (_, record) => categoryOf(record).startsWith("applicationgateway"),
+  createReader: () => jsonReader(mapGateway),
+  advice: {},
+  samples: [
+    {
+      lines: [
+        `${GATEWAY},"clientIP":"127.0.0.1"}}`,
+        `${GATEWAY},"clientIP":"192.0.2.1","host":"10.0.0.4","originalHost":"example.com","originalRequestUriWithArgs":"/a","requestQuery":"page=a","timeTaken":0.012}}`,
+        `${GATEWAY},"clientIP":"192.0.2.1","instanceId":"ApplicationGatewayRole_IN_0","requestQuery":"x=1&X-AzureApplicationGateway-CACHE-HIT=0&SERVER-STATUS=200","timeTaken":12}}`,
+      ],
+      gives: [
+        { host: "example.com", path: "/a", query: null, durationMs: 12 },
+        { path: "/b", query: "x=1", durationMs: 12 },
+      ],
+    },
+  ],
+};

@@ -1,0 +1,48 @@
+// Vercel's log drains. Outside `proxy`, host and path are those of the deployment and the route.
+import { stringOf } from "../fields.js";
+import type { Format, JsonRecord, Reading } from "../format.js";
+import { jsonReader, objectOf } from "../readers/json.js";
+
+function mapRecord(record: JsonRecord): Reading {
+  const proxy = objectOf(record.proxy);
+  // Builds have no request, a function may log before there is an answer, and no client waits for a revalidation.
+  if (proxy.statusCode === undefined || proxy.statusCode === -1 || proxy.pathType === "background_func") return null;
+  return {
+    time: proxy.timestamp,
+    peer: proxy.clientIp,
+    host: proxy.host,
+    method: proxy.method,
+    scheme: proxy.scheme,
+    url: proxy.path,
+    status: proxy.statusCode,
+    bytes: proxy.responseByteSize,
+    userAgent: proxy.userAgent ?? null,
+    referer: proxy.referer ?? null,
+    cacheStatus: proxy.vercelCache,
+    edgeAction: /^(?:deny|challenge|rate_limit)$/.test(stringOf(proxy.wafAction) ?? "") ? proxy.wafAction : null,
+    requestId: record.requestId,
+  };
+}
+
+const START = '{"requestId":"r1","host":"a.example.net","proxy":{"timestamp":1793613600123,"clientIp":"192.0.2.1"';
+
+export const vercel: Format = {
+  name: "vercel",
+  layer: "cdn",
+  repeatsRequests: true,
+  recognises: (_, record) =>
+    record !== undefined &&
+    ("statusCode" in objectOf(record.proxy) || ("deploymentId" in record && "source" in record)),
+  createReader: () => jsonReader(mapRecord),
+  advice: { ip: "switch off the team's setting that hides IP addresses in drains" },
+  samples: [
+    {
+      lines: [
+        '{"deploymentId":"d","source":"build","message":"done"}',
+        `${START},"host":"example.com","path":"/a?","statusCode":403,"userAgent":["Bot"],"wafAction":"deny"}}`,
+        `${START},"path":"/a","statusCode":200,"pathType":"background_func"}}`,
+      ],
+      gives: [{ host: "example.com", path: "/a", query: null, userAgent: "Bot", edgeAction: "deny", requestId: "r1" }],
+    },
+  ],
+};

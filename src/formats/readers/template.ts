@@ -1,0 +1,142 @@
+// Reads lines by a server's format string. Each field is matched once, in turn, so no line can make it backtrack.
+import { SECOND } from "../../time.js";
+import { encodePath, undoBackslashes } from "../escapes.js";
+import { type Fields, stringOf, toMilliseconds } from "../fields.js";
+import type { Reader } from "../format.js";
+import { parseTemplate, type Template } from "./directives.js";
+
+type Values = Record<string, string | undefined>;
+
+/** Items joined by `, ` or ` : `, as nginx writes forwarded chains and retries. */
+const LIST = "(?:, | : |[^ ]){0,2000}?";
+
+/** What a variable looks like, where the text after it does not tell where it ends. */
+const SHAPES: [name: RegExp, shape: string][] = [
+  [/^time_local$/, String.raw`\d\d/\w{3}/\d{4}:[\d:.]+ [+-]\d{4}`],
+  [/^time_iso8601$/, String.raw`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)`],
+  [/^(?:msec|request_time)$/, String.raw`\d+(?:\.\d+)?|-`],
+  [/^(?:status|(?:body_)?bytes_sent|m\w+seconds|fraction)$/, String.raw`\d+|-`],
+  [/^year$/, String.raw`\d{4}`],
+  [/^month$/, String.raw`\d\d|[A-Z][a-z]{2}`],
+  [/^(?:day|hour|minute|second)$/, String.raw`\d\d`],
+  [/^zone$/, String.raw`[+-]\d{4}`],
+  [/^remote_addr$/, String.raw`[\w.:%-]{1,255}`],
+  [/^is_args$/, String.raw`\??`],
+  [/^request_method$/, String.raw`[\w-]*`],
+];
+
+/** Where another variable follows at once, as in `$host$uri$is_args$args`. */
+const SHAPES_BEFORE_VARIABLE: [name: RegExp, shape: string][] = [
+  [/host$|^server_name$/, String.raw`[\w.:-]*`],
+  [/uri$/, '[^? "]*'],
+];
+
+function quote(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** Matches the variables after `index` and their texts, up to the end of the line. */
+function restOfLine({ texts }: Template, index: number): string {
+  const rest = texts.slice(index + 2).map((text) => `[^${quote(text[0] ?? " ")}]*${quote(text)}`);
+  return `(?=${rest.join("")}$)`;
+}
+
+function patternOf(template: Template, index: number): string {
+  const name = template.variables[index] as string;
+  const after = template.texts[index + 1] as string;
+  const isLast = index === template.variables.length - 1;
+  const isQuoted =
+    template.texts
+      .slice(0, index + 1)
+      .join("")
+      .split('"').length %
+      2 ===
+    0;
+  const shape = SHAPES.find(([pattern]) => pattern.test(name))?.[1];
+  if (shape !== undefined) return `(${shape}${isQuoted ? "|" : ""})${quote(after)}`;
+  if (after === "" && !isLast) return `(${SHAPES_BEFORE_VARIABLE.find(([pattern]) => pattern.test(name))?.[1] ?? ""})`;
+
+  const end = after === "" ? "$" : quote(after);
+  if (name === "request" && !isQuoted) return String.raw`(\w+ [^ ]+ HTTP/[\d.]+|[^ ]*?)${quote(after)}`;
+  if (/^upstream_|forwarded_for$/.test(name) && (after[0] === " " || !isQuoted)) {
+    return `(${LIST})${after === "" ? "(?= |$)" : after[0] === " " ? `(?<!,| :)(?! : )${end}` : end}`;
+  }
+  if (isQuoted) return String.raw`((?:[^\\]|\\.)*?)${end}`;
+  // An agent holds spaces, so without quotes it ends where just the remaining fields are left.
+  if (name === "http_user_agent" && after[0] === " ") return `(.{0,2000})${end}${restOfLine(template, index)}`;
+  return /host$|^server_name$/.test(name) ? `([^ ]*?)${after === "" ? "(?= |$)" : end}` : `(.*?)${end}`;
+}
+
+/** The first that has a value on this line; if none has, whether the log has any of them. */
+function firstOf(...values: (string | undefined)[]): string | undefined {
+  return values.find((value) => stringOf(value) !== null) ?? values.find((value) => value !== undefined);
+}
+
+function timeOf(values: Values): string | undefined {
+  const { year, month, day, hour, minute, second = "00", fraction = "0", zone = "" } = values;
+  const whole = values.msec ?? values.time_iso8601 ?? values.time_local;
+  if (whole !== undefined || minute === undefined) return whole;
+  const date = Number(month) > 0 ? `${year}-${month}-${day}` : `${day}/${month}/${year}`;
+  return `${date} ${hour}:${minute}:${second}.${fraction}${zone}`;
+}
+
+function toFields(values: Values): Fields {
+  const path = values.uri ?? values.document_uri;
+  return {
+    time: timeOf(values),
+    peer: values.remote_addr,
+    forwardedFor: firstOf(
+      values.http_x_forwarded_for ?? values.proxy_add_x_forwarded_for,
+      values.http_cf_connecting_ip,
+      values.http_true_client_ip,
+      values.http_x_real_ip,
+      values.proxy_protocol_addr,
+    ),
+    host: firstOf(values.host, values.http_host, values.server_name),
+    request: values.request,
+    method: values.request_method,
+    scheme: firstOf(values.http_x_forwarded_proto, values.scheme),
+    url: values.request === undefined ? (values.request_uri ?? (path && encodePath(path))) : undefined,
+    // After a rewrite `$args` is no longer the client's.
+    query: (values.request ?? values.request_uri) === undefined ? (values.args ?? values.query_string) : undefined,
+    protocol: values.server_protocol,
+    status: values.status,
+    aborted: values.connection_status === "X" || (values.request_completion ?? "OK") !== "OK",
+    bytes: values.body_bytes_sent ?? values.bytes_sent,
+    durationMs:
+      toMilliseconds(values.microseconds, 1e-3) ??
+      toMilliseconds(values.milliseconds, 1) ??
+      toMilliseconds(values.request_time, SECOND),
+    userAgent: values.http_user_agent,
+    referer: values.http_referer ?? values.http_referrer,
+    contentType: values.sent_http_content_type ?? values.upstream_http_content_type,
+    location: values.sent_http_location ?? values.upstream_http_location,
+    cacheStatus: values.upstream_cache_status,
+    originStatus: values.upstream_status,
+    requestId: values.request_id,
+  };
+}
+
+export function templateReader(pasted: string): Reader {
+  const template = parseTemplate(pasted);
+  const start = template.texts[0] as string;
+  const steps = template.variables.map((name, index) => ({
+    name,
+    pattern: new RegExp(patternOf(template, index), "sy"),
+  }));
+  return (line) => {
+    if (!line.startsWith(start)) return "it does not start as the log format does";
+    const values: Values = {};
+    let at = start.length;
+    let number = 0;
+    for (const { name, pattern } of steps) {
+      number++;
+      pattern.lastIndex = at;
+      const value = pattern.exec(line)?.[1];
+      if (value === undefined) return `it is cut short, or differs from the log format at field ${number}`;
+      values[name] = undoBackslashes(value);
+      at = pattern.lastIndex;
+    }
+    return toFields(values);
+  };
+}
