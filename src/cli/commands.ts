@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   // The main job
   // Reading logs
   ingest: ["load what is new in the logs", () => import("./ingest.js")],
+  inspect: ["show how a log is read and what it lacks; stores nothing", () => import("./inspect.js")],
   forget: ["remove a file's or a source's rows", () => import("./forget.js")],
   // Alerts
   // Reports
