@@ -33,7 +33,8 @@ async function connect(path: string, options: StoreOptions): Promise<Store> {
   const deadline = Date.now() + waitMs;
   for (let attempt = 0; ; attempt++) {
     try {
-      const instance = await DuckDBInstance.create(path, {
+      // Without the prefix, DuckDB would open a CSV file as an empty database in memory, and lose what is written.
+      const instance = await DuckDBInstance.create(`duckdb:${path}`, {
         access_mode: options.access === "read" ? "READ_ONLY" : "READ_WRITE",
         memory_limit: options.memoryLimit ?? DEFAULT_MEMORY_LIMIT,
         // Analysts' DuckDB 1.5 clients must be able to open the file.

@@ -152,7 +152,7 @@ test("a worker that dies fails its log, and the next run loads it", async () => 
   const workerFile = write(
     "dying.mjs",
     `import { parentPort } from "node:worker_threads";
-    parentPort.on("message", ({ pieces }) => pieces[0].offset > ${large().length * 0.88} && process.exit(1));
+    parentPort.prependListener("message", ({ pieces }) => pieces[0].offset > ${large().length * 0.88} && process.exit(1));
     import ${JSON.stringify(pathToFileURL(packageFile("dist/worker.js")))};`,
   );
   const inputs = [write("large.log", large()), write("next.log", line("/next"))];

@@ -55,7 +55,7 @@ test("a crawler's line that cannot be parsed is counted once and kept; a visitor
   expect((await load(store, write("a.log", content + line("/d")))).rejected).toBe(0);
   expect(await store.all("SELECT file, line_offset, reason, line FROM rejected ORDER BY line_offset")).toMatchObject([
     { file: expect.stringContaining("a.log"), line_offset: line("/a").length, line: broken.trimEnd() },
-    { reason: "the time is not plausible" },
+    { reason: "its time cannot be read" },
   ]);
 });
 

@@ -3,7 +3,7 @@ import { namesCrawler, searchTokens } from "../../crawlers/catalogue.js";
 import type { Ranges } from "../../crawlers/ranges.js";
 import { createVerifier, type Verifier } from "../../crawlers/verifier.js";
 import { createParser } from "../../formats/detect.js";
-import type { LineParser, Parsed } from "../../formats/entry.js";
+import type { LineParser } from "../../formats/entry.js";
 import { createJudge, type Judge } from "../judge.js";
 import { sourceOf } from "../options.js";
 import {
@@ -32,15 +32,12 @@ interface Reader {
 
 const MAX_CACHED_READERS = 100;
 const MAX_KEPT_LINE_LENGTH = 2000;
-/** A time outside these is damage, and would stretch every report to reach it. */
-const EARLIEST = Date.UTC(1995, 0);
-const LATEST = Date.UTC(2200, 0);
 const TOO_LONG = `the line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB`;
 
-function parseLine(parse: LineParser, line: string): Parsed {
-  const parsed = parse(line);
-  if (parsed === null || typeof parsed === "string") return parsed;
-  return parsed.time >= EARLIEST && parsed.time < LATEST ? parsed : "the time is not plausible";
+/** A piece has one header throughout, and its parser is used again, so no header line may change it. */
+function deafToHeaders(parse: LineParser, prefix: string | undefined): LineParser {
+  if (prefix === undefined) return parse;
+  return (line) => (line.startsWith(prefix, line.startsWith("\xef\xbb\xbf") ? 3 : 0) ? null : parse(line));
 }
 
 /** Turns pieces of logs into rows. It searches the bytes first, and parses only the lines that may be a crawler's. */
@@ -72,7 +69,7 @@ export class Scanner {
       const hasAgents = !layout.missing.includes("user_agent");
       const crawlers = options.crawlers ?? [];
       reader = {
-        parse: createParser(layout, options, header),
+        parse: deafToHeaders(createParser(layout, options, header), layout.headerPrefix),
         judge: createJudge(options, this.verifier, hasAgents),
         origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
         crawlers,
@@ -122,7 +119,7 @@ export class Scanner {
         return;
       }
       const line = haystack.text(start, end);
-      const parsed = parseLine(parse, line);
+      const parsed = parse(line);
       if (parsed === null) return;
       const key = keyAt(start, haystack.hash(start, end));
       const judgement = typeof parsed === "string" ? undefined : judge(parsed);
@@ -146,7 +143,7 @@ export class Scanner {
     else haystack.eachLineWith(tokens, visit);
 
     const timeOf = (start: number, end: number): number | undefined => {
-      const parsed = end - start > MAX_LINE_BYTES ? null : parseLine(parse, haystack.text(start, end));
+      const parsed = end - start > MAX_LINE_BYTES ? null : parse(haystack.text(start, end));
       return parsed === null || typeof parsed === "string" ? undefined : parsed.time;
     };
     sampleTimes(haystack, timeOf, spans);
