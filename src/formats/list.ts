@@ -9,6 +9,7 @@ import { googleCloud } from "./cdn/google-cloud.js";
 import { netlify } from "./cdn/netlify.js";
 import { s3 } from "./cdn/s3.js";
 import { vercel } from "./cdn/vercel.js";
+import { COLUMN_FORMATS } from "./columns.js";
 import type { Format } from "./format.js";
 import { caddy } from "./servers/caddy.js";
 import { combined } from "./servers/combined.js";
@@ -48,4 +49,5 @@ export const FORMATS: Format[] = [
   ingressNginx,
   combined,
   errorLog,
+  ...COLUMN_FORMATS,
 ];

@@ -29,7 +29,7 @@ async function logsAt(path: string): Promise<{ log_id: number; name: string }[]>
   for await (const input of listInputs(path, { now: 0 })) {
     if ("error" in input) continue;
     try {
-      for await (const log of input.logs(() => {})) logs.push({ log_id: (await openLog(log, {})).id, name: log.name });
+      for await (const log of input.logs(() => {})) logs.push({ log_id: (await openLog(log)).id, name: log.name });
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
     }

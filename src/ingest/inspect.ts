@@ -75,7 +75,7 @@ function toRow(entry: Entry, layout: Layout, options: ReadOptions): Row {
 }
 
 async function inspectLog(log: Log, options: ReadOptions, found: Inspection): Promise<void> {
-  const opened = await openLog(log, options);
+  const opened = await openLog(log);
   const layout = opened.detect(options);
   if (layout === null) {
     for await (const _ of opened.chunks);

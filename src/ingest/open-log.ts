@@ -2,6 +2,7 @@ import { UsageError } from "../errors.js";
 import { detectLayout } from "../formats/detect.js";
 import type { FormatOptions, Layout } from "../formats/entry.js";
 import { convertRecords } from "../formats/records/convert.js";
+import { findDateWitness } from "../formats/records/date-witness.js";
 import { EndsEarly, type Log } from "../sources/input.js";
 import { keyOf } from "./keys.js";
 import { MAX_LINE_BYTES } from "./piece.js";
@@ -94,10 +95,11 @@ function mayBeHalfWritten(line: string): boolean {
   return /^[\d{[]|^[\w.-]+\.[\w.:-]*( |$)|\d:\d\d/.test(line) && !/^\{.*\}\s*$|[^\t\r -~]/.test(line.slice(0, 100));
 }
 
-export async function openLog(log: Log, given: FormatOptions): Promise<OpenLog> {
+export async function openLog(log: Log): Promise<OpenLog> {
   const raw = await peek(log.chunks, true);
-  const converted = await convertRecords({ ...log, chunks: raw.chunks }, raw.head, given);
-  const { head, whole, chunks } = converted === undefined ? raw : await peek(converted, false);
+  const converted = await convertRecords({ ...log, chunks: raw.chunks }, raw.head);
+  const { head, whole, chunks: content } = converted === undefined ? raw : await peek(converted, false);
+  const { witness, chunks } = await findDateWitness(head, content);
 
   const lines = head.toString("latin1").split("\n");
   const rest = lines.pop() ?? "";
@@ -111,7 +113,7 @@ export async function openLog(log: Log, given: FormatOptions): Promise<OpenLog> 
   function detect(options: FormatOptions): Layout | null {
     try {
       return detectLayout(
-        lines.map((text) => (text.endsWith("\r") ? text.slice(0, -1) : text)),
+        lines.concat(witness ?? []).map((text) => (text.endsWith("\r") ? text.slice(0, -1) : text)),
         options,
       );
     } catch (error) {

@@ -68,7 +68,7 @@ async function readLog(
   { ledger, dispatcher, tally, now, signal }: Machinery,
   onBytesRead: (count: number) => void,
 ): Promise<{ readId: number; tally: LogTally }> {
-  const opened = await openLog(log, given);
+  const opened = await openLog(log);
   const nameKey = keyOf(log.name);
   const plan = ledger.plan(opened.id, nameKey, given);
   const options: ReadOptions = JSON.parse(plan.options);

@@ -10,45 +10,51 @@ export const CHUNK_BYTES = 1 << 20;
 /** How many chunks a decoder works ahead of its reader. */
 const CHUNKS_AHEAD = 8;
 
-interface Peeked {
-  head: Buffer;
+interface Rewound {
   /** The whole stream again, from its start. */
   chunks: Chunks;
   /** Ends the source, whether or not `chunks` was read. */
   close(): Promise<void>;
 }
 
-/** Reads at least the first `length` bytes, where there are that many. */
-export async function peek(source: Chunks, length: number): Promise<Peeked> {
+/** Reads until `isEnough`, which is given each chunk and the size so far. */
+export async function readAhead(
+  source: Chunks,
+  isEnough: (chunk: Buffer, size: number) => boolean,
+): Promise<Rewound & { taken: Buffer[] }> {
   const rest = source[Symbol.asyncIterator]();
   const taken: Buffer[] = [];
   let failure: unknown;
   try {
-    for (let size = 0; size < length; ) {
-      const next = await rest.next();
-      if (next.done) break;
+    for (let size = 0, next = await rest.next(); !next.done; next = await rest.next()) {
       taken.push(next.value);
       size += next.value.length;
+      if (isEnough(next.value, size)) break;
     }
   } catch (error) {
     // The bytes before a fault may be sound, so the fault waits its turn.
     failure = error;
   }
-  const head = taken.length === 1 && taken[0] ? taken[0] : Buffer.concat(taken);
-  taken.length = 0;
   async function close(): Promise<void> {
     await rest.return?.();
   }
   async function* replay(): Chunks {
     try {
-      if (head.length > 0) yield head;
+      for (let chunk = taken.shift(); chunk; chunk = taken.shift()) yield chunk;
       if (failure) throw failure;
       for (let next = await rest.next(); !next.done; next = await rest.next()) yield next.value;
     } finally {
       await close();
     }
   }
-  return { head, chunks: replay(), close };
+  return { taken, chunks: replay(), close };
+}
+
+/** Reads at least the first `length` bytes, where there are that many. */
+export async function peek(source: Chunks, length: number): Promise<Rewound & { head: Buffer }> {
+  const { taken, chunks, close } = await readAhead(source, (_, size) => size >= length);
+  if (taken.length > 1) taken.splice(0, taken.length, Buffer.concat(taken));
+  return { head: taken[0] ?? Buffer.alloc(0), chunks, close };
 }
 
 export async function* chunksOf(...buffers: Buffer[]): Chunks {

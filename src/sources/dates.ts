@@ -1,6 +1,6 @@
 import { DAY, isoTime } from "../time.js";
 
-/** How far back placeholders reach when nothing says otherwise. CloudFront delivers up to a day late. */
+/** How far placeholders reach back from a source's last read. CloudFront delivers up to a day late. */
 const RECENT_DAYS = 3;
 
 const PLACEHOLDER = /\{(yyyy|mm|dd|hh)\}/gi;
@@ -9,9 +9,9 @@ const DATE_IN_NAME =
   /(?<![a-z\d])(?:(?:y|year)=)?(20\d\d)([-/_.]?)(?:(?:m|month)=)?(0[1-9]|1[0-2])\2(?:(?:d|day)=)?([0-2]\d|3[01])(?![a-su-z\d])/gi;
 
 /** One path for each day that `{yyyy}`, `{MM}` and `{dd}` stand for, oldest first. `{HH}` stands for every hour. */
-export function expandDates(spec: string, since: number, now: number): string[] {
+export function expandDates(spec: string, since: number, now: number, lastRead = now): string[] {
   if (spec.search(PLACEHOLDER) === -1) return [spec];
-  const first = Number.isFinite(since) ? since : now - RECENT_DAYS * DAY;
+  const first = Number.isFinite(since) ? since : Math.min(now, lastRead) - RECENT_DAYS * DAY;
   const paths = new Set<string>();
   // East of Greenwich, names already carry tomorrow's date.
   for (let day = Math.floor(Math.min(first, now) / DAY) * DAY; day <= now + DAY; day += DAY) {

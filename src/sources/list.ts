@@ -21,7 +21,7 @@ export async function* listInputs(spec: string, options: ListOptions): AsyncIter
   if (spec === "-" || spec === "/dev/stdin") return yield pipeInput("-");
   const name = isUrl(spec) ? withoutCredentials(spec) : spec;
   const since = options.since ? Date.parse(options.since) : Number.NEGATIVE_INFINITY;
-  const paths = existsSync(spec) ? [spec] : expandDates(spec, since, options.now);
+  const paths = existsSync(spec) ? [spec] : expandDates(spec, since, options.now, options.lastRead);
   const isDated = paths[0] !== spec;
 
   async function* list(): AsyncIterable<Input | UnlistedInput | "older"> {

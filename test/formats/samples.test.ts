@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { FORMATS } from "../../src/formats/list.js";
 import { readLines } from "./support.js";
 
-describe.each(FORMATS)("$name", (format) => {
+describe.each(FORMATS.filter(({ samples }) => samples.length > 0))("$name", (format) => {
   test.each(format.samples)("sample %# is recognised among all formats and read", ({ lines, gives }) => {
     const { layout, entries, rejected } = readLines(lines);
     expect(layout.format).toBe(format.name);

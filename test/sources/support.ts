@@ -82,3 +82,12 @@ export function flipped(data: Buffer, offset: number): Buffer {
   copy[offset] ^= 4;
   return copy;
 }
+
+/** Set FUZZ_RUNS for a long run with a new seed. */
+export const FUZZ = process.env.FUZZ_RUNS ? { numRuns: Number(process.env.FUZZ_RUNS) } : { numRuns: 150, seed: 1 };
+
+export function pieces(data: Buffer, size: number): Buffer[] {
+  return Array.from({ length: Math.ceil(data.length / size) }, (_, index) =>
+    data.subarray(index * size, (index + 1) * size),
+  );
+}

@@ -4,18 +4,14 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chunksOf } from "../../src/sources/bytes.js";
 import { unpack } from "../../src/sources/unpack.js";
-import { fixture, flipped, LINES, list, readAll, readLog, save, tar, zip } from "./support.js";
-
-const FUZZ = process.env.FUZZ_RUNS ? { numRuns: Number(process.env.FUZZ_RUNS) } : { numRuns: 150, seed: 1 };
+import { FUZZ, fixture, flipped, LINES, list, pieces, readAll, readLog, save, tar, zip } from "./support.js";
 
 const COMPRESSED = { gzip: gzipSync(LINES), bzip2: fixture("lines.bz2"), zstd: fixture("lines.zst") };
 
 /** Reads bytes as they would come down a pipe. */
 async function readStream(data: Buffer, chunkSize = 1000) {
-  const pieces = [];
-  for (let start = 0; start < data.length; start += chunkSize) pieces.push(data.subarray(start, start + chunkSize));
   const reads = [];
-  for await (const log of unpack({ name: "input", chunks: chunksOf(...pieces) }, () => {}))
+  for await (const log of unpack({ name: "input", chunks: chunksOf(...pieces(data, chunkSize)) }, () => {}))
     reads.push(await readLog(log));
   return reads;
 }

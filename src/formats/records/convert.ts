@@ -1,16 +1,23 @@
+import type { Chunks } from "../../sources/bytes.js";
 import type { Log } from "../../sources/input.js";
-import type { FormatOptions } from "../entry.js";
 import { joinPartialLines, mayHavePartialLines } from "../partial-lines.js";
+import { findTable } from "./csv-header.js";
+import { isJsonDocument, jsonLines } from "./json.js";
 
-/** Turns a log that is not one request per line into one that is. Undefined for a log that already is. */
-export async function convertRecords(
-  log: Log,
-  head: Buffer,
-  _options: FormatOptions,
-): Promise<AsyncIterable<Buffer> | undefined> {
-  const start = head.toString("latin1", 0, 4096).replace(/^\xef\xbb\xbf/, "");
-  if (/^\s*(\[\s*(\{\s*"|\]\s*$)|\{[ \t]*\r?\n|\{\s*"records"\s*:\s*\[)/i.test(start)) {
-    return (await import("./json.js")).jsonLines(log.chunks);
-  }
-  return mayHavePartialLines(start) ? joinPartialLines(log.chunks) : undefined;
+/** Titles and a header, or the start of a JSON document, fit in this. */
+const START_BYTES = 16 << 10;
+
+/**
+ * Turns a log that is not one request per line into one that is. Undefined for a log that already is.
+ *
+ * Rows are known by their offsets in the output. So it depends on no option, a file that grew gives a longer output
+ * with the same beginning, and a last record that may be half written has no newline.
+ */
+export async function convertRecords(log: Log, head: Buffer): Promise<Chunks | undefined> {
+  const start = head.toString("latin1", 0, START_BYTES).replace(/^\xef\xbb\xbf/, "");
+  if (start.startsWith("PAR1")) return (await import("./parquet.js")).parquetLines(log);
+  if (isJsonDocument(start)) return jsonLines(log.chunks);
+  if (mayHavePartialLines(start)) return joinPartialLines(log.chunks);
+  const table = await findTable(start);
+  return table && (await import("./csv.js")).csvLines(log.chunks, table);
 }

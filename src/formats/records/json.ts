@@ -1,35 +1,95 @@
 import type { Chunks } from "../../sources/bytes.js";
 
-const [TAB, NEWLINE, RETURN, SPACE, QUOTE, BACKSLASH] = [9, 10, 13, 32, 34, 92];
+const [NEWLINE, SPACE, QUOTE, COLON, BACKSLASH] = [10, 32, 34, 58, 92];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 
-/** Puts each record of an array, of indented JSON or of `{"records":[…]}` on a line of its own. */
+/** Above the limit on a line's length, so that a record cut off here is still refused by that limit. */
+const KEPT_RECORD_BYTES = 2 << 20;
+
+const ENVELOPE_BYTES = 1000;
+const ENVELOPE =
+  /^(\{[^\n]{0,1000}?)"(?:records|data|results?|logs|events|hits|items|entries|rows|value)" ?: ?\[ ?[{\]]/i;
+
+/** Whether this opens a list of records. A request can hold a list too, but only after its address or status. */
+function opensEnvelope(text: string): boolean {
+  const before = ENVELOPE.exec(text)?.[1];
+  return before !== undefined && !/\d\.\d+\.\d+\.\d|status\w*" ?: ?"?\d|agent/i.test(before);
+}
+
+/** Whether this is JSON other than one record a line: an array, indented, in an envelope, or run together. */
+export function isJsonDocument(start: string): boolean {
+  const text = start.trimStart();
+  if (text[0] === "[") return /^\[\s*(\{\s*("|$)|\]|$)/.test(text);
+  if (text[0] !== "{") return false;
+  const [firstLine = ""] = text.split("\n", 1);
+  const goesOn = firstLine.length < text.length && /[{[,]$/.test(firstLine.trimEnd());
+  return goesOn || firstLine.includes('}{"') || opensEnvelope(firstLine);
+}
+
+/** Puts each record on a line of its own. A damaged one gets its line too, and is rejected there. */
 export async function* jsonLines(source: Chunks): Chunks {
-  let record = Buffer.allocUnsafe(1 << 16);
+  let record = Buffer.allocUnsafe(4096);
   let length = 0;
-  let depth = 0;
+  let lines: Buffer[] = [];
+  /** The brackets that are open in the record. */
+  const open: number[] = [];
+  let previous = 0;
   let inString = false;
-  let escaped = false;
-  for await (const chunk of source) {
-    const lines: Buffer[] = [];
-    for (const byte of chunk) {
-      if (depth === 0 && byte !== OPEN_OBJECT) continue;
-      if (byte === NEWLINE || byte === RETURN || (!inString && (byte === SPACE || byte === TAB))) continue;
-      if (length + 1 >= record.length) record = Buffer.concat([record], record.length * 2);
-      record[length++] = byte;
-      if (escaped) escaped = false;
-      else if (inString && byte === BACKSLASH) escaped = true;
-      else if (byte === QUOTE) inString = !inString;
-      else if (inString) continue;
-      else if (byte === OPEN_ARRAY && /^\{"records":\[$/i.test(record.toString("latin1", 0, Math.min(length, 13)))) {
-        length = depth = 0;
-      } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
-      else if ((byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) && --depth === 0) {
-        record[length++] = NEWLINE;
-        lines.push(Buffer.from(record.subarray(0, length)));
-        length = 0;
+  let isEscaped = false;
+
+  function isEmptyEnvelope(): boolean {
+    return length < 20 && opensEnvelope(record.toString("latin1", 0, length));
+  }
+
+  function endRecord(): void {
+    record[length] = NEWLINE;
+    if (length > 0 && !isEmptyEnvelope()) lines.push(Buffer.from(record.subarray(0, length + 1)));
+    length = open.length = 0;
+  }
+
+  function keep(byte: number): void {
+    if (open.length === 0 || length === KEPT_RECORD_BYTES) return;
+    if (length + 2 >= record.length) record = Buffer.concat([record], record.length * 2);
+    record[length++] = byte;
+  }
+
+  function beginObject(): void {
+    if (
+      previous === OPEN_ARRAY &&
+      length < ENVELOPE_BYTES &&
+      opensEnvelope(`${record.toString("latin1", 0, length)}{`)
+    ) {
+      length = open.length = 0;
+    } else if (previous !== COLON && open.at(-1) !== OPEN_ARRAY) {
+      // An object cannot start here, so the record before it has lost its end.
+      endRecord();
+    }
+    if (length < KEPT_RECORD_BYTES) open.push(OPEN_OBJECT);
+  }
+
+  function scan(chunk: Buffer): void {
+    for (let index = 0; index < chunk.length; index++) {
+      const byte = chunk[index] as number;
+      if (inString) {
+        if (byte === NEWLINE) endRecord();
+        else keep(byte);
+        inString = byte !== NEWLINE && (isEscaped || byte !== QUOTE);
+        isEscaped = inString && !isEscaped && byte === BACKSLASH;
+      } else if (byte > SPACE) {
+        if (byte === OPEN_OBJECT) beginObject();
+        else if (byte === OPEN_ARRAY && open.length > 0 && length < KEPT_RECORD_BYTES) open.push(byte);
+        keep(byte);
+        if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && open.pop() && open.length === 0) endRecord();
+        inString = byte === QUOTE;
+        previous = byte;
       }
     }
-    if (lines.length > 0) yield Buffer.concat(lines);
   }
+
+  for await (const chunk of source) {
+    scan(chunk);
+    if (lines.length > 0) yield Buffer.concat(lines);
+    lines = [];
+  }
+  if (length > 0) yield record.subarray(0, length);
 }
