@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { Failure, messageOf } from "../errors.js";
@@ -28,6 +29,11 @@ function lockHolder(message: string): string | undefined {
   return /(?:held in|already open in)\s+(.+?\(PID \d+\))/s.exec(message)?.[1] ?? "another process";
 }
 
+/** Where DuckDB puts what does not fit in memory. Readers run side by side, and may not be allowed to write there. */
+function spillFolder(path: string, { access }: StoreOptions): string {
+  return access === "read" ? join(tmpdir(), `crawlwatch-${crypto.randomUUID()}`) : `${path}.tmp`;
+}
+
 async function connect(path: string, options: StoreOptions): Promise<Store> {
   const waitMs = options.lockWaitMs ?? DEFAULT_LOCK_WAIT_MS;
   const deadline = Date.now() + waitMs;
@@ -37,6 +43,7 @@ async function connect(path: string, options: StoreOptions): Promise<Store> {
       const instance = await DuckDBInstance.create(`duckdb:${path}`, {
         access_mode: options.access === "read" ? "READ_ONLY" : "READ_WRITE",
         memory_limit: options.memoryLimit ?? DEFAULT_MEMORY_LIMIT,
+        temp_directory: spillFolder(path, options),
         // Analysts' DuckDB 1.5 clients must be able to open the file.
         storage_compatibility_version: "v1.5.0",
         autoinstall_known_extensions: "false",
