@@ -20,6 +20,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   // Diagnosis
   // Addresses and export
   verify: ["explain how one IP address is judged", () => import("./verify.js")],
+  export: ["write the views as Parquet, by day, to a folder or bucket", () => import("./export.js")],
   // Running unattended
   init: ["write a commented crawlwatch.yaml", () => import("./init.js")],
 };
