@@ -31,3 +31,12 @@ const search = (await loadWabt()).parseWat("search.wat", readFileSync("src/inges
 });
 search.validate();
 writeFileSync("dist/search.wasm", search.toBinary({}).buffer);
+
+// The HTML report inlines these two.
+await build({
+  entryPoints: ["src/render/page/browser.ts", "src/render/page/style.css"],
+  outdir: "dist/page",
+  bundle: true,
+  minify: true,
+  target: "es2022",
+});

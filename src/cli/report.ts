@@ -7,7 +7,7 @@ import type { Report } from "../reports/report.js";
 import { DEFAULT_ROW_LIMIT, runReport } from "../reports/run.js";
 import { createContext } from "./context.js";
 import { addOutputFlags, type CommonFlags, type OutputFlags, parseDay } from "./options.js";
-import { outputFormat, print } from "./print.js";
+import { emit, outputFormat, print } from "./print.js";
 import { addSelectionFlags, parseLimit, type SelectionFlags, toSelection } from "./selection.js";
 
 interface ReportFlags extends CommonFlags, OutputFlags, SelectionFlags {
@@ -32,6 +32,13 @@ async function report(name: string, flags: ReportFlags): Promise<void> {
     return print({ json: rows, rows, blocks: [{ kind: "table", rows }] }, flags);
   }
   const selection = toSelection(flags, config);
+  if (name === CRAWL_STATS && flags.table === undefined && outputFormat(flags) === "html") {
+    const { htmlReport } = await import("./page.js");
+    const page = await context.withStore("read", async (store) =>
+      htmlReport(store, config, selection, { report: await runReport(store, name, selection, config) }),
+    );
+    return emit([page], flags.out);
+  }
   const whole = await context.withStore("read", (store) => runReport(store, name, selection, config, flags));
   const result = flags.table === undefined ? whole : onlyTable(whole, flags.table);
   // CSV has no place for them.

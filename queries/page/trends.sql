@@ -1,0 +1,16 @@
+-- How did each row of the four breakdowns move from day to day?
+-- `place` is the host's position in the list $hosts, from 1. All other hosts are added up under 0.
+WITH labelled AS (
+  SELECT
+    coalesce(list_position($hosts::JSON::VARCHAR[], host), 0) AS place,
+    day,
+    unnest(['response', 'file_type', 'googlebot_type', 'purpose', 'purpose']) AS breakdown,
+    unnest([response, file_type, googlebot_type, 'Discovery', 'Refresh']) AS label,
+    unnest([requests, requests, requests, discoveries, requests - discoveries]) AS requests
+  FROM crawl_days
+  WHERE day >= $first_day::DATE
+)
+SELECT place, breakdown, label, day - $first_day::DATE AS day_index, sum(requests) AS requests
+FROM labelled
+WHERE requests > 0
+GROUP BY ALL;

@@ -1,0 +1,39 @@
+-- Which URLs did Google request most under each label of one $breakdown, and how many URLs are there?
+-- `place` is as in trends.sql. Rows are counted by integers alone, and text is fetched for the winners.
+WITH slices AS MATERIALIZED (
+  SELECT
+    kind_id,
+    coalesce(list_position($hosts::JSON::VARCHAR[], host), 0) AS place,
+    CASE $breakdown WHEN 'response' THEN response WHEN 'file_type' THEN file_type WHEN 'googlebot_type' THEN googlebot_type END AS label,
+    dense_rank() OVER (ORDER BY place, label)::INTEGER AS slice_id
+  FROM labelled_kinds
+),
+-- Only purpose pays for the join that finds it.
+crawled AS (
+  SELECT url_key, kind_id, ts, row_id, false AS is_discovery FROM selected_rows WHERE $breakdown <> 'purpose'
+  UNION ALL
+  SELECT url_key, kind_id, ts, row_id, purpose = 'Discovery' FROM selected_crawl WHERE $breakdown = 'purpose'
+),
+counted AS (
+  SELECT slice_id, is_discovery, count(*) AS requests, max(ts) AS last_crawl, arg_max(row_id, ts) AS row_id
+  FROM crawled
+  JOIN slices USING (kind_id)
+  GROUP BY url_key, slice_id, is_discovery
+),
+-- Of equally requested URLs, the latest are the more telling.
+winners AS MATERIALIZED (
+  SELECT
+    is_discovery,
+    count(*) AS url_count,
+    unnest(max({'requests': requests, 'last_crawl': last_crawl, 'row_id': row_id}, $limit), recursive := true)
+  FROM counted
+  GROUP BY slice_id, is_discovery
+)
+SELECT
+  place,
+  CASE WHEN $breakdown <> 'purpose' THEN label WHEN is_discovery THEN 'Discovery' ELSE 'Refresh' END AS label,
+  url_count, host, url, status, response, requests, last_crawl
+FROM winners
+JOIN selected_rows USING (row_id)
+JOIN slices USING (kind_id)
+ORDER BY requests DESC, last_crawl DESC, url;

@@ -1,0 +1,25 @@
+// The HTML report, for `report` and `run`.
+import type { Alerts } from "../alerts/episode.js";
+import type { Config } from "../config/config.js";
+import { composePage } from "../render/page/compose.js";
+import { renderPage } from "../render/page/document.js";
+import { readPage } from "../reports/page.js";
+import type { Report, Selection } from "../reports/report.js";
+import type { Store } from "../store/store.js";
+
+interface Results {
+  /** Crawl Stats for the selection. */
+  report: Report;
+  /** Spares finding the episodes again, when the caller has them. */
+  alerts?: Alerts;
+}
+
+export async function htmlReport(
+  store: Store,
+  config: Config,
+  selection: Selection,
+  results: Results,
+): Promise<string> {
+  const { report, alerts = { at: null, alerts: [] } } = results;
+  return renderPage(composePage(await readPage(store, config, { selection, report, alerts, findings: null })));
+}

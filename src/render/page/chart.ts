@@ -1,0 +1,128 @@
+// Charts as SVG whose positions are percentages, so that they fit any width and print without a script.
+
+import { type Html, html } from "../html.js";
+import type { Issue, Series } from "./model.js";
+import { dayAndMonth, fullDay, weekday } from "./words.js";
+
+/** An episode, under the number that its card has. */
+export interface Mark {
+  number: number;
+  issue: Issue;
+  span: [from: number, to: number];
+}
+
+export interface Chart {
+  values: Series;
+  shape: "bars" | "line";
+  format: (value: number) => string;
+  /** A part of each bar, drawn in the colour of errors. */
+  errors?: Series;
+}
+
+/** What the charts in one stack share. */
+export interface Axis {
+  days: string[];
+  /** Whether a log covers each day. */
+  covered: boolean[];
+  partDays: number[];
+  marks: Mark[];
+}
+
+const HEIGHT = 1000;
+const MAX_DAY_LABELS = 7;
+/** Numbers on marks closer than this share of the width would cover each other. */
+const MARK_SPACING = 0.03;
+
+function percent(share: number): string {
+  return `${Number((share * 100).toFixed(2))}%`;
+}
+
+/** Round values from zero to at least `highest`, in two to four whole steps. */
+export function ticks(highest: number): number[] {
+  const top = Math.max(highest, 2);
+  const power = 10 ** Math.floor(Math.log10(top / 4));
+  const step = Math.max(1, ([1, 2, 5].find((factor) => factor * power * 4 >= top) ?? 10) * power);
+  return Array.from({ length: Math.ceil(top / step) + 1 }, (_, index) => index * step);
+}
+
+function bars(values: Series, top: number, keep: (index: number) => boolean = () => true): string {
+  // Gaps between hundreds of bars would only shimmer.
+  const gap = values.length > 150 ? 0 : Math.max(0.12, (1 - values.length / 14) / 2);
+  const bar = (value: number, index: number): string => {
+    // One error among thousands of requests must still show.
+    const height = Math.max(8, Math.round((value / top) * HEIGHT));
+    return `M${(index + gap).toFixed(2)} ${HEIGHT}v-${height}h${(1 - 2 * gap).toFixed(2)}v${height}z`;
+  };
+  return values.map((value, index) => (value && keep(index) ? bar(value, index) : "")).join("");
+}
+
+/** Breaks at unknown days. Each run starts with a stroke of no length, so that a lone day shows as a dot. */
+function line(values: Series, top: number): string {
+  const point = (value: number, index: number): string => {
+    const place = `${index + 0.5} ${HEIGHT - Math.round((value / top) * HEIGHT)}`;
+    return (values[index - 1] ?? null) === null ? `M${place}h0` : `L${place}`;
+  };
+  return values.map((value, index) => (value === null ? "" : point(value, index))).join("");
+}
+
+function shapes({ values, shape, errors }: Chart, top: number, partDays: number[]): Html {
+  if (shape === "line") return html`<path class="line" d="${line(values, top)}"/>`;
+  const parts = new Set(partDays);
+  return html`<path class="bars" d="${bars(values, top, (index) => !parts.has(index))}"/><path class="bars part" d="${bars(values, top, (index) => parts.has(index))}"/>${errors && html`<path class="errors" d="${bars(errors, top)}"/>`}`;
+}
+
+function gaps({ covered }: Axis): Html[] {
+  return covered.flatMap((isCovered, start) => {
+    if (isCovered || covered[start - 1] === false) return [];
+    const next = covered.indexOf(true, start);
+    const width = ((next < 0 ? covered.length : next) - start) / covered.length;
+    const left = start / covered.length;
+    return html`<rect class="gap" x="${percent(left)}" width="${percent(width)}" height="100%"/>${width > 0.15 && html`<text x="${percent(left + width / 2)}" y="50%" text-anchor="middle">no logs</text>`}`;
+  });
+}
+
+function bands({ marks, days }: Axis): Html[] {
+  return marks.map(({ issue, span: [from, to] }) => {
+    const left = percent(from / days.length);
+    return html`<g class="band ${issue.level}"><rect x="${left}" width="${percent((to - from) / days.length)}" height="100%"/><line x1="${left}" x2="${left}" y1="-8" y2="100%"/></g>`;
+  });
+}
+
+/** The episodes' numbers, for above the first chart. Where they crowd, the most pressing keep theirs. */
+export function flags({ marks, days }: Axis): Html {
+  const placed: number[] = [];
+  const shown = marks.flatMap(({ number, issue, span: [from] }) => {
+    const at = from / days.length;
+    if (placed.some((other) => Math.abs(other - at) < MARK_SPACING)) return [];
+    placed.push(at);
+    return html`<a class="flag ${issue.level}" href="#issue-${number}" aria-label="${number}: ${issue.title}"><title>${issue.title}</title><circle cx="${percent(at)}" cy="10" r="10"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
+  });
+  return html`${shown.length > 0 && html`<svg class="flags">${shown}</svg>`}`;
+}
+
+export function dayLabels({ days }: Axis): Html {
+  const step = [1, 2, 7, 14, 28].find((size) => days.length / size <= MAX_DAY_LABELS) ?? Math.ceil(days.length / 5);
+  const first = step % 7 === 0 ? days.findIndex((day) => weekday(day) === "Mon") : 0;
+  const labels = days.flatMap((day, index) => {
+    if (index % step !== first) return [];
+    const at = percent((index + 0.5) / days.length);
+    return html`<g><line x1="${at}" x2="${at}" y2="4"/><text x="${at}" y="18" text-anchor="middle">${days.length > 300 ? fullDay(day) : dayAndMonth(day)}</text></g>`;
+  });
+  return html`<svg class="day-labels" aria-hidden="true">${labels}</svg>`;
+}
+
+export function plot(chart: Chart, axis: Axis): Html {
+  const steps = ticks(Math.max(...chart.values.map((value) => value ?? 0)));
+  const top = steps.at(-1) ?? 1;
+  const grid = steps.map((value) => {
+    const y = percent(1 - value / top);
+    return html`<line class="grid" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y}" dy="4" text-anchor="end">${value === 0 ? 0 : chart.format(value).replace(".0 ", " ")}</text>`;
+  });
+  return html`<svg class="plot" aria-hidden="true">${gaps(axis)}${grid}${bands(axis)}<svg viewBox="0 0 ${axis.days.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partDays)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
+}
+
+/** A chart without axes, for an episode's card. */
+export function sketch(values: number[], errors: number[]): Html {
+  const top = Math.max(1, ...values);
+  return html`<svg class="sketch" aria-hidden="true" viewBox="0 0 ${values.length} ${HEIGHT}" preserveAspectRatio="none"><path class="bars" d="${bars(values, top)}"/><path class="errors" d="${bars(errors, top)}"/></svg>`;
+}

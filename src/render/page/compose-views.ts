@@ -1,0 +1,126 @@
+// Turns query results into the positions of the host switch.
+import { type PageData, type SliceRow, URLS_PER_ROW } from "../../reports/page.js";
+import type { Row } from "../../store/store.js";
+import { formatTime } from "../../wording.js";
+import { lastAnswer, statusDetail } from "../crawl-stats.js";
+import { BREAKDOWNS, type Breakdown, FAILED_LABEL, type Series, type Slice, type Totals, type View } from "./model.js";
+import { capitalised, siteName } from "./words.js";
+
+/** A day of all hosts together is partial when hosts with this share of the requests lack logs for some or all of it. */
+const PARTIAL_SHARE = 0.1;
+
+/** Where a view's figures come from. `place` is a host's, as in the queries; without one it is all hosts. */
+interface Scope {
+  place?: number;
+  rowsOf(table: string): Row[];
+}
+
+function rounded(value: Row[string] | undefined): number | null {
+  return typeof value === "number" ? Math.round(value) : null;
+}
+
+export function totalsOf(row: Row | undefined): Totals {
+  return {
+    requests: Number(row?.requests ?? 0),
+    bytes: rounded(row?.bytes),
+    avg_response_ms: rounded(row?.avg_response_ms),
+  };
+}
+
+function slices(data: PageData, { place, rowsOf }: Scope, breakdown: Breakdown, requests: Series): Slice[] {
+  const inScope = (row: SliceRow): boolean =>
+    row.breakdown === breakdown && (place === undefined || row.place === place);
+  const [trends, allUrls] = [data.trends.filter(inScope), data.urls.filter(inScope)];
+  return rowsOf(`by_${breakdown}`).map((row) => {
+    const trend: Series = requests.map((value) => (value === null ? null : 0));
+    for (const day of trends)
+      if (day.label === row.label) trend[day.day_index] = (trend[day.day_index] ?? 0) + day.requests;
+    const urls = allUrls.filter(({ label }) => label === row.label);
+    const countByPlace = new Map(urls.map((url) => [url.place, url.url_count]));
+    return {
+      label: String(row.label ?? "Unknown"),
+      requests: Number(row.requests),
+      share: Number(row.share),
+      trend,
+      urlCount: [...countByPlace.values()].reduce((sum, count) => sum + count, 0),
+      urls: urls.slice(0, URLS_PER_ROW).map(({ host, url, status, response, requests, last_crawl }) => ({
+        ...(place === undefined && { host: siteName(host) }),
+        url,
+        requests,
+        last_status: lastAnswer({ status, response }),
+        last_crawl: formatTime(last_crawl, data.report.timezone),
+      })),
+    };
+  });
+}
+
+function figures(data: PageData, scope: Scope): Pick<View, "totals" | "daily" | "breakdowns" | "failing"> {
+  const byDay = new Map(scope.rowsOf("daily").map((row) => [row.day, row]));
+  const series = (column: string): Series => data.days.map((day) => rounded(byDay.get(day)?.[column]));
+  const requests = series("requests");
+  const breakdowns = {} as View["breakdowns"];
+  for (const breakdown of BREAKDOWNS) breakdowns[breakdown] = slices(data, scope, breakdown, requests);
+  const failed = breakdowns.file_type.find(({ label }) => label === FAILED_LABEL);
+  return {
+    totals: totalsOf(scope.rowsOf("totals")[0]),
+    daily: {
+      requests,
+      bytes: series("bytes"),
+      avg_response_ms: series("avg_response_ms"),
+      errors: failed?.trend ?? requests.map((value) => (value === null ? null : 0)),
+    },
+    breakdowns,
+    failing: scope.rowsOf("failing_urls").map((row) => ({
+      ...(scope.place === undefined && { host: siteName(row.host) }),
+      url: String(row.url),
+      last_status: lastAnswer(row),
+      requests: Number(row.requests),
+      errors: Number(row.errors),
+      last_crawl: formatTime(String(row.last_crawl), data.report.timezone),
+    })),
+  };
+}
+
+function hostView(data: PageData, host: string | null, index: number): View {
+  const rowsOf = (table: string): Row[] => (data.report.tables[table] ?? []).filter((row) => row.host === host);
+  const partDays = data.partDays.filter((row) => row.host === host).map(({ day }) => data.days.indexOf(day));
+  return {
+    name: siteName(host),
+    combined: false,
+    ...figures(data, { place: index + 1, rowsOf }),
+    partDays: partDays.filter((position) => position >= 0),
+    status: rowsOf("host_status").map((row) => ({
+      category: String(row.category),
+      status: String(row.status),
+      detail: capitalised(statusDetail(row)),
+    })),
+  };
+}
+
+function combinedPartDays({ report, days, partDays }: PageData, all: number): number[] {
+  const shares = new Map(report.tables.totals?.map(({ host, requests }) => [host, Number(requests) / all]));
+  const covered = new Map<unknown, number>();
+  const add = (day: unknown, share: number): unknown => covered.set(day, (covered.get(day) ?? 0) + share);
+  for (const { host, day } of report.tables.daily ?? []) add(day, shares.get(host) ?? 0);
+  for (const { host, day } of partDays) add(day, -(shares.get(host) ?? 0));
+  return days.flatMap((day, position) => ((covered.get(day) ?? 1) < 1 - PARTIAL_SHARE ? [position] : []));
+}
+
+function combinedView(data: PageData): View {
+  const failing = (data.report.tables.failing_urls ?? []).toSorted((a, b) => Number(b.requests) - Number(a.requests));
+  // Each host's list is cut off at this length, so a longer one of all hosts would have holes.
+  const tables: PageData["combined"] = { ...data.combined, failing_urls: failing.slice(0, 20) };
+  const shown = figures(data, { rowsOf: (table) => tables[table] ?? [] });
+  return {
+    name: "All hosts",
+    combined: true,
+    ...shown,
+    partDays: combinedPartDays(data, shown.totals.requests),
+    status: [],
+  };
+}
+
+export function composeViews(data: PageData): View[] {
+  const views = data.hosts.map((host, index) => hostView(data, host, index));
+  return views.length > 1 ? [combinedView(data), ...views] : views;
+}

@@ -1,0 +1,90 @@
+// What the HTML report shows. It is plain data, because it travels inside the page to be drawn there again.
+import type { Episode } from "../../alerts/episode.js";
+import type { Row } from "../../store/store.js";
+
+/** One value for each day of the page. Null is unknown: no log covers the day, or the log lacks the field. */
+export type Series = (number | null)[];
+
+export interface Totals {
+  requests: number;
+  bytes: number | null;
+  avg_response_ms: number | null;
+}
+
+/** A row of a breakdown, with what a click on it shows. */
+export interface Slice {
+  label: string;
+  requests: number;
+  share: number;
+  trend: Series;
+  /** The most requested of its `urlCount` URLs. */
+  urls: Row[];
+  urlCount: number;
+}
+
+export const BREAKDOWNS = ["response", "file_type", "purpose", "googlebot_type"] as const;
+export type Breakdown = (typeof BREAKDOWNS)[number];
+
+/** The file type of every request that got a 4xx, a 5xx or a timeout: what the page calls errors. */
+export const FAILED_LABEL = "Unknown (failed requests)";
+
+export interface HostStatus {
+  category: string;
+  status: string;
+  detail: string;
+}
+
+/** One position of the host switch. */
+export interface View {
+  /** A host, "All hosts" or "Unnamed site". */
+  name: string;
+  /** True for the view that adds up all hosts. */
+  combined: boolean;
+  totals: Totals;
+  daily: Record<keyof Totals | "errors", Series>;
+  /** The days that the logs cover only in part, as positions in the series. */
+  partDays: number[];
+  status: HostStatus[];
+  breakdowns: Record<Breakdown, Slice[]>;
+  failing: Row[];
+}
+
+/** An episode or a finding. */
+export interface Issue {
+  host: string;
+  title: string;
+  level: "critical" | "warning" | "notice" | "recovered";
+  summary: string;
+  action: string | null;
+  evidence: Row[];
+  sql: string | null;
+  episode?: Pick<Episode, "started" | "ended" | "requests" | "urls" | "risks" | "timeline"> & {
+    /** Its place on the charts, in days from the start of the first. */
+    span: [from: number, to: number];
+  };
+}
+
+export interface Page {
+  /** The period of the figures. Null when there is no data. */
+  period: { from: string; to: string } | null;
+  /** The days of the charts. */
+  days: string[];
+  timezone: string;
+  /** The moment at which episodes were judged. */
+  judgedAt: string | null;
+  /** The segment or path that narrows the figures, in words. */
+  filter: string | null;
+  /** The most pressing first. */
+  issues: Issue[];
+  /** Checks that found nothing or that the logs cannot support. */
+  checks: Row[];
+  /** The first opens with the page. */
+  views: View[];
+  /** Totals and status of each host, the busiest first. */
+  hosts: Row[];
+  /** All hosts, also those that are not listed. */
+  hostCount: number;
+  notes: string[];
+  /** What the page omits, in sentences. */
+  leftOut: string[];
+}

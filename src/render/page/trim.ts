@@ -1,0 +1,93 @@
+// Cuts a page's lists and texts down to size, and says what went.
+
+import { formatCount } from "../../wording.js";
+import { printableLines } from "../text.js";
+import { BREAKDOWNS, type Page, type View } from "./model.js";
+
+/** The longest lists, before any cut for size. */
+const MAX_ISSUES = 200;
+const MAX_HOST_ROWS = 1000;
+const MAX_CHECKS = 200;
+const MAX_NOTES = 100;
+const MAX_EVIDENCE_ROWS = 25;
+
+/** The longest texts: a URL, name or other value; and our own sentences and SQL, which may quote several. */
+const MAX_VALUE_LENGTH = 500;
+const MAX_PROSE_LENGTH = 4000;
+const PROSE = new Set(["summary", "action", "sql", "notes", "leftOut"]);
+
+/** `scale` is 1 for the whole page, and less for each try at a smaller one. */
+export function trimPage(page: Page, scale: number): Page {
+  const leftOut = [...page.leftOut];
+  /** Second-rank things go first, so that hosts and problems stay as long as they can. */
+  const limit = (full: number, least: number, patience = 1): number =>
+    Math.max(least, Math.floor(full * Math.min(1, scale * patience)));
+  function cut<T>(items: T[], count: number, what: string, command: string): T[] {
+    if (items.length > count)
+      leftOut.push(`Only ${formatCount(count)} of ${formatCount(items.length)} ${what}; ${command}.`);
+    return items.slice(0, count);
+  }
+  const shorten = <T>(rows: T[], full: number): T[] => rows.slice(0, limit(full, 3));
+  function trimView(view: View): View {
+    const breakdowns = { ...view.breakdowns };
+    for (const name of BREAKDOWNS) {
+      breakdowns[name] = breakdowns[name].map((slice) => ({
+        ...slice,
+        urls: shorten(slice.urls, Math.max(slice.urls.length, 25)),
+      }));
+    }
+    return { ...view, breakdowns, failing: shorten(view.failing, Math.max(view.failing.length, 25)) };
+  }
+
+  const views = page.views.slice(0, limit(page.views.length, 1, 8)).map(trimView);
+  const detailed = views.filter((view) => !view.combined).length;
+  if (page.hostCount > detailed) {
+    leftOut.push(
+      `Only ${formatCount(detailed)} of ${formatCount(page.hostCount)} hosts have charts of their own, those with open problems and then the busiest; the totals count them all, and --host gives any one its own page.`,
+    );
+  }
+  if (scale < 1) leftOut.push("Lists of URLs and evidence were shortened to keep this file small.");
+  const issues = cut(
+    page.issues,
+    limit(MAX_ISSUES, 1, 4),
+    "episodes and findings are shown, the most pressing",
+    '"crawlwatch diagnose" lists them all',
+  );
+  const trimmed: Page = {
+    ...page,
+    views,
+    issues: issues.map((issue) => ({ ...issue, evidence: shorten(issue.evidence, MAX_EVIDENCE_ROWS) })),
+    hosts: cut(
+      page.hosts,
+      limit(MAX_HOST_ROWS, 1, 4),
+      "hosts are listed, the busiest",
+      '"crawlwatch report" lists them all',
+    ),
+    checks: cut(page.checks, limit(MAX_CHECKS, 1), "other checks are listed", '"crawlwatch diagnose" lists them all'),
+    notes: cut(page.notes, limit(MAX_NOTES, 1, 8), "notes are shown", '"crawlwatch report" prints them all'),
+    leftOut,
+  };
+  return clipTexts(trimmed);
+}
+
+function clipTexts(page: Page): Page {
+  let clipped = false;
+  function clip(value: unknown, length: number): unknown {
+    if (typeof value === "string") {
+      clipped ||= value.length > length;
+      return printableLines(value.length > length ? `${value.slice(0, length)}…` : value);
+    }
+    if (Array.isArray(value)) return value.map((item) => clip(item, length));
+    if (value === null || typeof value !== "object") return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [
+        key,
+        clip(item, PROSE.has(key) ? MAX_PROSE_LENGTH : MAX_VALUE_LENGTH),
+      ]),
+    );
+  }
+  const result = clip(page, MAX_VALUE_LENGTH) as Page;
+  if (clipped)
+    result.leftOut.push(`URLs and other values are cut after ${MAX_VALUE_LENGTH} characters, and end in “…”.`);
+  return result;
+}

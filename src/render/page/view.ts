@@ -1,0 +1,78 @@
+// One position of the host switch. The same code draws the first one into the file and the others in the browser.
+
+import { type Html, html } from "../html.js";
+import { attention } from "./attention.js";
+import { breakdowns } from "./breakdowns.js";
+import type { Page, View } from "./model.js";
+import { table, tableCard } from "./table.js";
+import { crawlCharts, notes } from "./trends.js";
+
+const METHOD = [
+  "They come from the site’s access logs. Only Google’s crawlers count, each request verified against Google’s published addresses.",
+  "Search Console’s figures will differ a little: it also counts fetches that never reached the site, and its days may begin at another hour.",
+];
+
+function statusText(status: string): Html {
+  const level = /last week/i.test(status)
+    ? "critical"
+    : /in the past/i.test(status)
+      ? "warning"
+      : /^no problems/i.test(status)
+        ? "recovered"
+        : "unknown";
+  return html`<span class="status ${level}">${status}</span>`;
+}
+
+function hostStatus({ status }: View): Html {
+  const tiles = status.map(
+    ({ category, status, detail }) =>
+      html`<div class="card"><h3>${category}</h3><p>${statusText(status)}</p><p class="footnote">${detail}</p></div>`,
+  );
+  return html`<section><h2>Host status</h2><div class="tiles">${tiles}</div></section>`;
+}
+
+function hosts(page: Page): Html {
+  const link = (name: string): Html | string => {
+    const index = page.views.findIndex((view) => !view.combined && view.name === name);
+    return index < 0 ? name : html`<button type="button" class="open" data-view="${index}">${name}</button>`;
+  };
+  const statusColumns = Object.keys(page.hosts[0] ?? {}).filter(
+    (column) => column !== "host" && !(column in (page.views[0]?.totals ?? {})),
+  );
+  const card = tableCard(
+    {
+      name: "Hosts",
+      rows: page.hosts,
+      titles: { bytes: "Download size", avg_response_ms: "Response time (ms)" },
+      cells: { host: link, ...Object.fromEntries(statusColumns.map((column) => [column, statusText])) },
+    },
+    "DNS resolution is not observable: a request that fails there never reaches a log. See Search Console.",
+  );
+  return html`<section class="hosts"><h2>Host status</h2>${card}</section>`;
+}
+
+function failingUrls({ failing }: View): Html {
+  const card =
+    failing.length === 0
+      ? html`<p class="card">No URL’s last answer was an error.</p>`
+      : tableCard({ name: "Most requested URLs whose last answer was an error", rows: failing });
+  return html`<section><h2>Failing URLs</h2>${card}</section>`;
+}
+
+function about(page: Page, view?: View): Html {
+  const list = (items: string[]): Html => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
+  const checks = page.checks.filter(({ host }) => !view || view.combined || host === view.name);
+  return html`<section class="about"><h2>About these figures</h2>
+${list(METHOD)}
+${page.leftOut.length > 0 && html`<h3>Left out of this page</h3>${list(page.leftOut)}`}
+${checks.length > 0 && html`<details class="screen"><summary>Checks that found nothing, or that these logs cannot support</summary>${table({ name: "Other checks", rows: checks })}</details>`}</section>`;
+}
+
+export function viewBody(page: Page, view?: View): Html {
+  const figures = view && [
+    crawlCharts(page, view),
+    view.combined ? hosts(page) : hostStatus(view),
+    view.totals.requests > 0 && [breakdowns(page, view), failingUrls(view)],
+  ];
+  return html`${attention(page, view)}${figures ?? notes(page)}${about(page, view)}`;
+}

@@ -1,0 +1,25 @@
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/** "2 Nov", from YYYY-MM-DD. */
+export function dayAndMonth(day: string): string {
+  return `${Number(day.slice(8, 10))} ${MONTHS[Number(day.slice(5, 7)) - 1]}`;
+}
+
+/** "2 Nov 2026". */
+export function fullDay(day: string): string {
+  return `${dayAndMonth(day)} ${day.slice(0, 4)}`;
+}
+
+/** "Mon". */
+export function weekday(day: string): string {
+  return new Date(day).toUTCString().slice(0, 3);
+}
+
+export function capitalised(text: string): string {
+  return text.startsWith("robots.txt") ? text : text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The name of a host's view. No real host has a space in its name. */
+export function siteName(host: unknown): string {
+  return typeof host === "string" ? host : "Unnamed site";
+}

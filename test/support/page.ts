@@ -1,0 +1,63 @@
+import type { Episode } from "../../src/alerts/episode.js";
+import { DEFAULT_CONFIG } from "../../src/config/config.js";
+import { composePage } from "../../src/render/page/compose.js";
+import type { Finding } from "../../src/reports/finding.js";
+import { readPage } from "../../src/reports/page.js";
+import type { Selection } from "../../src/reports/report.js";
+import { runReport } from "../../src/reports/run.js";
+import { DAY } from "../../src/time.js";
+import { openSite, type TestRequest } from "./site.js";
+
+export function episode(fields: Partial<Episode> = {}): Episode {
+  return {
+    ...{ id: "a1", rule: "server-errors", host: "www.example.com", severity: "warning", state: "recovered" },
+    ...{ risks: ["throttle"], started: "2026-11-02T06:00:00.000Z", ended: "2026-11-02T12:00:00.000Z" },
+    ...{ requests: 9, urls: 3, headline: "503 errors", summary: "It failed.", consequence: "", action: "Fix it." },
+    ...{ examples: ["/a"], timeline: [], sql: "SELECT 1" },
+    ...fields,
+  } as Episode;
+}
+
+export function finding(fields: Partial<Finding> = {}): Finding {
+  return {
+    ...{ check: "impostors", host: "www.example.com", state: "found", severity: "notice", summary: "One address." },
+    ...{ consequence: null, action: null, evidence: [], sql: null },
+    ...fields,
+  } as Finding;
+}
+
+interface Extras {
+  episodes?: Episode[];
+  findings?: Finding[] | null;
+  selection?: Partial<Selection>;
+}
+
+/** What the page shows for these requests, with the episodes and findings given rather than found. */
+export async function pageOf(
+  requests: Iterable<TestRequest>,
+  { episodes = [], findings = [], selection }: Extras = {},
+) {
+  const store = await openSite(requests);
+  const chosen = { timezone: "UTC", ...selection };
+  const report = await runReport(store, "crawl-stats", chosen, DEFAULT_CONFIG);
+  const alerts = { at: report.to && `${report.to}T23:00:00.000Z`, alerts: episodes };
+  return composePage(await readPage(store, DEFAULT_CONFIG, { selection: chosen, report, alerts, findings }));
+}
+
+/** A thousand hosts over four years, with 8 kB URLs made of characters that escaping makes longer. */
+export function hugePage() {
+  const long = (index: number) => `/${index}${'<"&'.repeat(2700)}`;
+  const hostOf = (index: number) => `host-${index}.example.com`;
+  function* requests(): Generator<TestRequest> {
+    const statuses = [200, 301, 302, 304, 401, 403, 404, 429, 499, 503];
+    for (let index = 0; index < 6000; index++) {
+      const time = Date.parse("2022-11-01") + (index / 4) * DAY;
+      const host = hostOf(index % 6 === 0 ? index / 6 : index % 59);
+      yield { time, host, url: long(index), status: statuses[index % 11], durationMs: index };
+    }
+  }
+  const episodes = Array.from({ length: 500 }, (_, index) =>
+    episode({ host: hostOf(index), examples: [1, 2, 3, 4, 5].map(long), summary: long(index), sql: long(index) }),
+  );
+  return pageOf(requests(), { episodes, selection: { allDays: true } });
+}
