@@ -11,7 +11,8 @@ const KINDS: Record<string, string> = { record: "keys with values", array: "a li
 
 function readText(file: string): string {
   try {
-    return readFileSync(file, "utf8");
+    // Settings copied from a web page come with no-break spaces, which look like the spaces that YAML needs.
+    return readFileSync(file, "utf8").replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   } catch (error) {
     throw new UsageError(`cannot read the configuration ${file}: ${messageOf(error)}; "crawlwatch init" writes one`);
   }
@@ -20,6 +21,8 @@ function readText(file: string): string {
 /** Where the file stops being YAML, and why. The line is not quoted, because it could hold a password. */
 function syntaxError(document: Document, text: string): { offset: number; cause: string } | undefined {
   const [error] = document.errors;
+  const fence = error ? text.search(/^```/m) : -1;
+  if (fence >= 0) return { offset: fence, cause: "remove the ``` lines that were pasted with it" };
   let found = error && { offset: error.pos[0], cause: error.message };
   visit(document, {
     Alias(_, alias) {

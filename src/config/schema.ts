@@ -1,6 +1,8 @@
 // The keys of crawlwatch.yaml. Their descriptions reach editors through schemas/config.schema.json.
 import { validate as isCronExpression } from "node-cron";
 import { z } from "zod";
+import { crawlerClasses } from "../crawlers/catalogue.js";
+import { createClientResolver } from "../crawlers/client.js";
 import { LAYERS } from "../formats/entry.js";
 import { DAY, fromWallClock, parseTypedTime, toWallClock } from "../time.js";
 import { type Config, DEFAULT_CONFIG, type HostConfig, type MaintenanceWindow, type SourceConfig } from "./config.js";
@@ -18,6 +20,9 @@ export interface Surroundings {
   rules: RuleNames;
 }
 
+const proxy = values.checked("an address, a range such as 198.51.100.0/24, or cloudflare", createClientResolver);
+const crawler = values.checked("ai, all, or an optional crawler such as bingbot", crawlerClasses);
+
 function sourcesSchema(folder: string): z.ZodType<SourceConfig[]> {
   const source = section({
     name: values.text.default("default").describe("What reports and alerts call these logs."),
@@ -29,11 +34,11 @@ function sourcesSchema(folder: string): z.ZodType<SourceConfig[]> {
       .enum(LAYERS, `must be one of ${LAYERS.join(", ")}`)
       .optional()
       .describe("Where the logs were written."),
-    trustProxy: oneOrMore(values.text).optional().describe("Proxies whose forwarded chain is believed."),
+    trustProxy: oneOrMore(proxy).optional().describe("Proxies whose forwarded chain is believed."),
     logFormat: values.text.optional().describe("A format's name, or an nginx log_format or Apache LogFormat string."),
     logTimezone: values.timezone.optional().describe("The zone of times that state none."),
     columns: z.record(z.string(), values.text).optional().describe("The columns of a JSON or CSV log."),
-    crawlers: oneOrMore(values.text).optional().describe("Other operators' crawlers to keep, or ai, or all."),
+    crawlers: oneOrMore(crawler).optional().describe("Other operators' crawlers to keep, or ai, or all."),
     sampleRate: values.amount
       .refine((rate) => rate > 0 && rate <= 1, "must be above 0 and at most 1, such as 0.1 or 10%")
       .optional()
@@ -51,7 +56,7 @@ function sourcesSchema(folder: string): z.ZodType<SourceConfig[]> {
 }
 
 function maintenanceSchema(zone: string): z.ZodType<MaintenanceWindow> {
-  const expected = "a time such as 2026-11-02 22:00";
+  const expected = "a time with the year first, such as 2026-11-02 22:00";
   const end = (text: string): number | undefined => {
     const time = parseTypedTime(text, zone);
     // A day alone includes the whole of it, as with --to.

@@ -36,15 +36,34 @@ export const timezone = typed("a zone such as UTC or Europe/Berlin", (zone) => (
 
 export const hostName = typed("a host such as www.example.com", toHostName);
 
-export const day = typed("a day such as 2026-11-02", (value) =>
+export const day = typed("a day with the year first, such as 2026-11-02", (value) =>
   value.length === 10 && parseTypedTime(value, "UTC") !== undefined ? value : undefined,
 );
+
+/** A secret key may hold a slash, which a URL parser would take for the end of the host. A port is no password. */
+const HAS_PASSWORD = /^\w+:\/\/[^/:[]*:(?!\d+\/)[^@]*@/;
 
 /** A URL stays as it is; a path is taken from the configuration file's folder. */
 export function location(folder: string): z.ZodType<string> {
   return typed("a path or URL", (value) => {
     if (value === "") return undefined;
     return /^[a-z][a-z\d]+:\/\//i.test(value) ? value : resolve(folder, value.replace(/^~(?=$|[/\\])/, homedir()));
+  }).refine(
+    // Names of logs and lists are printed, mailed and stored.
+    (value) => !HAS_PASSWORD.test(value),
+    "holds a password, and this file holds no secrets; leave it out, and give a bucket's credentials in the environment",
+  );
+}
+
+/** Text that `check` does not throw on, so that a mistake is named by its key now rather than in the night's run. */
+export function checked(expected: string, check: (values: string[]) => unknown): z.ZodType<string> {
+  return typed(expected, (value) => {
+    try {
+      check([value]);
+      return value;
+    } catch {
+      return undefined;
+    }
   });
 }
 
@@ -74,17 +93,26 @@ function parseDuration(value: string): number | undefined {
   return Number.isNaN(total) ? undefined : total;
 }
 
-/** In milliseconds. */
-export const duration = typed("a duration such as 90m, 2 hours or 1h30m", parseDuration);
+const DURATION = "a duration such as 90m, 2 hours or 1h30m";
 
-export const minutes = z.union([z.number().min(0, "must not be negative"), duration.transform((ms) => ms / MINUTE)]);
+/** In milliseconds. */
+export const duration = typed(DURATION, parseDuration);
+
+/** Templates and some editors put quotes around every value. */
+const NUMBER = /^\d+(\.\d+)?$/;
+
+export const minutes = z.union([
+  z.number().min(0, "must not be negative"),
+  typed(DURATION, (value) => parseDuration(NUMBER.test(value) ? `${value}m` : value)).transform((ms) => ms / MINUTE),
+]);
 
 /** A number, which may be written as a percentage. */
 export const amount = z.union([
   z.number().min(0, "must not be negative"),
-  typed("a number or a percentage", (value) =>
-    /^\d+(\.\d+)? ?%$/.test(value) ? Number.parseFloat(value) / 100 : undefined,
-  ),
+  typed("a number or a percentage", (value) => {
+    const digits = value.replace(/ ?%$/, "");
+    return NUMBER.test(digits) ? Number(digits) / (digits === value ? 1 : 100) : undefined;
+  }),
 ]);
 
 /** YAML 1.2 reads `yes` and `off` as text. */

@@ -36,6 +36,7 @@ email:
   test.each([
     ["as written", example],
     ["as Windows saves it", `\uFEFF${example.replaceAll("\n", "\r\n")}`],
+    ["as pasted from a web page", example.replaceAll(": ", ":\u00a0").replaceAll("  ", "\u00a0 ")],
   ])("is read %s, with paths taken from its folder", (_, text) => {
     const config = load(text);
     const folder = dirname(config.file);
@@ -71,7 +72,7 @@ keyUrls: [https://www.example.com/café?a=1#top, https://www.example.com]
 thresholds: { server-errors: { minShare: 8%, minRequests: 9 } }
 hosts:
   Shop.example.com:
-    thresholds: { server-errors: { minRequests: 20 } }
+    thresholds: { server-errors: { minRequests: "20" } }
     maintenance:
       - { from: 2026-07-01 2:00, for: 2 hours }
       - { from: 2026-10-25, to: 2026-10-25 }
@@ -133,6 +134,10 @@ describe("a mistake", () => {
     ["maintenance: { from: 2026-11-02 10:00, to: 2026-11-02 09:00 }", "maintenance must end after it starts"],
     ["ignorePaths: [admin]", "ignorePaths[0] must be a pattern"],
     ["recipients: { warning: a@example.com }", "email is missing"],
+    ["sources: { input: a, trustProxy: [10.0.0.0/33] }", "sources.trustProxy[0] must be an address, a range"],
+    ["sources: { input: a, crawlers: yahoo }", "sources.crawlers must be ai, all"],
+    ["maintenance: { from: 02/11/2026 10:00, for: 1h }", "maintenance.from must be a time with the year first"],
+    ["```yaml\ndb: a\n```", "line 1 is not valid YAML: remove the ``` lines"],
     ["- a", "the file must hold keys"],
     [Buffer.from("db: a", "utf16le"), "save it as UTF-8"],
   ])("%j is explained", (text, message) => {
@@ -144,12 +149,14 @@ describe("a mistake", () => {
     expect(() => load("timezone: x\ndb: []")).toThrow(/line 1: timezone.*\n.*line 2: db/);
   });
 
-  test.each(["email:\n  password: hunter2", "webhook: https://hunter2", "smtp: a: hunter2"])(
-    "never repeats a secret: %j",
-    (text) => {
-      expect(() => load(text)).toThrow(/^(?![\s\S]*hunter2)[\s\S]*(CRAWLWATCH_|not valid YAML)/);
-    },
-  );
+  test.each([
+    "email:\n  password: hunter2",
+    "webhook: https://hunter2",
+    "smtp: a: hunter2",
+    "sources: { input: s3://key:a/hunter2@logs/ }",
+  ])("never repeats a secret: %j", (text) => {
+    expect(() => load(text)).toThrow(/^(?![\s\S]*hunter2)[\s\S]*(CRAWLWATCH_|not valid YAML|holds a password)/);
+  });
 });
 
 describe("init", () => {
