@@ -23,4 +23,5 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   export: ["write the views as Parquet, by day, to a folder or bucket", () => import("./export.js")],
   // Running unattended
   init: ["write a commented crawlwatch.yaml", () => import("./init.js")],
+  status: ["show the state of the sources, the runs and the outbox", () => import("./status.js")],
 };

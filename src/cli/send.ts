@@ -48,7 +48,6 @@ export function logDeliveries(deliveries: Delivery[], post: Post, { log }: Conte
     if (!error && !post.dryRun) log.info(`sent to ${recipient}: ${letter.subject}`);
   }
   for (const problem of problems) log.error(problem);
-  if (problems.length > 0) process.exitCode = 1;
   return problems;
 }
 
@@ -82,7 +81,7 @@ export async function withPreview(output: Output, deliveries: Delivery[]): Promi
 export async function sendTest(context: Context, flags: SendFlags): Promise<Output> {
   const post = requirePost(context, flags);
   const deliveries = await (await import("../notify/deliver.js")).deliverTest(post);
-  logDeliveries(deliveries, post, context);
+  if (logDeliveries(deliveries, post, context).length > 0) process.exitCode = 1;
   const rows = deliveries.map(({ recipient, error }) => ({
     to: recipient,
     sent: !error && !post.dryRun,
@@ -112,7 +111,7 @@ export async function findAndSend(
     if (post === undefined) return { alerts, output };
     const { deliver } = await import("../notify/deliver.js");
     const deliveries = await deliver(store, post, { alerts, host: flags.host, now: Date.now() });
-    logDeliveries(deliveries, post, context);
+    if (logDeliveries(deliveries, post, context).length > 0) process.exitCode = 1;
     if (post.dryRun) return { alerts, output: await withPreview(output, deliveries) };
     if (deliveries.length === 0) context.log.info("no message is due");
     return { alerts, output };

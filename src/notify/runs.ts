@@ -1,4 +1,4 @@
-// The record of runs, for `status` and for catching up.
+// What earlier runs did, and what they left in the database.
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 
@@ -20,4 +20,16 @@ export async function recordRun(store: Store, run: Run): Promise<void> {
 /** Newest first. */
 export function listRuns(store: Store): Promise<Run[]> {
   return store.all<Run>(query("delivery/runs"));
+}
+
+export interface Holdings {
+  path: string;
+  requests: number;
+  /** The times of the oldest and the newest request. */
+  first: string | null;
+  last: string | null;
+}
+
+export async function holdingsOf(store: Store): Promise<Holdings> {
+  return { path: store.path, ...(await store.one<Omit<Holdings, "path">>(query("delivery/holdings"))) };
 }

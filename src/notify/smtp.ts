@@ -1,4 +1,4 @@
-import { Failure, messageOf } from "../errors.js";
+import { Failure, messageOf, UsageError } from "../errors.js";
 import { SECOND } from "../time.js";
 import { renderEmailHtml } from "./email-html.js";
 import type { Letter } from "./letter.js";
@@ -14,11 +14,12 @@ const MESSAGE_ERRORS = ["EENVELOPE", "EMESSAGE"];
 const EXAMPLE = "such as smtps://user:password@mail.example.com:465";
 
 export function parseSmtpUrl(text: string | undefined): URL {
-  if (text === undefined) throw new Failure(`CRAWLWATCH_SMTP_URL is not set; set it to your mail server, ${EXAMPLE}`);
+  if (text === undefined)
+    throw new UsageError(`CRAWLWATCH_SMTP_URL is not set; set it to your mail server, ${EXAMPLE}`);
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // An unescaped / or # in a password makes the user the host and the password the port.
   if (url && /^smtps?:$/.test(url.protocol) && url.hostname && url.pathname.length <= 1 && !url.hash) return url;
-  throw new Failure(
+  throw new UsageError(
     `CRAWLWATCH_SMTP_URL is not a URL ${EXAMPLE}; in a password, write / as %2F, # as %23 and ? as %3F`,
   );
 }
