@@ -15,4 +15,6 @@ export interface Finding {
   evidence: Row[];
   /** The query behind the evidence, ready to run. */
   sql: string | null;
+  /** Only for an alert episode: whether it is over. */
+  episode?: "open" | "recovered";
 }

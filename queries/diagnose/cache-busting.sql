@@ -1,0 +1,34 @@
+-- Which scripts, styles and fonts does Googlebot fetch again and again under new fingerprints?
+WITH assets AS (
+  SELECT
+    host, url, requests, last_crawl, coalesce(ok_bytes, 0) * successes AS bytes,
+    -- A fingerprint is the query, a version such as v12, or a word of six or more characters that looks like a hash.
+    array_to_string([
+      CASE WHEN regexp_full_match(word, 'v\d+|[0-9a-f]{8,}') OR (length(word) >= 6 AND regexp_matches(word, '\d'))
+        THEN '*' ELSE word END
+      FOR word IN regexp_extract_all(path, '[A-Za-z0-9]+|[^A-Za-z0-9]+')
+    ], '') AS asset
+  FROM googlebot_urls()
+  WHERE content IN ('JavaScript', 'CSS', 'Font')
+),
+busted AS (
+  SELECT
+    host, asset, count(*) AS fingerprints, sum(requests) AS requests, sum(bytes) AS bytes,
+    arg_max(url, last_crawl) AS example
+  FROM assets
+  GROUP BY host, asset
+  HAVING count(*) >= 10
+)
+SELECT
+  busted.*,
+  count(*) OVER by_host AS overall_assets,
+  sum(requests) OVER by_host AS overall_requests,
+  overall_requests / host_requests AS overall_share
+FROM busted
+JOIN (SELECT host, sum(googlebot_requests) AS host_requests FROM host_days() GROUP BY host) AS hosts
+  ON hosts.host IS NOT DISTINCT FROM busted.host
+WINDOW by_host AS (PARTITION BY busted.host)
+-- Any site that deploys has many fingerprints. It matters once they take a good part of the crawl.
+QUALIFY overall_requests >= 50 AND overall_share >= 0.15
+  AND is_shown(row_number() OVER (by_host ORDER BY requests DESC, asset))
+ORDER BY busted.host, requests DESC, asset;

@@ -1,0 +1,68 @@
+-- Which redirects lead to another redirect, go round in a loop, or have been "temporary" for weeks?
+WITH RECURSIVE located AS (
+  SELECT
+    *,
+    nullif(lower(regexp_extract(last_location, '^(?i:https?:)?//([^/?#:]+)', 1)), '') AS named_host,
+    regexp_replace(regexp_replace(last_location, '^(?i:https?:)?//[^/?#]+', ''), '#.*', '') AS rest
+  FROM googlebot_urls()
+  WHERE last_outcome = 'redirect' AND last_location IS NOT NULL
+),
+hops AS (
+  SELECT
+    *,
+    coalesce(host, '') AS from_host,
+    CASE WHEN host IS NULL THEN '' ELSE coalesce(named_host, host) END AS to_host,
+    CASE
+      WHEN starts_with(rest, '/') THEN rest
+      WHEN named_host IS NOT NULL THEN '/' || rest
+      WHEN starts_with(rest, '?') THEN path || rest
+      ELSE regexp_replace(path, '[^/]*$', '') || rest
+    END AS to_url
+  FROM located
+  -- A redirect from http to https looks like one to itself, unless the scheme shows that nothing changed.
+  WHERE (from_host, url) <> (to_host, to_url) OR (
+    redirects = requests AND (named_host IS NULL OR (host IS NOT NULL AND starts_with(last_location, last_scheme || ':')))
+  )
+),
+-- Google gives up after ten hops.
+walks AS (
+  SELECT url_key AS start, [url_key] AS visited, url || ' -> ' || last_location AS chain, to_host, to_url, false AS is_loop
+  FROM hops
+  UNION ALL
+  SELECT
+    start, list_append(visited, url_key),
+    CASE WHEN list_contains(visited, url_key) THEN chain ELSE chain || ' -> ' || last_location END,
+    hops.to_host, hops.to_url, list_contains(visited, url_key)
+  FROM walks
+  JOIN hops ON hops.from_host = walks.to_host AND hops.url = walks.to_url
+  WHERE NOT is_loop AND len(visited) <= 10
+),
+judged AS (
+  SELECT
+    host, url, chain, len(visited) - is_loop::INTEGER AS hops, last_status AS status, redirects AS requests,
+    CASE
+      WHEN is_loop THEN 'loop'
+      WHEN len(visited) > 10 THEN 'too many hops'
+      WHEN len(visited) > 1 THEN 'chain'
+      -- Sending a stranger to the login page is temporary for good.
+      WHEN last_status IN (302, 303, 307) AND redirects = hops.requests AND last_crawl - first_crawl >= INTERVAL 14 DAYS
+        AND NOT regexp_matches(last_location, '(?i)log-?[io]n|sign-?in|auth') THEN 'long-lived temporary'
+    END AS problem,
+    problem IN ('loop', 'too many hops') AS is_broken
+  FROM (FROM walks QUALIFY len(visited) = max(len(visited)) OVER (PARTITION BY start)) AS whole
+  JOIN hops ON url_key = start
+)
+SELECT
+  host, problem, url, hops, status, requests, chain,
+  count(*) FILTER (is_broken) OVER by_host AS overall_broken,
+  count(*) FILTER (problem = 'chain') OVER by_host AS overall_chains,
+  count(*) FILTER (problem = 'long-lived temporary') OVER by_host AS overall_temporary
+FROM judged
+WHERE problem IS NOT NULL
+WINDOW by_host AS (PARTITION BY host)
+QUALIFY (
+    overall_broken > 0 OR overall_temporary >= 3 OR max(hops) OVER by_host >= 3
+    OR sum(requests) FILTER (problem = 'chain') OVER by_host >= 5
+  )
+  AND is_shown(row_number() OVER (PARTITION BY host, problem ORDER BY hops DESC, requests DESC, url))
+ORDER BY host, is_broken DESC, hops DESC, requests DESC, url;

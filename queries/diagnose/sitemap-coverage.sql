@@ -1,0 +1,40 @@
+-- Where do the sitemap and the crawl disagree? Needs --sitemap.
+WITH listed AS (
+  SELECT
+    states.host, url, lastmod, last_crawl, last_status, requests, days,
+    CASE
+      -- One failure among good answers is a hiccup, not a fault of the sitemap.
+      WHEN state = 'listed but not 200' THEN CASE WHEN NOT last_failed OR errors >= 2 THEN state END
+      -- New and changed pages normally wait some days.
+      WHEN state <> 'crawled' AND coalesce(lastmod::DATE <= last_day - least(3, days // 2)::INTEGER, true) THEN state
+    END AS problem
+  FROM sitemap_states() AS states
+  JOIN (SELECT host, max(day) AS last_day, count(*) AS days FROM host_days() GROUP BY host) AS logs
+    ON logs.host IS NOT DISTINCT FROM states.host
+),
+judged AS (
+  FROM listed
+  UNION ALL BY NAME
+  SELECT host, url, last_crawl, last_status, requests, 'crawled but not listed' AS problem FROM unlisted_pages()
+),
+overall AS (
+  SELECT
+    host,
+    max(days) AS overall_days,
+    count(*) FILTER (problem IS DISTINCT FROM 'crawled but not listed') AS overall_listed,
+    count(*) FILTER (problem = 'listed but not 200') AS overall_failing,
+    count(*) FILTER (problem = 'never crawled') AS overall_uncrawled,
+    count(*) FILTER (problem = 'not crawled since lastmod') AS overall_stale,
+    count(*) FILTER (problem = 'crawled but not listed') AS overall_unlisted
+  FROM judged
+  GROUP BY host
+  HAVING overall_failing >= greatest(1, 0.01 * overall_listed)
+    OR overall_uncrawled + overall_stale >= greatest(1, 0.05 * overall_listed)
+    OR overall_unlisted >= greatest(20, 0.5 * overall_listed)
+)
+SELECT judged.host, problem, url, lastmod, last_crawl, last_status, overall.* EXCLUDE (host)
+FROM judged
+JOIN overall ON overall.host IS NOT DISTINCT FROM judged.host
+WHERE problem IS NOT NULL
+QUALIFY is_shown(row_number() OVER (PARTITION BY judged.host, problem ORDER BY requests DESC, lastmod, url))
+ORDER BY judged.host, problem = 'crawled but not listed', problem, requests DESC, lastmod, url;

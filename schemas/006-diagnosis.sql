@@ -1,0 +1,87 @@
+-- What the checks and the joins read.
+
+-- These two stay empty. A command that is given a sitemap or a robots.txt hides them behind temporary tables of the
+-- same names (see queries/joins/), so every query file also runs without one.
+CREATE TABLE sitemap (host VARCHAR, url VARCHAR, lastmod TIMESTAMP, file VARCHAR);
+CREATE TABLE robots (host VARCHAR, url VARCHAR, crawler VARCHAR, allowed BOOLEAN, rule VARCHAR, line INTEGER);
+
+-- `diagnose` shows the first few rows of each check. Run by itself, a check's query gives them all.
+CREATE MACRO is_shown(place) AS place <= coalesce(getvariable('evidence_rows')::BIGINT, place);
+
+-- A URL's top-level folder. A page that lies in none, such as /about, counts under /.
+CREATE MACRO section_of(path) AS coalesce(nullif(regexp_extract(path, '^/[^/]*/'), ''), '/');
+
+-- The two roll-ups are macros because, unlike a view, a macro costs a new database no time to bind. `diagnose` works
+-- each out once and hides it behind a temporary macro (see queries/diagnose/shared/).
+
+-- One row per URL that Googlebot itself fetched in the selection: only its requests decide what is indexed. Numbers
+-- are grouped first and the text joined on afterwards, which keeps millions of URLs within the memory limit.
+CREATE MACRO googlebot_urls() AS TABLE
+WITH totals AS (
+  SELECT
+    arg_max(row_id, epoch_ms(ts) * 1048576 + row_id % 1048576) AS row_id,
+    count(*) AS requests,
+    min(ts) AS first_crawl,
+    bool_or(purpose = 'Discovery') AS is_new,
+    count(CASE WHEN outcome = 'success' THEN 1 END) AS successes,
+    count(CASE WHEN outcome = 'not-modified' THEN 1 END) AS not_modified,
+    count(CASE WHEN outcome = 'redirect' THEN 1 END) AS redirects,
+    requests - successes - not_modified - redirects AS errors,
+    count(CASE WHEN googlebot_type = 'Page resource load' THEN 1 END) AS resource_loads,
+    -- An error page says nothing about a file's type or size, so these come from the answers with a 2xx status.
+    arg_max(content, CASE WHEN status < 300 THEN ts END) AS ok_content,
+    arg_max(bytes, CASE WHEN status < 300 THEN ts END) AS ok_bytes,
+    min(CASE WHEN status < 300 THEN bytes END) AS min_bytes,
+    max(CASE WHEN status < 300 THEN bytes END) AS max_bytes
+  FROM selected_crawl
+  WHERE is_googlebot
+  GROUP BY url_key
+)
+SELECT
+  host, url, path, query, url_key, is_robots,
+  totals.* EXCLUDE (row_id, ok_content),
+  coalesce(ok_content, CASE WHEN status = 304 THEN content END) AS content,
+  ts AS last_crawl, status AS last_status, outcome AS last_outcome, is_failure AS last_failed, location AS last_location,
+  method AS last_method, scheme AS last_scheme, googlebot_type AS last_type, edge_action AS last_edge_action
+FROM totals
+JOIN crawl_rows USING (row_id);
+
+-- One row per host and day on which Google came.
+CREATE MACRO host_days() AS TABLE
+SELECT
+  host,
+  day,
+  count(*) AS requests,
+  count(CASE WHEN is_googlebot THEN 1 END) AS googlebot_requests,
+  count(CASE WHEN googlebot_type = 'AdsBot' THEN 1 END) AS adsbot_requests,
+  count(CASE WHEN outcome = 'redirect' THEN 1 END) AS redirects,
+  count(location) AS locations,
+  sum(bytes) AS bytes,
+  avg(duration_ms) AS avg_response_ms,
+  list(DISTINCT kind_id) AS kind_ids
+FROM selected_crawl
+GROUP BY host, day;
+
+-- Each listed URL beside what Googlebot made of it. A host without logs is unknown, not uncrawled.
+CREATE MACRO sitemap_states() AS TABLE
+SELECT
+  sitemap.host, sitemap.url, lastmod, last_crawl, last_status, last_location, last_failed, errors,
+  coalesce(requests, 0) AS requests,
+  CASE
+    WHEN NOT EXISTS (FROM kinds WHERE kinds.host IS NOT DISTINCT FROM sitemap.host) THEN 'no logs for this host'
+    WHEN last_crawl IS NULL THEN 'never crawled'
+    WHEN last_outcome NOT IN ('success', 'not-modified') THEN 'listed but not 200'
+    WHEN last_crawl < lastmod THEN 'not crawled since lastmod'
+    ELSE 'crawled'
+  END AS state
+FROM sitemap
+LEFT JOIN googlebot_urls() AS crawled ON crawled.host IS NOT DISTINCT FROM sitemap.host AND crawled.url = sitemap.url
+WHERE is_selected_host(sitemap.host) AND is_selected_url(sitemap.url);
+
+-- The pages that answer Googlebot well, on hosts that have a sitemap which does not list them.
+CREATE MACRO unlisted_pages() AS TABLE
+SELECT *
+FROM googlebot_urls() AS crawled
+WHERE content = 'HTML' AND last_outcome IN ('success', 'not-modified') AND resource_loads < requests AND NOT is_robots
+  AND EXISTS (FROM sitemap WHERE sitemap.host IS NOT DISTINCT FROM crawled.host)
+  AND NOT EXISTS (FROM sitemap WHERE sitemap.host IS NOT DISTINCT FROM crawled.host AND sitemap.url = crawled.url);

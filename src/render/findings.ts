@@ -1,0 +1,116 @@
+import type { Finding } from "../reports/finding.js";
+import { countOf, dayRange, listOf } from "../wording.js";
+import { columnsOf } from "./cells.js";
+import { hostName } from "./crawl-stats.js";
+import type { Block, Output, Tone } from "./output.js";
+
+export interface Diagnosis {
+  from: string | null;
+  to: string | null;
+  timezone: string;
+  notes: string[];
+  findings: Finding[];
+}
+
+const TONES: Record<string, Tone> = { critical: "critical", warning: "warning" };
+const LISTED_HOSTS = 3;
+
+function inState(findings: Finding[], state: Finding["state"]): Finding[] {
+  return findings.filter((finding) => finding.state === state);
+}
+
+function distinct(values: string[]): string[] {
+  return [...new Set(values)];
+}
+
+function hostsOf(findings: Finding[]): string[] {
+  return distinct(findings.map(({ host }) => hostName({ host })));
+}
+
+function evidenceBlocks({ evidence, episode }: Finding): Block[] {
+  // An episode's figures are in its summary already.
+  const rows = episode ? [evidence[0]?.examples ?? []].flat().map((url) => ({ url })) : evidence;
+  const columns = columnsOf(rows).filter((name) => rows.some((row) => (row as Finding["evidence"][0])[name] !== null));
+  return rows.length === 0 ? [] : [{ kind: "table", rows, columns }];
+}
+
+function foundBlocks(finding: Finding, place: number, showSql: boolean): Block[] {
+  const { check, host, severity, episode, summary, consequence, action, sql } = finding;
+  const title = `${place}. ${check}${host === null ? "" : ` on ${host}`} (${[severity, episode].filter(Boolean).join(", ")})`;
+  const fields = Object.entries({ Found: summary, Google: consequence, "Next step": action });
+  return [
+    { kind: "heading", level: 2, text: title, tone: TONES[severity ?? ""] },
+    { kind: "fields", fields: fields.flatMap(([label, text]): [string, string][] => (text ? [[label, text]] : [])) },
+    ...evidenceBlocks(finding),
+    ...(showSql && sql ? [{ kind: "code", text: sql } as const] : []),
+  ];
+}
+
+/** Checks that fail for one reason share a line. */
+function blindBlocks(findings: Finding[]): Block[] {
+  const blind = inState(findings, "not-observable");
+  const reasonOf = ({ summary, action }: Finding): string => `${summary} ${action ?? ""}`.trim();
+  const fields = distinct(blind.map(reasonOf)).map((reason): [string, string] => {
+    const alike = blind.filter((finding) => reasonOf(finding) === reason);
+    const checks = distinct(alike.map(({ check }) => check));
+    const hosts = hostsOf(alike);
+    const where = hosts.length < hostsOf(findings).length ? `On ${listOf(hosts, LISTED_HOSTS)}: ` : "";
+    return [checks.length > 3 ? countOf(checks.length, "check") : checks.join(", "), where + reason];
+  });
+  if (fields.length === 0) return [];
+  return [
+    { kind: "heading", level: 2, text: "Not observable" },
+    { kind: "fields", fields },
+  ];
+}
+
+function clearBlocks(findings: Finding[]): Block[] {
+  const found = new Set(inState(findings, "found").map(({ check }) => check));
+  const checks = distinct(inState(findings, "clear").map(({ check }) => check)).filter((check) => !found.has(check));
+  return checks.length === 0 ? [] : [{ kind: "text", text: `Clear: ${listOf(checks)}.`, tone: "quiet" }];
+}
+
+/** The findings in the order given: those found in full, and the others in brief. */
+export function findingBlocks(findings: Finding[], showSql = false): Block[] {
+  return [
+    ...inState(findings, "found").flatMap((finding, index) => foundBlocks(finding, index + 1, showSql)),
+    ...blindBlocks(findings),
+    ...clearBlocks(findings),
+  ];
+}
+
+function verdictOf(findings: Finding[]): Block {
+  const found = inState(findings, "found");
+  if (found.length === 0) {
+    return inState(findings, "clear").length > 0
+      ? { kind: "text", text: "Nothing needs attention.", tone: "good" }
+      : { kind: "text", text: "Nothing could be checked." };
+  }
+  const count = (severity: string): number => found.filter((finding) => finding.severity === severity).length;
+  const parts = [
+    countOf(count("critical"), "critical finding"),
+    countOf(count("warning"), "warning"),
+    countOf(count("notice"), "notice"),
+  ].filter((part) => !part.startsWith("0"));
+  const calm = count("notice") === found.length ? "Nothing is urgent: " : "";
+  return { kind: "text", text: `${calm}${listOf(parts)}${found.length > 1 ? ", the gravest first" : ""}.` };
+}
+
+export function diagnosisOutput(diagnosis: Diagnosis, showSql = false): Output {
+  const { from, to, timezone, notes, findings } = diagnosis;
+  const period = from === null || to === null ? "" : `, ${dayRange(from, to)} (${timezone})`;
+  const hint = "--sql adds the query behind each finding, and --limit all the rest of its evidence.";
+  const hasHint = !showSql && inState(findings, "found").length > 0;
+  return {
+    json: diagnosis,
+    blocks: [
+      { kind: "heading", level: 1, text: `Diagnosis${period}` },
+      verdictOf(findings),
+      ...findingBlocks(findings, showSql),
+      ...notes.map((text): Block => ({ kind: "text", text: `Note: ${text}` })),
+      ...(hasHint ? [{ kind: "text", text: hint, tone: "quiet" } as const] : []),
+    ],
+    rows: findings.map((finding) => ({ ...finding })),
+    columns: ["check", "host", "state", "severity", "summary", "consequence", "action", "evidence"],
+  };
+}

@@ -1,0 +1,68 @@
+// Where the crawl disagrees with the sitemap or with robots.txt.
+import { countOf } from "../../wording.js";
+import { queryCheck } from "./check.js";
+import { tally } from "./content-checks.js";
+import { need } from "./sites.js";
+
+export const sitemapCoverage = queryCheck<
+  Record<"listed" | "failing" | "uncrawled" | "stale" | "unlisted" | "days", number>
+>({
+  name: "sitemap-coverage",
+  clear: "Googlebot has crawled nearly all that the sitemap lists, and got 200.",
+  needs: [
+    need(
+      "has_sitemap",
+      "No sitemap lists this host's URLs.",
+      'Name one with --sitemap, or "sitemap" in the configuration.',
+    ),
+  ],
+  explain({ listed, failing, uncrawled, stale, unlisted, days }) {
+    const period = `in ${countOf(days, "day")} of logs`;
+    const problems = tally([
+      [failing, "does not answer 200", "do not answer 200"],
+      [uncrawled, `was never crawled ${period}`, `were never crawled ${period}`],
+      [stale, "was not crawled since its lastmod", "were not crawled since their lastmod"],
+    ]);
+    const steps = [
+      failing > 0 && "List only URLs that answer 200.",
+      uncrawled + stale > 0 && "Link to the waiting pages from ones that Google visits often, and keep lastmod true.",
+      unlisted > 0 && "Add the unlisted pages that should be indexed.",
+    ];
+    return {
+      severity: failing > 0 || (uncrawled + stale >= 0.2 * listed && days >= 14) ? "warning" : "notice",
+      summary:
+        (problems ? `Of ${countOf(listed, "URL")} in the sitemap, ${problems}.` : "The listed URLs are crawled.") +
+        (unlisted > 0 ? ` ${countOf(unlisted, "crawled page is", "crawled pages are")} not listed.` : ""),
+      consequence:
+        "A new or changed page is not in Search until Google fetches it, which normally takes several days. A listed URL that redirects or fails is not indexed.",
+      action: `${steps.filter(Boolean).join(" ")} "crawlwatch report sitemap-urls" lists every URL.`,
+    };
+  },
+});
+
+export const robotsConflicts = queryCheck<{ home: boolean; listed: number; resources: number; crawled: number }>({
+  name: "robots-conflicts",
+  clear: "robots.txt forbids nothing that is listed, was being crawled or is needed to render.",
+  needs: [
+    need(
+      "has_robots",
+      "No robots.txt was read for this host, and a log does not hold its rules.",
+      'Name it with --robots, or "robots" in the configuration.',
+    ),
+  ],
+  explain({ home, listed, resources, crawled }) {
+    const forbidden = tally([
+      [listed, "URL in the sitemap", "URLs in the sitemap"],
+      [resources, "file needed to render pages", "files needed to render pages"],
+      [crawled, "URL that was being crawled", "URLs that were being crawled"],
+    ]);
+    return {
+      severity: home ? "critical" : listed + resources > 0 ? "warning" : "notice",
+      summary: `robots.txt forbids Googlebot ${home ? `the home page${forbidden && ", as well as "}` : ""}${forbidden}.`,
+      consequence:
+        "Within about 24 hours Google stops fetching them. Their content leaves the index, though the bare URLs may stay, and pages render without forbidden files.",
+      action:
+        "Narrow or remove the rules below, unless they are meant. Take URLs that stay forbidden out of the sitemap.",
+    };
+  },
+});

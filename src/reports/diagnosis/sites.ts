@@ -1,0 +1,46 @@
+// What each host's logs can show, and what to say when a check needs more.
+import { countOf } from "../../wording.js";
+import type { Blindness } from "./check.js";
+
+/** A row of queries/diagnose/shared/sites.sql. */
+export interface Site {
+  host: string | null;
+  requests: number;
+  /** On which Google came. */
+  days: number;
+  has_user_agent: boolean;
+  has_bytes: boolean;
+  has_duration: boolean;
+  has_location: boolean;
+  has_edge: boolean;
+  can_tell_edge_from_origin: boolean;
+  has_sitemap: boolean;
+  has_robots: boolean;
+}
+
+type Need = (site: Site) => Blindness | undefined;
+
+const INSPECT = '"crawlwatch inspect FILE" shows the line of configuration that adds it.';
+
+export function need(flag: keyof Site, summary: string, action: string): Need {
+  return (site) => (site[flag] ? undefined : { summary, action });
+}
+
+export const needsUserAgent = need("has_user_agent", "The logs have no user agent (user_agent).", INSPECT);
+export const needsBytes = need("has_bytes", "The logs have no response size (bytes).", INSPECT);
+export const needsDuration = need("has_duration", "The logs have no response time (duration_ms).", INSPECT);
+export const needsLocation = need(
+  "has_location",
+  "The logs have no redirect target (location).",
+  `${INSPECT} Until then, give the URLs of "crawlwatch report redirects" to a site crawler.`,
+);
+
+export function needsDays(least: number): Need {
+  return ({ days }) =>
+    days >= least
+      ? undefined
+      : {
+          summary: `It compares days, and needs ${least} where the logs hold ${countOf(days, "day")} of crawling.`,
+          action: "Load older logs, or widen --from and --to.",
+        };
+}
