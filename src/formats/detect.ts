@@ -14,7 +14,7 @@ interface Details {
   learnt: unknown;
 }
 
-/** How many requests are enough to see which fields a log has. */
+/** How many requests are enough to see which fields a log has, unless its lines leave out the empty ones. */
 const REQUESTS_TO_SAMPLE = 5;
 
 const REQUIRED: [Column, string][] = [
@@ -26,6 +26,9 @@ const REQUIRED: [Column, string][] = [
 
 const UNRECOGNISED =
   "its format is not recognised. If it is an access log, pass its nginx log_format or Apache LogFormat string, or the names of its fields in order, as --log-format; for JSON or CSV, name its columns under `columns` in the configuration";
+
+const NO_AGENTS =
+  "it logs no user agent, so requests are picked by Google's addresses alone: which crawler made each is unknown, and impostors are not seen";
 
 function isRequest(reading: Reading): reading is Fields {
   return reading !== null && typeof reading !== "string";
@@ -49,7 +52,11 @@ function createLineReader(
 }
 
 /** The first requests, and more of them while a column that decides how the log is read has not been seen. */
-function sampleRequests(lines: string[], read: Reader): { first?: Fields; reason?: string; missing: Column[] } {
+function sampleRequests(
+  lines: string[],
+  read: Reader,
+  enough: number,
+): { first?: Fields; reason?: string; missing: Column[] } {
   let first: Fields | undefined;
   let reason: string | undefined;
   let count = 0;
@@ -61,7 +68,7 @@ function sampleRequests(lines: string[], read: Reader): { first?: Fields; reason
     first ??= reading;
     missing = missing.filter((column) => COLUMNS[column](reading) === undefined);
     const lacksVital = missing.includes("user_agent") || REQUIRED.some(([column]) => missing.includes(column));
-    if (++count >= REQUESTS_TO_SAMPLE && !lacksVital) break;
+    if (++count >= enough && !lacksVital) break;
   }
   return { first, reason, missing: first === undefined ? [] : missing };
 }
@@ -81,7 +88,8 @@ export function detectLayout(lines: string[], options: FormatOptions): Layout | 
   // The user's own format may begin with what looks like a wrapper, such as `$host | `, so lines are tried whole first.
   const wrapped = format !== custom && lines.some((line, index) => line !== innerLines[index]);
   const details: Details = { wrapped, learnt: format.learn?.(content, options) };
-  const { first, reason, missing } = sampleRequests(lines, createLineReader(format, details, options));
+  const enough = format.omitsEmptyFields ? lines.length : REQUESTS_TO_SAMPLE;
+  const { first, reason, missing } = sampleRequests(lines, createLineReader(format, details, options), enough);
   if (given !== undefined && first === undefined && reason !== undefined) {
     throw new Failure(`none of its first lines fits --log-format (${reason}); correct the format, or leave it out`);
   }
@@ -90,6 +98,9 @@ export function detectLayout(lines: string[], options: FormatOptions): Layout | 
     throw new Failure(`it has no ${noun} (${column}); ${format.advice[column] ?? "add that field to the log"}`);
   }
   const warnings = format.warnings?.(details.learnt) ?? [];
+  if (missing.includes("user_agent")) {
+    warnings.push(`${NO_AGENTS}; ${format.advice.user_agent ?? "add that field to the log"}`);
+  }
   if (options.logTimezone === undefined && lacksZone(first?.time)) {
     warnings.push("its times state no zone and are read as UTC; if they are local, pass --log-timezone");
   }
@@ -106,11 +117,13 @@ export function createParser(layout: Layout, options: FormatOptions, header?: st
   const read = createLineReader(formatOfLayout(layout, options), layout.details as Details, options, header);
   const parseTime = createTimeParser(options.logTimezone);
   const hasAgents = !layout.missing.includes("user_agent");
+  const hasReferers = !layout.missing.includes("referer");
   return (line) => {
     const reading = read(line);
     if (!isRequest(reading)) return reading;
-    // One line without an agent does not make a log that is read by address.
+    // Some logs leave out the key of a header that was not sent. Whether they log it is a fact about the whole log.
     if (hasAgents) reading.userAgent ??= null;
+    if (hasReferers) reading.referer ??= null;
     return toEntry(reading, parseTime);
   };
 }

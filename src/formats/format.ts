@@ -18,6 +18,8 @@ export interface Format<Details = unknown> {
   headerPrefix?: string;
   /** One request can have several lines, which share its `requestId`. */
   repeatsRequests?: boolean;
+  /** A field that one line lacks may still be on the next. */
+  omitsEmptyFields?: boolean;
   /** Whether this line belongs to such a log. `record` is given when the line is a JSON object. */
   recognises(line: string, record: JsonRecord | undefined, options: FormatOptions): boolean;
   /** May throw `Failure` when the lines cannot be read without more help from the user. */

@@ -5,7 +5,7 @@ import { countOf } from "../wording.js";
 /** What became of one log. */
 export interface LogTally {
   name: string;
-  layout: Pick<Layout, "warnings"> | null;
+  layout: Pick<Layout, "warnings" | "missing"> | null;
   /** Crawlers' requests found, whether or not they were stored already. */
   rows: number;
   /** Only its end was read. */
@@ -35,7 +35,8 @@ export class Tally {
   private readonly logs = new Set<LogTally>();
 
   begin(name: string, layout: Layout | null): LogTally {
-    const log = { name, layout: layout && { warnings: layout.warnings }, rows: 0, resumed: false, waiting: false };
+    const kept = layout && { warnings: layout.warnings, missing: layout.missing };
+    const log = { name, layout: kept, rows: 0, resumed: false, waiting: false };
     this.logs.add(log);
     return log;
   }
@@ -70,7 +71,9 @@ export class Tally {
       for (const text of layout?.warnings ?? []) note(text, name);
       if (waiting) note("the last line is incomplete, and will be read once it is whole", name);
       else if (layout === null) note("no requests at all", name);
-      else if (rows === 0 && !resumed) note("no requests from Googlebot or any other Google crawler", name);
+      else if (rows > 0 || resumed) continue;
+      else if (layout.missing.includes("user_agent")) note("none of its client addresses is in Google's ranges", name);
+      else note("no requests from Googlebot or any other Google crawler", name);
     }
     return [...namesByText].map(([text, names]) => `${nameSome(names)}: ${text}`);
   }

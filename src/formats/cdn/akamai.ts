@@ -51,6 +51,7 @@ const START = '{"reqTimeSec":"1793613600.123","cliIP":"192.0.2.1","statusCode":"
 export const akamai: Format<boolean> = {
   name: "akamai",
   layer: "cdn",
+  omitsEmptyFields: true,
   recognises: (_, record) => record !== undefined && ("reqTimeSec" in record || "cliIP" in record),
   learn: (lines) => lines.some((line) => line.includes('"reqPath"')),
   createReader: (hasPaths) => jsonReader((record) => mapRecord(record, hasPaths)),

@@ -106,7 +106,7 @@ export const combined: Format<Extras> = {
       lines: [LINE, `192.0.2.1 ${START}`, '::1 - - [02/Nov/2026:10:00:00 +0000] "-" 408 -'],
       gives: [
         { time: 1793613600000, peer: "192.0.2.1", path: "/a", query: "x=1", userAgent: "Bot", referer: null },
-        { bytes: 512, referer: undefined },
+        { bytes: 512, userAgent: null },
         { path: null, status: 408, bytes: 0 },
       ],
     },

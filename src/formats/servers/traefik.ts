@@ -50,6 +50,7 @@ const readText = accessLineReader(readTail);
 export const traefik: Format = {
   name: "traefik",
   layer: "balancer",
+  omitsEmptyFields: true,
   recognises: (line, record) => (record ? isRequest(record) : line.endsWith("ms") && TAIL.test(tailOf(line) ?? "")),
   createReader: () => (line) => (line[0] === "{" ? readJson(line) : readText(line)),
   advice: {
