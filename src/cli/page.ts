@@ -3,6 +3,7 @@ import type { Alerts } from "../alerts/episode.js";
 import type { Config } from "../config/config.js";
 import { composePage } from "../render/page/compose.js";
 import { renderPage } from "../render/page/document.js";
+import { diagnose } from "../reports/diagnosis/diagnose.js";
 import { readPage } from "../reports/page.js";
 import type { Report, Selection } from "../reports/report.js";
 import type { Store } from "../store/store.js";
@@ -21,5 +22,6 @@ export async function htmlReport(
   results: Results,
 ): Promise<string> {
   const { report, alerts = { at: null, alerts: [] } } = results;
-  return renderPage(composePage(await readPage(store, config, { selection, report, alerts, findings: null })));
+  const findings = await diagnose(store);
+  return renderPage(composePage(await readPage(store, config, { selection, report, alerts, findings })));
 }

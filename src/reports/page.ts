@@ -20,8 +20,8 @@ export interface PageSources {
   report: Report;
   selection: Selection;
   alerts: Alerts;
-  /** Null when the checks were not run. */
-  findings: Finding[] | null;
+  /** Of the checks alone, without the episodes. */
+  findings: Finding[];
 }
 
 /** Belongs to one row of a breakdown. `place` is the host's position in `hosts`, from 1, or 0 for all the others. */

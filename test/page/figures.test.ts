@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
 import { ticks } from "../../src/render/page/chart.js";
+import { checkTitle } from "../../src/render/page/meanings.js";
+import { weeklyChange } from "../../src/render/page/trends.js";
+import { CHECKS } from "../../src/reports/diagnosis/checks.js";
 import { episode, finding, pageOf } from "../support/page.js";
 
 const at = (day: number, clock = "12:00") => `2026-11-${String(day).padStart(2, "0")}T${clock}Z`;
@@ -90,8 +93,24 @@ test("the most pressing comes first, and a host with an open episode always has 
 test.each([
   [0, [0, 1, 2]],
   [7, [0, 2, 4, 6, 8]],
-  [1020, [0, 500, 1000, 1500]],
+  [1020, [0, 250, 500, 750, 1000, 1250]],
+  [12, [0, 5, 10, 15]],
   [400, [0, 100, 200, 300, 400]],
 ])("the axis for %d starts at zero and has round steps", (highest, expected) => {
-  expect(ticks(highest)).toEqual(expected);
+  expect(ticks(highest, 5)).toEqual(expected);
+});
+
+const week = (requests: number) => Array(7).fill(requests);
+test.each([
+  ["two whole weeks", [...week(100), ...week(80)], [], -0.2],
+  ["a last day still under way", [...week(100), ...week(150), 3], [14], 0.5],
+  ["a day without logs", [...week(100), null, ...week(100)], [], null],
+  ["a first day in part", [...week(100), ...week(100)], [0], null],
+  ["no crawl in the first week", [...week(0), ...week(5)], [], null],
+])("the change from week to week, with %s", (_, requests, partDays, expected) => {
+  expect(weeklyChange({ daily: { requests }, partDays })).toEqual(expected && expect.closeTo(expected));
+});
+
+test("every check has a title in words", () => {
+  expect(CHECKS.map(({ name }) => name).filter((name) => checkTitle(name) === name)).toEqual([]);
 });

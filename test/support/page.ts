@@ -5,7 +5,6 @@ import type { Finding } from "../../src/reports/finding.js";
 import { readPage } from "../../src/reports/page.js";
 import type { Selection } from "../../src/reports/report.js";
 import { runReport } from "../../src/reports/run.js";
-import { DAY } from "../../src/time.js";
 import { openSite, type TestRequest } from "./site.js";
 
 export function episode(fields: Partial<Episode> = {}): Episode {
@@ -28,7 +27,7 @@ export function finding(fields: Partial<Finding> = {}): Finding {
 
 interface Extras {
   episodes?: Episode[];
-  findings?: Finding[] | null;
+  findings?: Finding[];
   selection?: Partial<Selection>;
 }
 
@@ -42,22 +41,4 @@ export async function pageOf(
   const report = await runReport(store, "crawl-stats", chosen, DEFAULT_CONFIG);
   const alerts = { at: report.to && `${report.to}T23:00:00.000Z`, alerts: episodes };
   return composePage(await readPage(store, DEFAULT_CONFIG, { selection: chosen, report, alerts, findings }));
-}
-
-/** A thousand hosts over four years, with 8 kB URLs made of characters that escaping makes longer. */
-export function hugePage() {
-  const long = (index: number) => `/${index}${'<"&'.repeat(2700)}`;
-  const hostOf = (index: number) => `host-${index}.example.com`;
-  function* requests(): Generator<TestRequest> {
-    const statuses = [200, 301, 302, 304, 401, 403, 404, 429, 499, 503];
-    for (let index = 0; index < 6000; index++) {
-      const time = Date.parse("2022-11-01") + (index / 4) * DAY;
-      const host = hostOf(index % 6 === 0 ? index / 6 : index % 59);
-      yield { time, host, url: long(index), status: statuses[index % 11], durationMs: index };
-    }
-  }
-  const episodes = Array.from({ length: 500 }, (_, index) =>
-    episode({ host: hostOf(index), examples: [1, 2, 3, 4, 5].map(long), summary: long(index), sql: long(index) }),
-  );
-  return pageOf(requests(), { episodes, selection: { allDays: true } });
 }

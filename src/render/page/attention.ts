@@ -51,10 +51,11 @@ ${ended === null && risks.length > 0 && html`<dt>Risk</dt><dd>${risks.map((risk)
 function card({ number, issue }: NumberedIssue, timezone: string, namesHost: boolean): Html {
   const { level, evidence, sql } = issue;
   const state = issue.episode?.ended === null ? `${LEVELS[level]}, still open` : LEVELS[level];
-  return html`<article class="card issue ${level}" id="issue-${number}"><span class="badge">${number}</span><div class="story">
+  return html`<article class="card issue ${level}" id="issue-${number}" tabindex="-1"><span class="badge">${number}</span><div class="story">
 <div class="issue-head"><h3>${issue.title}</h3><span class="pill">${state}</span>${namesHost && html`<span class="quiet">${issue.host}</span>`}</div>
-<p>${issue.summary}</p>${issue.action && html`<p><b>What to do.</b> ${issue.action}</p>`}
-${(evidence.length > 0 || sql) && html`<details class="screen"><summary>Evidence</summary>${evidence.length > 0 && table({ name: `Evidence for ${number}`, rows: evidence })}${sql && html`<p class="footnote">To see all of it, give this to <code>crawlwatch sql</code>:</p><pre>${sql}</pre>`}</details>`}
+<p>${issue.summary}</p>${issue.consequence && html`<p><b>What Google does.</b> ${issue.consequence}</p>`}
+${issue.action && html`<p><b>What to do.</b> ${issue.action}</p>`}
+${(evidence.length > 0 || sql) && html`<details class="screen"><summary>Evidence</summary>${evidence.length > 0 && table({ name: `Evidence for ${issue.title}`, rows: evidence })}${sql && html`<details><summary>The query, for <code>crawlwatch sql</code></summary><pre>${sql}</pre></details>`}</details>`}
 </div>${facts(issue, timezone)}</article>`;
 }
 

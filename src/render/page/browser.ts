@@ -6,6 +6,7 @@ import { watchCharts } from "./browser-tooltip.js";
 import type { Breakdown, Page, Slice } from "./model.js";
 import { tooltip } from "./trends.js";
 import { viewBody } from "./view.js";
+import { hashOf, titleOf } from "./words.js";
 
 const main = document.querySelector("main") as HTMLElement;
 const heading = document.querySelector("h1") as HTMLElement;
@@ -16,42 +17,59 @@ const page: Page = JSON.parse(document.querySelector("#data")?.textContent ?? ""
 let view = page.views[0];
 let slice: Slice | undefined;
 
-function showView(index: number): void {
-  view = page.views[index];
-  if (!view || !hostSwitch) return;
-  hostSwitch.selectedIndex = index;
+/** The host is kept in the address, so that the Back button works and a link can name one. */
+function showView(): void {
+  const wanted = page.views.find((each) => hashOf(each) === location.hash) ?? page.views[0];
+  if (!wanted || wanted === view || !hostSwitch) return;
+  view = wanted;
+  panel.close();
+  hostSwitch.selectedIndex = page.views.indexOf(view);
   heading.textContent = view.name;
+  document.title = titleOf(page, view);
+  // What had the focus is about to be replaced.
+  if (main.contains(document.activeElement)) hostSwitch.focus();
   main.innerHTML = viewBody(page, view).markup;
+  scrollTo(0, 0);
 }
 
-function openRow(button: HTMLElement): void {
-  const { view: index, breakdown, slice: position } = button.dataset;
-  if (index !== undefined) {
-    showView(Number(index));
-    hostSwitch?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-    return;
-  }
-  slice = view?.breakdowns[breakdown as Breakdown][Number(position)];
-  if (!view || !slice) return;
+function openRow(opener: HTMLElement): void {
   // Closing the panel returns the focus to where it was.
-  button.focus();
+  opener.focus();
+  if (opener instanceof HTMLAnchorElement) location.hash = opener.hash;
+  slice = view?.breakdowns[opener.dataset.breakdown as Breakdown]?.[Number(opener.dataset.slice)];
+  if (!view || !slice) return;
   panel.innerHTML = slicePanel(page, view, slice).markup;
   panel.showModal();
 }
 
-document.addEventListener("click", ({ target }) => {
+function showIssue(event: Event, flag: Element): void {
+  // Following the link would take the host out of the address.
+  event.preventDefault();
+  const card = main.querySelector<HTMLElement>(flag.getAttribute("href") ?? "");
+  card?.closest("details")?.setAttribute("open", "");
+  card?.focus();
+}
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
   if (!(target instanceof Element)) return;
   const sorter = target.closest("[data-sort]")?.closest("th");
   const download = target.closest("[data-csv]")?.closest("[data-table]")?.querySelector("table");
   const opener = target.closest("tr")?.querySelector<HTMLElement>(".open");
+  const flag = target.closest(".flag");
   if (target === panel) panel.close();
   else if (sorter) sortTable(sorter);
   else if (download) downloadTable(download, [view?.name, panel.open ? slice?.label : undefined]);
   else if (opener) openRow(opener);
+  else if (flag) showIssue(event, flag);
 });
 
-hostSwitch?.addEventListener("change", () => showView(hostSwitch.selectedIndex));
+hostSwitch?.addEventListener("change", () => {
+  const chosen = page.views[hostSwitch.selectedIndex];
+  if (chosen) location.hash = hashOf(chosen);
+});
+addEventListener("hashchange", showView);
+showView();
 watchCharts(page.days.length, (index) =>
   view ? tooltip(page, view, index, panel.open ? slice : undefined).markup : "",
 );

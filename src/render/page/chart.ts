@@ -15,6 +15,7 @@ export interface Chart {
   values: Series;
   shape: "bars" | "line";
   format: (value: number) => string;
+  tall?: boolean;
   /** A part of each bar, drawn in the colour of errors. */
   errors?: Series;
 }
@@ -30,6 +31,7 @@ export interface Axis {
 
 const HEIGHT = 1000;
 const MAX_DAY_LABELS = 7;
+const MAX_SPARK_BARS = 45;
 /** Numbers on marks closer than this share of the width would cover each other. */
 const MARK_SPACING = 0.03;
 
@@ -37,17 +39,22 @@ function percent(share: number): string {
   return `${Number((share * 100).toFixed(2))}%`;
 }
 
-/** Round values from zero to at least `highest`, in two to four whole steps. */
-export function ticks(highest: number): number[] {
+function highest(values: Series): number {
+  return Math.max(...values.map((value) => value ?? 0));
+}
+
+/** Round values from zero to at least `highest`, in two to `most` whole steps. */
+export function ticks(highest: number, most: number): number[] {
   const top = Math.max(highest, 2);
-  const power = 10 ** Math.floor(Math.log10(top / 4));
-  const step = Math.max(1, ([1, 2, 5].find((factor) => factor * power * 4 >= top) ?? 10) * power);
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(top / most)));
+  const steps = [1, 2, 2.5, 5].map((factor) => factor * power);
+  const step = steps.find((size) => Number.isInteger(size) && size * most >= top) ?? 10 * power;
   return Array.from({ length: Math.ceil(top / step) + 1 }, (_, index) => index * step);
 }
 
 function bars(values: Series, top: number, keep: (index: number) => boolean = () => true): string {
   // Gaps between hundreds of bars would only shimmer.
-  const gap = values.length > 150 ? 0 : Math.max(0.12, (1 - values.length / 14) / 2);
+  const gap = values.length > 150 ? 0 : Math.max(0.12, (1 - values.length / 12) / 2);
   const bar = (value: number, index: number): string => {
     // One error among thousands of requests must still show.
     const height = Math.max(8, Math.round((value / top) * HEIGHT));
@@ -112,17 +119,28 @@ export function dayLabels({ days }: Axis): Html {
 }
 
 export function plot(chart: Chart, axis: Axis): Html {
-  const steps = ticks(Math.max(...chart.values.map((value) => value ?? 0)));
+  const steps = ticks(highest(chart.values), chart.tall ? 5 : 3);
   const top = steps.at(-1) ?? 1;
   const grid = steps.map((value) => {
     const y = percent(1 - value / top);
     return html`<line class="grid" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y}" dy="4" text-anchor="end">${value === 0 ? 0 : chart.format(value).replace(".0 ", " ")}</text>`;
   });
-  return html`<svg class="plot" aria-hidden="true">${gaps(axis)}${grid}${bands(axis)}<svg viewBox="0 0 ${axis.days.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partDays)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
+  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${gaps(axis)}${grid}${bands(axis)}<svg viewBox="0 0 ${axis.days.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partDays)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
 }
 
-/** A chart without axes, for an episode's card. */
-export function sketch(values: number[], errors: number[]): Html {
-  const top = Math.max(1, ...values);
+/** A chart without axes. */
+export function sketch(values: Series, errors: Series = []): Html {
+  const top = highest(values) || 1;
   return html`<svg class="sketch" aria-hidden="true" viewBox="0 0 ${values.length} ${HEIGHT}" preserveAspectRatio="none"><path class="bars" d="${bars(values, top)}"/><path class="errors" d="${bars(errors, top)}"/></svg>`;
+}
+
+/** A trend small enough for a table's row. In a long period, a bar is the mean of several days with logs. */
+export function sparkline(values: Series): Html {
+  if (values.length < 3) return html``;
+  const size = Math.ceil(values.length / MAX_SPARK_BARS);
+  const means = Array.from({ length: Math.ceil(values.length / size) }, (_, index) => {
+    const known = values.slice(index * size, (index + 1) * size).filter((value) => value !== null);
+    return known.reduce((sum, value) => sum + value / known.length, 0);
+  });
+  return sketch(means);
 }

@@ -1,8 +1,12 @@
 // Turns query results into the positions of the host switch.
+
+import { PURPOSE_HISTORY_DAYS } from "../../reports/crawl-stats.js";
+import type { Finding } from "../../reports/finding.js";
 import { type PageData, type SliceRow, URLS_PER_ROW } from "../../reports/page.js";
 import type { Row } from "../../store/store.js";
-import { formatTime } from "../../wording.js";
+import { countOf, formatTime } from "../../wording.js";
 import { lastAnswer, statusDetail } from "../crawl-stats.js";
+import { checkTitle } from "./meanings.js";
 import { BREAKDOWNS, type Breakdown, FAILED_LABEL, type Series, type Slice, type Totals, type View } from "./model.js";
 import { capitalised, siteName } from "./words.js";
 
@@ -54,7 +58,14 @@ function slices(data: PageData, { place, rowsOf }: Scope, breakdown: Breakdown, 
   });
 }
 
-function figures(data: PageData, scope: Scope): Pick<View, "totals" | "daily" | "breakdowns" | "failing"> {
+function purposeNote(totals: Row[]): string {
+  const young = totals.filter((row) => Number(row.requests) > 0 && Number(row.history_days) < PURPOSE_HISTORY_DAYS);
+  if (young.length === 0) return "Discovery is a URL’s first request in these logs; Refresh is any later one.";
+  const hosts = young.length < totals.length ? ` for ${countOf(young.length, "host")}` : "";
+  return `With under ${PURPOSE_HISTORY_DAYS} days of logs${hosts}, Discovery only means “first seen in these logs”.`;
+}
+
+function figures(data: PageData, scope: Scope): Omit<View, "name" | "combined" | "partDays" | "status" | "checks"> {
   const byDay = new Map(scope.rowsOf("daily").map((row) => [row.day, row]));
   const series = (column: string): Series => data.days.map((day) => rounded(byDay.get(day)?.[column]));
   const requests = series("requests");
@@ -70,6 +81,7 @@ function figures(data: PageData, scope: Scope): Pick<View, "totals" | "daily" | 
       errors: failed?.trend ?? requests.map((value) => (value === null ? null : 0)),
     },
     breakdowns,
+    purposeNote: purposeNote(scope.place === undefined ? (data.report.tables.totals ?? []) : scope.rowsOf("totals")),
     failing: scope.rowsOf("failing_urls").map((row) => ({
       ...(scope.place === undefined && { host: siteName(row.host) }),
       url: String(row.url),
@@ -81,6 +93,17 @@ function figures(data: PageData, scope: Scope): Pick<View, "totals" | "daily" | 
   };
 }
 
+/** A check that says the same of several hosts is one row. */
+function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
+  const rows = new Map<string, Row>();
+  for (const { check, state, summary } of findings.filter((finding) => finding.state !== "found")) {
+    const key = `${check} ${summary}`;
+    const hosts = countsHosts && { hosts: Number(rows.get(key)?.hosts ?? 0) + 1 };
+    rows.set(key, { check: checkTitle(check), result: capitalised(state.replace("-", " ")), ...hosts, summary });
+  }
+  return [...rows.values()];
+}
+
 function hostView(data: PageData, host: string | null, index: number): View {
   const rowsOf = (table: string): Row[] => (data.report.tables[table] ?? []).filter((row) => row.host === host);
   const partDays = data.partDays.filter((row) => row.host === host).map(({ day }) => data.days.indexOf(day));
@@ -89,6 +112,10 @@ function hostView(data: PageData, host: string | null, index: number): View {
     combined: false,
     ...figures(data, { place: index + 1, rowsOf }),
     partDays: partDays.filter((position) => position >= 0),
+    checks: checkRows(
+      data.findings.filter((finding) => finding.host === host),
+      false,
+    ),
     status: rowsOf("host_status").map((row) => ({
       category: String(row.category),
       status: String(row.status),
@@ -117,6 +144,7 @@ function combinedView(data: PageData): View {
     ...shown,
     partDays: combinedPartDays(data, shown.totals.requests),
     status: [],
+    checks: checkRows(data.findings, true),
   };
 }
 

@@ -4,9 +4,10 @@ import type { Finding } from "../../reports/finding.js";
 import { filterNotes } from "../../reports/notes.js";
 import type { PageData } from "../../reports/page.js";
 import type { Row } from "../../store/store.js";
-import { DAY } from "../../time.js";
-import { countOf, formatTime } from "../../wording.js";
+import { DAY, toWallClock } from "../../time.js";
+import { countOf } from "../../wording.js";
 import { composeViews, totalsOf } from "./compose-views.js";
+import { checkTitle } from "./meanings.js";
 import type { Issue, Page } from "./model.js";
 import { capitalised, siteName } from "./words.js";
 
@@ -14,10 +15,10 @@ const RANKS: Issue["level"][] = ["critical", "warning", "recovered", "notice"];
 
 /** A time on the clock of the report's zone, as days from the start of `day`. */
 function daysFrom(day: string, time: string, timezone: string): number {
-  return (Date.parse(`${formatTime(time, timezone).slice(0, 16).replace(" ", "T")}Z`) - Date.parse(day)) / DAY;
+  return (toWallClock(Date.parse(time), timezone) - Date.parse(day)) / DAY;
 }
 
-function episodeIssues({ report: { from, to, timezone }, alerts, days }: PageData): Issue[] {
+function episodeIssues({ report: { from, to, timezone }, selection, alerts, days }: PageData): Issue[] {
   const end = ({ ended, started }: Episode): string => ended ?? alerts.at ?? started;
   // One that is still open matters whatever the period.
   const inPeriod = (episode: Episode): boolean =>
@@ -27,14 +28,17 @@ function episodeIssues({ report: { from, to, timezone }, alerts, days }: PageDat
       daysFrom(from, end(episode), timezone) >= 0 &&
       daysFrom(to, episode.started, timezone) < 1);
   const place = (time: string): number => (days[0] === undefined ? -1 : daysFrom(days[0], time, timezone));
-  const newestFirst = alerts.alerts.filter(inPeriod).sort((a, b) => b.started.localeCompare(a.started));
+  const newestFirst = alerts.alerts
+    .filter((episode) => episode.host === (selection.host ?? episode.host) && inPeriod(episode))
+    .sort((a, b) => b.started.localeCompare(a.started));
   return newestFirst.map((episode) => {
-    const { host, summary, action, sql, started, ended, requests, urls, risks, timeline } = episode;
+    const { host, summary, consequence, action, sql, started, ended, requests, urls, risks, timeline } = episode;
     return {
       host: siteName(host),
       title: capitalised(episode.headline),
       level: episode.state === "open" ? episode.severity : "recovered",
-      summary,
+      summary: summary.replace(consequence, "").trim(),
+      consequence,
       action,
       evidence: episode.examples.map((url) => ({ url })),
       sql,
@@ -46,9 +50,10 @@ function episodeIssues({ report: { from, to, timezone }, alerts, days }: PageDat
 function findingIssue({ check, host, severity, summary, consequence, action, evidence, sql }: Finding): Issue {
   return {
     host: siteName(host),
-    title: capitalised(check.replaceAll("-", " ")),
+    title: checkTitle(check),
     level: severity ?? "notice",
-    summary: consequence === null || summary.includes(consequence) ? summary : `${summary} ${consequence}`,
+    summary,
+    consequence,
     action,
     evidence,
     sql,
@@ -65,43 +70,27 @@ function hostRows({ report: { tables } }: PageData): Row[] {
   return [...rows.values()];
 }
 
-function omissions({ report, days, findings }: PageData): string[] {
-  return [
-    ...(days[0] === undefined || days[0] === report.from
-      ? []
-      : [`The charts show only the newest ${countOf(days.length, "day")}; the totals count the whole period.`]),
-    ...(findings === null
-      ? [
-          'The diagnostic checks, which take long on this many requests; "crawlwatch diagnose --format html" includes them.',
-        ]
-      : []),
-  ];
+function omissions({ report, days }: PageData): string[] {
+  if (days[0] === undefined || days[0] === report.from) return [];
+  return [`The charts show only the newest ${countOf(days.length, "day")}; the totals count the whole period.`];
 }
 
 export function composePage(data: PageData): Page {
   const { from, to, timezone, notes } = data.report;
-  const findings = data.findings ?? [];
-  const issues = [...episodeIssues(data), ...findings.filter(({ state }) => state === "found").map(findingIssue)];
+  const issues = [...episodeIssues(data), ...data.findings.filter(({ state }) => state === "found").map(findingIssue)];
   const hosts = hostRows(data);
+  const [filter = null] = filterNotes(data.selection);
   return {
     period: from === null || to === null ? null : { from, to },
     days: data.days,
     timezone,
     judgedAt: data.alerts.at,
-    filter: filterNotes(data.selection)[0] ?? null,
+    filter: filter && `${filter} Episodes are judged on the whole host.`,
     issues: issues.sort((a, b) => RANKS.indexOf(a.level) - RANKS.indexOf(b.level)),
-    checks: findings
-      .filter(({ state }) => state !== "found")
-      .map(({ host, check, state, summary }) => ({
-        host: siteName(host),
-        check,
-        state: state.replace("-", " "),
-        summary,
-      })),
     views: composeViews(data),
     hosts,
     hostCount: hosts.length,
-    notes,
+    notes: notes.filter((note) => note !== filter),
     leftOut: omissions(data),
   };
 }

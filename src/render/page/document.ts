@@ -6,7 +6,7 @@ import { html, trustedHtml } from "../html.js";
 import type { Page } from "./model.js";
 import { trimPage } from "./trim.js";
 import { viewBody } from "./view.js";
-import { fullDay } from "./words.js";
+import { periodOf, titleOf } from "./words.js";
 
 /** Small enough to attach to an email. */
 export const MAX_PAGE_BYTES = 3_000_000;
@@ -23,19 +23,18 @@ function toDocument(page: Page): string {
   // A "<" in the data could end its script element.
   const data = JSON.stringify(page).replaceAll("<", "\\u003c");
   const [view] = page.views;
-  const name = view?.name ?? "No crawl data";
-  const period = page.period && `${fullDay(page.period.from)} to ${fullDay(page.period.to)}`;
-  const subtitle = [period, period && `days in ${page.timezone}`, page.filter].filter(Boolean).join(" · ");
+  const period = periodOf(page);
   const hostSwitch =
     page.views.length > 1 &&
     html`<label class="scripted">Host <select autocomplete="off">${page.views.map((each) => html`<option>${each.name}</option>`)}</select></label>`;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex">
-<title>Googlebot crawl report: ${name}${period && `, ${period}`}</title>
+<meta name="color-scheme" content="light dark"><meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex">
+<title>${titleOf(page, view)}</title>
 <style>${trustedHtml(style)}</style></head>
-<body><header><div><p class="eyebrow">Googlebot crawl report</p><h1>${name}</h1><p class="quiet">${subtitle}</p></div>${hostSwitch}</header>
+<body><header><div><p class="eyebrow">Googlebot crawl report</p><h1>${view?.name ?? "No crawl data"}</h1>
+${period && html`<p class="quiet">${period} · days in ${page.timezone}</p>`}${page.filter && html`<p>${page.filter}</p>`}</div>${hostSwitch}</header>
 <main>${viewBody(page, view)}</main>
 <footer>Made with crawlwatch.</footer>
 <dialog aria-labelledby="panel-title"></dialog>
@@ -44,7 +43,10 @@ function toDocument(page: Page): string {
 `.markup;
 }
 
-/** Escaping can make text six times longer, so the size is measured, and the lists are cut until it fits. */
+/**
+ * Escaping can make text six times longer, so the size is measured, and the page is cut until it fits. That ends:
+ * at its smallest it has one view and a few rows of short texts.
+ */
 export function renderPage(page: Page): string {
   for (let scale = 1; ; scale /= 2) {
     const document = toDocument(trimPage(page, scale));

@@ -46,7 +46,11 @@ export interface View {
   partDays: number[];
   status: HostStatus[];
   breakdowns: Record<Breakdown, Slice[]>;
+  /** How far Discovery can be trusted. */
+  purposeNote: string;
   failing: Row[];
+  /** Checks that found nothing or that the logs cannot support. */
+  checks: Row[];
 }
 
 /** An episode or a finding. */
@@ -55,6 +59,8 @@ export interface Issue {
   title: string;
   level: "critical" | "warning" | "notice" | "recovered";
   summary: string;
+  /** What Google does about it. */
+  consequence: string | null;
   action: string | null;
   evidence: Row[];
   sql: string | null;
@@ -76,8 +82,6 @@ export interface Page {
   filter: string | null;
   /** The most pressing first. */
   issues: Issue[];
-  /** Checks that found nothing or that the logs cannot support. */
-  checks: Row[];
   /** The first opens with the page. */
   views: View[];
   /** Totals and status of each host, the busiest first. */

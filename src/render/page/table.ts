@@ -6,6 +6,8 @@ import { capitalised } from "./words.js";
 interface Table {
   /** Names the table for screen readers, and its CSV file. */
   name: string;
+  /** Shown above it in a card. Default: the name. */
+  heading?: string;
   rows: Row[];
   /** Headings that differ from the column's name. */
   titles?: Record<string, string>;
@@ -50,6 +52,6 @@ export function csvButton(name: string): Html {
 /** A card with a heading, a download button and a table. */
 export function tableCard(spec: Table, footnote?: string): Html {
   return html`<div class="card" data-table>
-<div class="card-head"><h3>${spec.name}</h3>${csvButton(spec.name)}</div>
+<div class="card-head"><h3>${spec.heading ?? spec.name}</h3>${csvButton(spec.name)}</div>
 ${table(spec)}${footnote && html`<p class="footnote">${footnote}</p>`}</div>`;
 }

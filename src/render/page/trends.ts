@@ -17,7 +17,7 @@ interface Metric extends Omit<Chart, "values"> {
 
 const ERRORS = "Errors (4xx, 5xx, timeouts)";
 const METRICS: Metric[] = [
-  { key: "requests", title: "Total crawl requests", short: "Requests", shape: "bars", format: formatCount },
+  { key: "requests", title: "Total crawl requests", short: "Requests", shape: "bars", format: formatCount, tall: true },
   { key: "bytes", title: "Total download size", short: "Download size", shape: "bars", format: formatBytes },
   {
     key: "avg_response_ms",
@@ -62,9 +62,26 @@ export function notes(page: Page): Html {
   return html`<ul class="notes">${page.notes.map((note) => html`<li>${note}</li>`)}</ul>`;
 }
 
-function errorShare({ totals, breakdowns }: View): Html | false {
-  const share = breakdowns.file_type.find(({ label }) => label === FAILED_LABEL)?.share ?? 0;
-  return totals.requests > 0 && html`<p class="footnote">${share === 0 ? "None" : formatShare(share)} got an error</p>`;
+/** The last seven whole days against the seven before, which have the same weekdays. Null if the logs lack any. */
+export function weeklyChange({ daily, partDays }: View): number | null {
+  const whole = daily.requests.map((value, index) => (partDays.includes(index) ? null : value));
+  // The newest day is usually still under way.
+  const days = (whole.at(-1) === null ? whole.slice(0, -1) : whole).slice(-14).filter((value) => value !== null);
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+  const before = sum(days.slice(0, 7));
+  return days.length < 14 || before === 0 ? null : sum(days.slice(7)) / before - 1;
+}
+
+function requestFacts(view: View): Html {
+  const share = view.breakdowns.file_type.find(({ label }) => label === FAILED_LABEL)?.share ?? 0;
+  const change = weeklyChange(view);
+  const percent = Math.round((change ?? 0) * 100);
+  const facts = [
+    view.totals.requests > 0 && `${share === 0 ? "None" : formatShare(share)} got an error`,
+    change !== null &&
+      `${percent === 0 ? "Level" : `${percent > 0 ? "Up" : "Down"} ${formatCount(Math.abs(percent))}%`} week on week`,
+  ];
+  return html`${facts.map((fact) => fact && html`<p class="footnote">${fact}</p>`)}`;
 }
 
 export function crawlCharts(page: Page, view: View): Html {
@@ -74,9 +91,9 @@ export function crawlCharts(page: Page, view: View): Html {
     const chart = { ...metric, values: view.daily[metric.key], errors: index === 0 ? view.daily.errors : undefined };
     const drawing =
       total === null
-        ? html`<p class="unlogged">The logs do not record it. <code>crawlwatch inspect FILE</code> shows the setting that adds it.</p>`
+        ? html`<p class="unlogged">${view.totals.requests > 0 ? "The logs do not record it." : "There was no request to measure."}</p>`
         : html`<div class="drawing">${index === 0 && flags(axis)}${plot(chart, axis)}${dayLabels(axis)}</div>`;
-    return html`<div class="metric ${metric.key}"><div><h3>${metric.title}</h3><p class="figure ${total === null && "quiet"}">${total === null ? "Unknown" : metric.format(total)}</p>${index === 0 && errorShare(view)}</div>${drawing}</div>`;
+    return html`<div class="metric ${metric.key}"><div><h3>${metric.title}</h3><p class="figure ${total === null && "quiet"}">${total === null ? "Unknown" : metric.format(total)}</p>${index === 0 && requestFacts(view)}</div>${drawing}</div>`;
   });
   const { requests, errors, bytes, avg_response_ms } = view.daily;
   const days = page.days.map((day, at) => ({
@@ -94,7 +111,7 @@ ${stack("Charts by day", rows)}${legend(axis, errors.some(Boolean))}
 
 export function sliceChart(page: Page, view: View, slice: Slice, isBad: boolean): Html {
   const axis = axisOf(page, view);
-  const drawing = plot({ values: slice.trend, shape: "bars", format: formatCount }, axis);
+  const drawing = plot({ values: slice.trend, shape: "bars", format: formatCount, tall: true }, axis);
   return stack("Requests by day", html`<div class="drawing ${isBad && "bad"}">${drawing}${dayLabels(axis)}</div>`);
 }
 

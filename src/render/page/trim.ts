@@ -1,5 +1,8 @@
 // Cuts a page's lists and texts down to size, and says what went.
 
+import { URLS_PER_ROW } from "../../reports/page.js";
+import type { Row } from "../../store/store.js";
+import type { Value } from "../../store/values.js";
 import { formatCount } from "../../wording.js";
 import { printableLines } from "../text.js";
 import { BREAKDOWNS, type Page, type View } from "./model.js";
@@ -7,14 +10,26 @@ import { BREAKDOWNS, type Page, type View } from "./model.js";
 /** The longest lists, before any cut for size. */
 const MAX_ISSUES = 200;
 const MAX_HOST_ROWS = 1000;
-const MAX_CHECKS = 200;
+const MAX_CHECKS = 50;
+
 const MAX_NOTES = 100;
 const MAX_EVIDENCE_ROWS = 25;
 
 /** The longest texts: a URL, name or other value; and our own sentences and SQL, which may quote several. */
 const MAX_VALUE_LENGTH = 500;
-const MAX_PROSE_LENGTH = 4000;
-const PROSE = new Set(["summary", "action", "sql", "notes", "leftOut"]);
+const MAX_PROSE_LENGTH = 8000;
+const PROSE = new Set(["summary", "consequence", "action", "sql", "notes", "leftOut"]);
+
+/** A list within a cell could be of any length. As text it is clipped like the rest. */
+function flatRow(row: Row): Row {
+  const flat = (value: Value): Value =>
+    Array.isArray(value)
+      ? value.map(flat).join(", ")
+      : value && typeof value === "object"
+        ? JSON.stringify(value)
+        : value;
+  return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, flat(value)]));
+}
 
 /** `scale` is 1 for the whole page, and less for each try at a smaller one. */
 export function trimPage(page: Page, scale: number): Page {
@@ -33,10 +48,15 @@ export function trimPage(page: Page, scale: number): Page {
     for (const name of BREAKDOWNS) {
       breakdowns[name] = breakdowns[name].map((slice) => ({
         ...slice,
-        urls: shorten(slice.urls, Math.max(slice.urls.length, 25)),
+        urls: shorten(slice.urls, URLS_PER_ROW),
       }));
     }
-    return { ...view, breakdowns, failing: shorten(view.failing, Math.max(view.failing.length, 25)) };
+    return {
+      ...view,
+      breakdowns,
+      failing: shorten(view.failing, URLS_PER_ROW),
+      checks: view.checks.slice(0, limit(MAX_CHECKS, 20)),
+    };
   }
 
   const views = page.views.slice(0, limit(page.views.length, 1, 8)).map(trimView);
@@ -56,14 +76,18 @@ export function trimPage(page: Page, scale: number): Page {
   const trimmed: Page = {
     ...page,
     views,
-    issues: issues.map((issue) => ({ ...issue, evidence: shorten(issue.evidence, MAX_EVIDENCE_ROWS) })),
+    issues: issues.map((issue) => ({
+      ...issue,
+      evidence: shorten(issue.evidence, MAX_EVIDENCE_ROWS).map(flatRow),
+      // Half a query would not run.
+      sql: (issue.sql?.length ?? 0) > MAX_PROSE_LENGTH ? null : issue.sql,
+    })),
     hosts: cut(
       page.hosts,
       limit(MAX_HOST_ROWS, 1, 4),
       "hosts are listed, the busiest",
       '"crawlwatch report" lists them all',
     ),
-    checks: cut(page.checks, limit(MAX_CHECKS, 1), "other checks are listed", '"crawlwatch diagnose" lists them all'),
     notes: cut(page.notes, limit(MAX_NOTES, 1, 8), "notes are shown", '"crawlwatch report" prints them all'),
     leftOut,
   };

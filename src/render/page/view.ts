@@ -1,26 +1,27 @@
 // One position of the host switch. The same code draws the first one into the file and the others in the browser.
 
+import { countOf } from "../../wording.js";
 import { type Html, html } from "../html.js";
 import { attention } from "./attention.js";
 import { breakdowns } from "./breakdowns.js";
 import type { Page, View } from "./model.js";
 import { table, tableCard } from "./table.js";
 import { crawlCharts, notes } from "./trends.js";
+import { hashOf } from "./words.js";
 
 const METHOD = [
   "They come from the site’s access logs. Only Google’s crawlers count, each request verified against Google’s published addresses.",
-  "Search Console’s figures will differ a little: it also counts fetches that never reached the site, and its days may begin at another hour.",
+  "Search Console’s figures will differ: it also counts fetches that never reached the site, and its days may begin at another hour.",
 ];
 
+const STATUS_LEVELS: Record<string, string> = {
+  "Problems last week": "critical",
+  "Problems in the past": "warning",
+  "No problems": "recovered",
+};
+
 function statusText(status: string): Html {
-  const level = /last week/i.test(status)
-    ? "critical"
-    : /in the past/i.test(status)
-      ? "warning"
-      : /^no problems/i.test(status)
-        ? "recovered"
-        : "unknown";
-  return html`<span class="status ${level}">${status}</span>`;
+  return html`<span class="status ${STATUS_LEVELS[status] ?? "unknown"}">${status}</span>`;
 }
 
 function hostStatus({ status }: View): Html {
@@ -33,8 +34,8 @@ function hostStatus({ status }: View): Html {
 
 function hosts(page: Page): Html {
   const link = (name: string): Html | string => {
-    const index = page.views.findIndex((view) => !view.combined && view.name === name);
-    return index < 0 ? name : html`<button type="button" class="open" data-view="${index}">${name}</button>`;
+    const view = page.views.find((each) => !each.combined && each.name === name);
+    return view ? html`<a class="open" href="${hashOf(view)}">${name}</a>` : name;
   };
   const statusColumns = Object.keys(page.hosts[0] ?? {}).filter(
     (column) => column !== "host" && !(column in (page.views[0]?.totals ?? {})),
@@ -42,6 +43,7 @@ function hosts(page: Page): Html {
   const card = tableCard(
     {
       name: "Hosts",
+      heading: countOf(page.hostCount, "host"),
       rows: page.hosts,
       titles: { bytes: "Download size", avg_response_ms: "Response time (ms)" },
       cells: { host: link, ...Object.fromEntries(statusColumns.map((column) => [column, statusText])) },
@@ -55,13 +57,17 @@ function failingUrls({ failing }: View): Html {
   const card =
     failing.length === 0
       ? html`<p class="card">No URL’s last answer was an error.</p>`
-      : tableCard({ name: "Most requested URLs whose last answer was an error", rows: failing });
+      : tableCard({
+          name: "Failing URLs",
+          heading: "Most requested URLs whose last answer was an error",
+          rows: failing,
+        });
   return html`<section><h2>Failing URLs</h2>${card}</section>`;
 }
 
 function about(page: Page, view?: View): Html {
   const list = (items: string[]): Html => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
-  const checks = page.checks.filter(({ host }) => !view || view.combined || host === view.name);
+  const checks = view?.checks ?? [];
   return html`<section class="about"><h2>About these figures</h2>
 ${list(METHOD)}
 ${page.leftOut.length > 0 && html`<h3>Left out of this page</h3>${list(page.leftOut)}`}
@@ -72,7 +78,7 @@ export function viewBody(page: Page, view?: View): Html {
   const figures = view && [
     crawlCharts(page, view),
     view.combined ? hosts(page) : hostStatus(view),
-    view.totals.requests > 0 && [breakdowns(page, view), failingUrls(view)],
+    view.totals.requests > 0 && [breakdowns(view), failingUrls(view)],
   ];
   return html`${attention(page, view)}${figures ?? notes(page)}${about(page, view)}`;
 }

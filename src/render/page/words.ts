@@ -1,3 +1,6 @@
+// How the page words days and names.
+import type { Page, View } from "./model.js";
+
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 /** "2 Nov", from YYYY-MM-DD. */
@@ -22,4 +25,19 @@ export function capitalised(text: string): string {
 /** The name of a host's view. No real host has a space in its name. */
 export function siteName(host: unknown): string {
   return typeof host === "string" ? host : "Unnamed site";
+}
+
+export function periodOf({ period }: Page): string | undefined {
+  if (period === null) return undefined;
+  return period.from === period.to ? fullDay(period.to) : `${fullDay(period.from)} to ${fullDay(period.to)}`;
+}
+
+/** Browsers also name a printed PDF after it. */
+export function titleOf(page: Page, view?: View): string {
+  return ["Googlebot crawl report", view?.name, periodOf(page)].filter(Boolean).join(", ");
+}
+
+/** The address of a host's view within the page. */
+export function hashOf({ name }: View): string {
+  return `#host=${encodeURIComponent(name)}`;
 }
