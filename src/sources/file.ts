@@ -1,14 +1,10 @@
-import { createHash } from "node:crypto";
 import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { Failure, messageOf } from "../errors.js";
-import { CHUNK_BYTES, type Chunks, counted } from "./bytes.js";
+import { CHUNK_BYTES, type Chunks, counted, inMemory } from "./bytes.js";
 import type { Input, Log } from "./input.js";
 import { wrappingOf } from "./magic.js";
 import { unpack } from "./unpack.js";
-
-/** How much of each end of a compressed file goes into its stamp. */
-const SAMPLE_BYTES = 4096;
 
 /** Detection reads no more of a plain file; workers read the rest by offset. */
 const FIRST_CHUNK_BYTES = 64 << 10;
@@ -36,54 +32,40 @@ function readAt(fd: number, offset: number, length: number): Buffer {
   return buffer.subarray(0, count);
 }
 
-/** A compressed file ends in a checksum of its content, so it can be known again under the name logrotate gives it. */
-function stampOf(path: string, fd: number, stats: BigIntStats, head: Buffer): string {
-  if (!["gzip", "bzip2", "zstd"].includes(wrappingOf(head)?.name ?? ""))
-    return `${path} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}`;
-  const hash = createHash("sha1").update(head);
-  const size = Number(stats.size);
-  if (size > head.length) hash.update(readAt(fd, size - SAMPLE_BYTES, SAMPLE_BYTES));
-  return `${size} ${hash.digest("base64url")}`;
+/** No write leaves the change time as it was, whereas `cp -p` and rsync put the modification time back. */
+function stampOf(path: string, { size, mtimeNs, ctimeNs }: BigIntStats): string {
+  return `${path} ${size} ${mtimeNs} ${ctimeNs}`;
 }
 
-function openFile(path: string): { fd: number; size: number; head: Buffer; stamp: string } {
-  const fd = orFailure(() => openSync(path, "r"));
-  try {
-    const stats = fstatSync(fd, { bigint: true });
-    const size = Number(stats.size);
-    const head = readAt(fd, 0, Math.min(size, SAMPLE_BYTES));
-    return { fd, size, head, stamp: stampOf(path, fd, stats, head) };
-  } catch (error) {
-    closeSync(fd);
-    throw error;
-  }
-}
-
-export function fileInput(path: string): Input {
-  const listed = openFile(path);
-  closeSync(listed.fd);
-  const input: Input = { name: path, stamp: listed.stamp, size: listed.size, logs };
+/** A regular file. It is not opened until it is read, so passing over an unchanged one costs only its `stat`. */
+export function fileInput(path: string, listed: BigIntStats): Input {
+  const input: Input = { name: path, stamp: stampOf(path, listed), size: Number(listed.size), logs };
 
   async function* logs(onBytesRead: (count: number) => void): AsyncIterable<Log> {
-    const { fd, size, head, stamp } = openFile(path);
-    // The name may have passed to another file since it was listed.
-    input.stamp = stamp;
+    const fd = orFailure(() => openSync(path, "r"));
     let isOpen = true;
     // A decoder that was reading ahead must not reach whichever file gets this descriptor next.
-    async function* read(start: number, end: number, firstLength = CHUNK_BYTES): Chunks {
-      for (let offset = start, length = firstLength; isOpen && offset < end; length = CHUNK_BYTES) {
-        const chunk = readAt(fd, offset, Math.min(length, end - offset));
+    async function* read(start: number, end: number): Chunks {
+      for (let offset = start; isOpen && offset < end; ) {
+        const chunk = readAt(fd, offset, Math.min(CHUNK_BYTES, end - offset));
         if (chunk.length === 0) return;
         offset += chunk.length;
         yield chunk;
       }
     }
-    const seekable = { size, read };
     try {
-      if (!wrappingOf(head)) {
-        const chunks = counted(read(0, size, FIRST_CHUNK_BYTES), onBytesRead);
-        yield { name: path, chunks, seekable, file: { fd, size } };
-      } else yield* unpack({ name: path, chunks: read(0, size), seekable }, onBytesRead);
+      const stats = fstatSync(fd, { bigint: true });
+      // The name may have passed to another file since it was listed.
+      input.stamp = stampOf(path, stats);
+      const size = Number(stats.size);
+      const head = readAt(fd, 0, Math.min(size, FIRST_CHUNK_BYTES));
+      const seekable = head.length === size ? inMemory(head) : { size, read };
+      async function* chunks(): Chunks {
+        if (head.length > 0) yield head;
+        if (head.length < size) yield* read(head.length, size);
+      }
+      if (wrappingOf(head)) yield* unpack({ name: path, chunks: chunks(), seekable }, onBytesRead);
+      else yield { name: path, chunks: counted(chunks(), onBytesRead), seekable, file: { fd, size } };
     } finally {
       isOpen = false;
       closeSync(fd);

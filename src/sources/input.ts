@@ -7,8 +7,8 @@ export interface Input {
   name: string;
   /**
    * Equal stamps mean equal content, so a stamp that was read before spares a read: name, size and change time for a
-   * plain file, size and both ends for a compressed one, name and ETag for an object. Undefined when nothing can be
-   * known without reading. `logs` renews it when it opens the file, so record the stamp after reading, not before.
+   * file, name and ETag for an object. Undefined when nothing can be known without reading. `logs` renews it when it
+   * opens the file, so record the stamp after reading, not before.
    */
   stamp: string | undefined;
   /** Stored bytes, for the progress bar. */

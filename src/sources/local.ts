@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type BigIntStats, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isNamedBefore } from "./dates.js";
 import { fileInput, fileProblem, pipeInput } from "./file.js";
@@ -22,13 +22,13 @@ export async function* listLocal(
 
   function* visit(path: string, isNamed: boolean): Iterable<Input | UnlistedInput | "older"> {
     try {
-      const stats = statSync(path);
+      const stats = statSync(path, { bigint: true });
       if (!isFirstVisit(path, stats)) return;
       if (stats.isDirectory()) {
         const children = readdirSync(path).map((name) => join(path, name));
         for (const child of children.sort().filter(isWanted)) yield* visit(child, false);
       } else if (stats.isFile())
-        yield stats.mtimeMs < since || isNamedBefore(basename(path), since) ? "older" : fileInput(path);
+        yield stats.mtimeMs < since || isNamedBefore(basename(path), since) ? "older" : fileInput(path, stats);
       // A pipe that merely lies in a folder might never be written to.
       else if (isNamed) yield pipeInput(path);
     } catch (error) {
@@ -37,7 +37,7 @@ export async function* listLocal(
   }
 
   /** Links can lead in a circle, and a glob can match both a folder and what is in it. */
-  function isFirstVisit(path: string, stats: Stats): boolean {
+  function isFirstVisit(path: string, stats: BigIntStats): boolean {
     const key = stats.isDirectory() ? realpathSync(path) : path;
     return !seen.has(key) && Boolean(seen.add(key));
   }

@@ -1,5 +1,6 @@
-import { appendFileSync, mkdirSync, renameSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { isNamedBefore } from "../../src/sources/dates.js";
@@ -85,13 +86,18 @@ test("date placeholders stand for recent days, or those from since", async () =>
   expect(await names("x/{yyyy}/{MM}/{dd}")).toEqual([expect.stringContaining("x/2026/11/07 or any later date")]);
 });
 
-test("a gzip file keeps its stamp when renamed, and a plain file's changes when it grows", async () => {
+test("a stamp changes with any write, even one that keeps the size, both ends and the modification time", async () => {
   const stamp = async (path) => (await list(path))[0].stamp;
-  const packed = save(gzipSync(LINES));
+  const joined = (middle) => Buffer.concat([LINES, middle, LINES].map((text) => gzipSync(text)));
+  const packed = save(joined("a\n"));
+  utimesSync(packed, 1e9, 1e9);
   const before = await stamp(packed);
-  renameSync(packed, `${packed}.2`);
-  expect(await stamp(`${packed}.2`)).toBe(before);
-  expect(await stamp(save(gzipSync(LINES.replace("line 15000", "line 15001"))))).not.toBe(before);
+  expect(await stamp(packed)).toBe(before);
+  // The kernel's clock for files moves in steps of some milliseconds.
+  await sleep(20);
+  writeFileSync(packed, joined("b\n"));
+  utimesSync(packed, 1e9, 1e9);
+  expect(await stamp(packed)).not.toBe(before);
 
   const plain = save("a\n");
   const short = await stamp(plain);
@@ -102,8 +108,8 @@ test("a gzip file keeps its stamp when renamed, and a plain file's changes when 
 test("a file replaced after listing is stamped as what was read", async () => {
   const path = save(gzipSync("old\n"));
   const [input] = await list(path);
-  writeFileSync(path, gzipSync("new\n"));
-  for await (const log of input.logs(() => {})) expect((await readLog(log)).text).toBe("new\n");
+  writeFileSync(path, gzipSync("newer\n"));
+  for await (const log of input.logs(() => {})) expect((await readLog(log)).text).toBe("newer\n");
   expect(input.stamp).toBe((await list(path))[0].stamp);
 });
 
