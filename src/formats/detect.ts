@@ -25,7 +25,7 @@ const REQUIRED: [Column, string][] = [
 ];
 
 const UNRECOGNISED =
-  "its format is not recognised. If it is an access log, pass its nginx log_format or Apache LogFormat string, or the names of its fields in order, as --log-format; for JSON or CSV, name its columns under `columns` in the configuration";
+  "its format is not recognised. If it is an access log, save it as UTF-8 if it is not, or pass its nginx log_format or Apache LogFormat string, or the names of its fields in order, as --log-format; for JSON or CSV, name its columns under `columns` in the configuration";
 
 const NO_AGENTS =
   "it logs no user agent, so requests are picked by Google's addresses alone: which crawler made each is unknown, and impostors are not seen";

@@ -19,8 +19,6 @@ const WRAPPINGS: Wrapping[] = [
   { name: "zstd", magic: /^(28b52ffd|5.2a4d18)/, decode: unzstd },
   { name: "zip", magic: /^504b(0304|0506|0708|3030)/ },
   { name: "tar", magic: /^.{514}7573746172(00|2020)/ },
-  { name: "UTF-16", magic: /^fffe/, decode: (source) => toUtf8(source, "utf-16le") },
-  { name: "UTF-16", magic: /^feff/, decode: (source) => toUtf8(source, "utf-16be") },
   { name: "xz, 7z, rar or lz4", magic: /^(fd377a585a00|377abcaf271c|526172211a07|04224d18)/, decode: refuse },
 ];
 
@@ -28,11 +26,6 @@ const WRAPPINGS: Wrapping[] = [
 export function wrappingOf(head: Buffer): Wrapping | undefined {
   const start = head.toString("hex", 0, 264);
   return WRAPPINGS.find(({ magic }) => magic.test(start));
-}
-
-async function* toUtf8(source: Chunks, encoding: string): Chunks {
-  const decoder = new TextDecoder(encoding);
-  for await (const chunk of source) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
 function refuse(): never {

@@ -55,12 +55,6 @@ describe.each([
     ]);
   });
 
-  test("UTF-16 becomes UTF-8", async () => {
-    const little = Buffer.from("\ufeffcafé\n", "utf16le");
-    expect(await texts(little)).toEqual([["input", "café\n"]]);
-    expect(await texts(Buffer.from(little).swap16())).toEqual([["input", "café\n"]]);
-  });
-
   test("archives nest, and their litter is passed over", async () => {
     const inner = gzipSync(
       tar({ "./logs/a.gz": gzipSync(LINES), "logs/._a.gz": "x", "logs/empty": "", "logs/b": "b\n" }),
