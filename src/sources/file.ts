@@ -60,12 +60,12 @@ export function fileInput(path: string, listed: BigIntStats): Input {
       const size = Number(stats.size);
       const head = readAt(fd, 0, Math.min(size, FIRST_CHUNK_BYTES));
       const seekable = head.length === size ? inMemory(head) : { size, read };
-      async function* chunks(): Chunks {
+      async function* headFirst(): Chunks {
         if (head.length > 0) yield head;
-        if (head.length < size) yield* read(head.length, size);
+        yield* read(head.length, size);
       }
-      if (wrappingOf(head)) yield* unpack({ name: path, chunks: chunks(), seekable }, onBytesRead);
-      else yield { name: path, chunks: counted(chunks(), onBytesRead), seekable, file: { fd, size } };
+      if (wrappingOf(head)) yield* unpack({ name: path, chunks: seekable.read(0, size), seekable }, onBytesRead);
+      else yield { name: path, chunks: counted(headFirst(), onBytesRead), seekable, file: { fd, size } };
     } finally {
       isOpen = false;
       closeSync(fd);
