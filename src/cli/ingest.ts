@@ -29,7 +29,7 @@ export function addIngestFlags(command: Command): Command {
       "[input...]",
       "files, folders, globs, archives, -, s3://, gs:// or az:// (default: the configured sources)",
     )
-    .option("--since <day>", "pass over files and objects last written before this day", parseDay);
+    .option("--since <day>", "pass over files and objects last written or named before this day", parseDay);
 }
 
 /** The flags over the settings of the configured source that they name, if they name one. */
@@ -50,7 +50,8 @@ export function readOptions(flags: ReadFlags, config: Config, sourceName = flags
 
 /** What to read: the inputs given, or else the configured sources, of which `--source` can pick one. */
 export function ingestJobs(inputs: string[], flags: IngestFlags, config: Config): IngestJob[] {
-  if (inputs.length > 0) return [{ inputs, options: readOptions(flags, config), since: flags.since }];
+  const isBackfill = flags.since !== undefined;
+  if (inputs.length > 0) return [{ inputs, options: readOptions(flags, config), since: flags.since, isBackfill }];
   if (config.sources.length === 0) {
     throw new UsageError(
       'name a log file or folder, or list sources in crawlwatch.yaml ("crawlwatch init" writes one)',
@@ -66,6 +67,7 @@ export function ingestJobs(inputs: string[], flags: IngestFlags, config: Config)
     inputs: input,
     options: { ...readOptions(flags, config, name), host: host ?? (sources.length === 1 ? flags.host : undefined) },
     since: flags.since ?? since,
+    isBackfill,
   }));
 }
 

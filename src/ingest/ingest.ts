@@ -24,6 +24,8 @@ export interface IngestJob {
   options: ReadOptions;
   /** The first day (YYYY-MM-DD) worth reading. */
   since?: string;
+  /** Date placeholders start at `since` even though later days have been read. */
+  isBackfill?: boolean;
 }
 
 export interface Progress {
@@ -58,7 +60,7 @@ async function* changedInputs(
 ): AsyncIterable<Input[]> {
   const isSpared = ledger.sparing(job.options);
   const { now, ownFiles } = settings;
-  const lastRead = ledger.lastRead(sourceOf(job.options));
+  const lastRead = job.isBackfill ? undefined : ledger.lastRead(sourceOf(job.options));
   let page: Input[] = [];
   for (const spec of job.inputs) {
     for await (const input of listInputs(spec, { since: job.since, now, ownFiles, lastRead })) {

@@ -74,13 +74,13 @@ export class Ledger {
 
   static async load(store: Store): Promise<Ledger> {
     const ledger = new Ledger();
-    const optionSets = await store.all<{ options: string; source: string; read_at: string }>(
+    const optionSets = await store.all<{ options: string; source: string; read_to: string | null }>(
       query("ingest/ledger-options"),
     );
     if (optionSets.length === 0) return ledger;
-    for (const { options, source, read_at } of optionSets) {
+    for (const { options, source, read_to } of optionSets) {
       for (const name of (JSON.parse(options) as ReadOptions).crawlers ?? []) ledger.crawlers.add(name);
-      ledger.lastReads.set(source, Math.max(Date.parse(read_at), ledger.lastReads.get(source) ?? 0));
+      if (read_to !== null) ledger.lastReads.set(source, Date.parse(read_to));
     }
     // Nearly every stamp has one set of options, so they share these lists.
     const lists = optionSets.map(({ options }) => [options]);
@@ -106,7 +106,7 @@ export class Ledger {
     return this.nextReadId > 2;
   }
 
-  /** When any of a source's logs was last read. */
+  /** How far a source has been read: the time of its newest line. */
   lastRead(source: string): number | undefined {
     return this.lastReads.get(source);
   }

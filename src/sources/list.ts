@@ -10,7 +10,7 @@ export interface ListOptions {
   /** A day or an ISO time. Files and objects last written or named before it are passed over. */
   since?: string;
   now: number;
-  /** When the source was last read. After downtime, date placeholders reach back to it. */
+  /** How far the source has been read. Date placeholders start a little before it, or without it at `since`. */
   lastRead?: number;
   /** The database and the configuration file, which a folder or glob must not offer as logs. */
   ownFiles?: string[];
