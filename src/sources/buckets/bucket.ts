@@ -7,31 +7,38 @@ import type { BucketObject, Driver } from "./driver.js";
 import { describeFault, isTransient, statusOf } from "./faults.js";
 import { parseBucketUrl } from "./url.js";
 
+type Listed = Pick<BucketObject, "size" | "version">;
+type Range = { start: number; end: number };
+
 /** Keys are whole, from the bucket's root. Failures leave out the URL, which the caller adds. */
 export interface Bucket {
   /** What followed the bucket's name in its URL, without a leading slash. */
   prefix: string;
   list(prefix: string): AsyncIterable<BucketObject>;
-  /** Throws `EndsEarly` when the download cannot be finished from the version that it began with. */
-  read(key: string, range?: { start: number; end: number; version: string }): Chunks;
+  /**
+   * Throws `EndsEarly` when the download cannot be finished from the version that it began with. A range is always
+   * of the listed version.
+   */
+  read(key: string, listed?: Listed, range?: Range): Chunks;
   write(key: string, body: Buffer): Promise<void>;
   /** An object that is already gone is no error. */
   delete(key: string): Promise<void>;
 }
 
-export interface Patience {
+export const PATIENCE = {
   /** Tries in a row that bring no progress. */
-  attempts: number;
+  attempts: 6,
   /** The wait before the second try, which doubles for each later one. */
-  firstWaitMs: number;
+  firstWaitMs: 200,
   /** How long a server may say nothing. */
-  silenceMs: number;
-}
-
-const PATIENCE: Patience = { attempts: 6, firstWaitMs: 200, silenceMs: MINUTE / 2 };
+  silenceMs: MINUTE / 2,
+};
 
 /** An upload shows no progress, so it is given time for its size at this rate. */
 const SLOWEST_UPLOAD_BYTES_PER_MS = 100;
+
+/** After so many downloads in a row got no answer, the server is down, and trying thousands more would take hours. */
+const MAX_UNANSWERED = 32;
 
 async function openDriver(scheme: string, name: string): Promise<Driver> {
   if (scheme === "gs") return (await import("./google.js")).openGoogle(name);
@@ -39,21 +46,23 @@ async function openDriver(scheme: string, name: string): Promise<Driver> {
   return (await import("./s3.js")).openS3(name);
 }
 
-export async function openBucket(url: string, patience = PATIENCE): Promise<Bucket> {
+export async function openBucket(url: string): Promise<Bucket> {
   const { scheme, name, prefix } = parseBucketUrl(url);
   const driver = await openDriver(scheme, name);
+  let unanswered = 0;
 
   /** Waits before the next try, or throws when there is to be none. */
   async function backOff(error: unknown, attempt: number, Kind = Failure): Promise<void> {
     if (error instanceof Failure) throw error;
-    if (!isTransient(error) || attempt >= patience.attempts) {
+    if (!isTransient(error) || attempt >= PATIENCE.attempts) {
+      unanswered = statusOf(error) === undefined ? unanswered + 1 : 0;
       throw new Kind(describeFault(error, driver.credentialsAdvice));
     }
     // Chance keeps the parallel downloads from all returning at the same moment.
-    await sleep(patience.firstWaitMs * 2 ** (attempt - 1) * (0.5 + Math.random()));
+    await sleep(PATIENCE.firstWaitMs * 2 ** (attempt - 1) * (0.5 + Math.random()));
   }
 
-  async function retry<T>(request: (signal: AbortSignal) => Promise<T>, limitMs = patience.silenceMs): Promise<T> {
+  async function retry<T>(request: (signal: AbortSignal) => Promise<T>, limitMs = PATIENCE.silenceMs): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       const abort = new AbortController();
       try {
@@ -74,22 +83,31 @@ export async function openBucket(url: string, patience = PATIENCE): Promise<Buck
     } while (token);
   }
 
-  async function* read(key: string, range?: { start: number; end: number; version: string }): Chunks {
+  async function* read(key: string, listed?: Listed, range?: Range): Chunks {
     const { start = 0, end } = range ?? {};
-    let version = range?.version;
+    let version = listed?.version;
     let offset = start;
     for (let attempt = 1; ; attempt++) {
+      if (unanswered >= MAX_UNANSWERED) {
+        const Kind = offset > start ? EndsEarly : Failure;
+        throw new Kind("the server has stopped answering; check the endpoint and the network, and rerun");
+      }
       const abort = new AbortController();
       try {
-        const download = await within(patience.silenceMs, driver.download(key, offset, end, abort.signal));
+        const download = await within(PATIENCE.silenceMs, driver.download(key, offset, end, abort.signal));
+        unanswered = 0;
         const body = download.body.on("error", () => {})[Symbol.asyncIterator]();
         if (offset === 0 && !range) version = download.version;
-        else if (version && download.version && unquoted(version) !== unquoted(download.version)) {
+        else if (differ(version, download.version)) {
           throw new EndsEarly("it changed during the download; the next run reads the rest");
         }
         for (let position = download.isPartial ? offset : 0; position < (end ?? Number.POSITIVE_INFINITY); ) {
-          const { done, value } = await within(patience.silenceMs, body.next());
-          if (done) return;
+          const { done, value } = await within(PATIENCE.silenceMs, body.next());
+          if (done) {
+            // An answer that states no length looks complete wherever it is cut.
+            if (listed && !differ(listed.version, version) && offset < (end ?? listed.size)) throw lost("ECONNRESET");
+            return;
+          }
           const fresh: Buffer = value.subarray(offset - position, end === undefined ? undefined : end - position);
           position += value.length;
           if (fresh.length === 0) continue;
@@ -98,7 +116,7 @@ export async function openBucket(url: string, patience = PATIENCE): Promise<Buck
           yield fresh;
         }
         // Reading a ranged answer to its end lets its connection be used again.
-        if (download.isPartial) await within(patience.silenceMs, body.next());
+        if (download.isPartial) await within(PATIENCE.silenceMs, body.next());
         return;
       } catch (error) {
         await backOff(error, attempt, offset > start ? EndsEarly : Failure);
@@ -115,7 +133,7 @@ export async function openBucket(url: string, patience = PATIENCE): Promise<Buck
     async write(key, body) {
       await retry(
         (signal) => driver.upload(key, body, signal),
-        patience.silenceMs + body.length / SLOWEST_UPLOAD_BYTES_PER_MS,
+        PATIENCE.silenceMs + body.length / SLOWEST_UPLOAD_BYTES_PER_MS,
       );
     },
     async delete(key) {
@@ -129,13 +147,18 @@ export async function openBucket(url: string, patience = PATIENCE): Promise<Buck
 }
 
 /** Listings and headers differ on whether an ETag has quotes. */
-function unquoted(version: string): string {
-  return version.replace(/^W\/|"/g, "");
+function differ(...versions: (string | undefined)[]): boolean {
+  const [a, b] = versions.map((version) => version?.replace(/^W\/|"/g, ""));
+  return Boolean(a && b && a !== b);
+}
+
+function lost(code: string): Error {
+  return Object.assign(new Error("the connection was lost"), { code });
 }
 
 function within<T>(limitMs: number, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(Object.assign(new Error("no answer"), { code: "ETIMEDOUT" })), limitMs);
+    const timer = setTimeout(() => reject(lost("ETIMEDOUT")), limitMs);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

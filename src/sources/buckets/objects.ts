@@ -50,22 +50,23 @@ async function* matching(bucket: Bucket, path: string): AsyncIterable<BucketObje
   }
 }
 
-function objectInput(bucket: Bucket, name: string, { key, size, version }: BucketObject): Input {
+function objectInput(bucket: Bucket, name: string, object: BucketObject): Input {
+  const { key, size, version } = object;
   let fetched: ReturnType<typeof peek> | undefined;
 
   function prefetch(): void {
-    if (size <= PREFETCH_BYTES) fetched ??= peek(bucket.read(key), PREFETCH_BYTES + 1);
+    if (size <= PREFETCH_BYTES) fetched ??= peek(bucket.read(key, object), PREFETCH_BYTES + 1);
   }
 
   async function* logs(onBytesRead: (count: number) => void): AsyncIterable<Log> {
     prefetch();
     const early = await fetched;
     fetched = undefined;
-    const read = (start: number, end: number): Chunks => bucket.read(key, { start, end: Math.min(end, size), version });
+    const read = (start: number, end: number): Chunks => bucket.read(key, object, { start, end: Math.min(end, size) });
     let seekable: Seekable | undefined = { size, read };
     // An object that has changed since it was listed is read as it is now.
     if (early) seekable = early.head.length === size ? inMemory(early.head) : undefined;
-    yield* unpack({ name, chunks: early?.chunks ?? bucket.read(key), seekable }, onBytesRead);
+    yield* unpack({ name, chunks: early?.chunks ?? bucket.read(key, object), seekable }, onBytesRead);
   }
 
   return { name, stamp: `${name} ${version} ${size}`, size, logs, prefetch };
