@@ -7,20 +7,20 @@ import { parseTemplate, type Template } from "./directives.js";
 
 type Values = Record<string, string | undefined>;
 
-/** Items joined by `, ` or ` : `, as nginx writes forwarded chains and retries. */
-const LIST = "(?:, | : |[^ ]){0,2000}?";
+/** Items joined by `, `, ` : ` or `; `, as in forwarded chains, retries and content types. */
+const LIST = "(?:[,;] | : |[^ ]){0,2000}?";
 
 /** What a variable looks like, where the text after it does not tell where it ends. */
 const SHAPES: [name: RegExp, shape: string][] = [
   [/^time_local$/, String.raw`\d\d/\w{3}/\d{4}:[\d:.]+ [+-]\d{4}`],
   [/^time_iso8601$/, String.raw`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)`],
   [/^(?:msec|request_time)$/, String.raw`\d+(?:\.\d+)?|-`],
-  [/^(?:status|(?:body_)?bytes_sent|m\w+seconds|fraction)$/, String.raw`\d+|-`],
+  [/^(?:(?:first_)?status|(?:body_)?bytes_sent|m\w+seconds|fraction)$/, String.raw`\d+|-`],
   [/^year$/, String.raw`\d{4}`],
   [/^month$/, String.raw`\d\d|[A-Z][a-z]{2}`],
   [/^(?:day|hour|minute|second)$/, String.raw`\d\d`],
   [/^zone$/, String.raw`[+-]\d{4}`],
-  [/^remote_addr$/, String.raw`[\w.:%-]{1,255}`],
+  [/^(?:realip_)?remote_(?:addr|host)$/, String.raw`[\w.:%-]{1,255}`],
   [/^is_args$/, String.raw`\??`],
   [/^request_method$/, String.raw`[\w-]*`],
 ];
@@ -58,8 +58,8 @@ function patternOf(template: Template, index: number): string {
 
   const end = after === "" ? "$" : quote(after);
   if (name === "request" && !isQuoted) return String.raw`(\w+ [^ ]+ HTTP/[\d.]+|[^ ]*?)${quote(after)}`;
-  if (/^upstream_|forwarded_for$/.test(name) && (after[0] === " " || !isQuoted)) {
-    return `(${LIST})${after === "" ? "(?= |$)" : after[0] === " " ? `(?<!,| :)(?! : )${end}` : end}`;
+  if (/^upstream_|forwarded_for$|content_type$/.test(name) && (after[0] === " " || !isQuoted)) {
+    return `(${LIST})${after === "" ? "(?= |$)" : after[0] === " " ? `(?<![,;]| :)(?! : )${end}` : end}`;
   }
   if (isQuoted) return String.raw`((?:[^\\]|\\.)*?)${end}`;
   // An agent holds spaces, so without quotes it ends where just the remaining fields are left.
@@ -84,7 +84,7 @@ function toFields(values: Values): Fields {
   const path = values.uri ?? values.document_uri;
   return {
     time: timeOf(values),
-    peer: values.remote_addr,
+    peer: values.remote_addr ?? values.remote_host ?? values.the_real_ip ?? values.realip_remote_addr,
     forwardedFor: firstOf(
       values.http_x_forwarded_for ?? values.proxy_add_x_forwarded_for,
       values.http_cf_connecting_ip,
@@ -100,7 +100,7 @@ function toFields(values: Values): Fields {
     // After a rewrite `$args` is no longer the client's.
     query: (values.request ?? values.request_uri) === undefined ? (values.args ?? values.query_string) : undefined,
     protocol: values.server_protocol,
-    status: values.status,
+    status: values.status ?? values.first_status,
     aborted: values.connection_status === "X" || (values.request_completion ?? "OK") !== "OK",
     bytes: values.body_bytes_sent ?? values.bytes_sent,
     durationMs:

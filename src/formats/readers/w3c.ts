@@ -26,14 +26,16 @@ function splitAtCommas(line: string): string[] {
   return cells.map(([, quoted, bare = ""]) => quoted?.replaceAll('""', '"') ?? bare);
 }
 
-/** The owner chooses the delimiter, and the header does not always use it. */
+/** The owner chooses the delimiter, and the header does not always use it. It is what follows the first value. */
 function splitRow(line: string, count: number): string[] | undefined {
   if (line.includes("\t")) return line.split("\t");
-  const words = splitWords(line);
+  const delimiter = /^(?:"[^"]*")*[^ ,|;]*(.?)/s.exec(line)?.[1] || " ";
+  if (delimiter === ",") return splitAtCommas(line);
+  const words = delimiter === " " ? splitWords(line) : undefined;
   if (words?.length === count) return words;
   // IIS writes a quote as it came, so one that starts a value need not close.
-  const others = [" ", "|", ";", ","].map((delimiter) => line.split(delimiter));
-  return [splitAtCommas(line), ...others].find((values) => values.length === count) ?? words;
+  const values = line.split(delimiter);
+  return values.length === count || delimiter !== " " ? values : words;
 }
 
 /** Gives `map` each row under the names of the latest header, each passed through `rename`. */
