@@ -2,7 +2,7 @@
 
 /** What vendors write to prove that they can: the ELB and Cloudflare tests, and Cloudflare's ownership token. */
 const TEST_FILE =
-  /^(?:Enable AccessLog for ELB: |\{"content": ?"tests?"(?:,"filename":"[^"]*")?\}\s*$|eyJ[\w-]+\.[\w.-]+\s*$|Akamai_access_verification)/;
+  /^(?:Enable AccessLog for ELB: |\{"content": ?"tests?"(?:,"filename":"[^"]*")?\}\s*$|eyJ[\w-]+\.[\w.-]+\s*$|Akamai[_ ](?:access|write))/;
 
 const ERROR_LOG_LINE = new RegExp(
   `^(?:${[
@@ -15,8 +15,11 @@ const ERROR_LOG_LINE = new RegExp(
   ].join("|")})`,
 );
 
+/** An ownership token that is not a JWT. */
+const TOKEN = /^(?=\D*\d)[\w+/=-]{16,}\s*$/;
+
 export function isTestFile(lines: string[]): boolean {
-  return lines.every((line) => TEST_FILE.test(line));
+  return (lines.length === 1 && TOKEN.test(lines[0] as string)) || lines.every((line) => TEST_FILE.test(line));
 }
 
 export function isErrorLogLine(line: string): boolean {

@@ -15,13 +15,14 @@ const PREFIX = new RegExp(
     CRI_PREFIX.source.slice(1),
     // RFC 5424, also with a length first. Fastly's `loggly` and `logplex` styles are of this kind.
     String.raw`(?:\d+ )?<\d+>1 [^ ]+ [^ ]+ [^ ]+ [^ ]+ [^ ]+ (?:- (?!- \[)|(?:\[[\w.@-]+(?: [\w.-]+="[^"]*")*\])+ )?`,
-    // Classic syslog, with or without a priority and a host. Fastly's `classic` style is of this kind.
+    // Classic syslog, with or without a priority and a host. Fastly's `classic` style allows spaces in the name.
     String.raw`(?:<\d+>)?${SYSLOG_TIME} (?:[\w.:-]+ )?[A-Za-z][\w./@-]*(?:\[[\w.-]+\])?: `,
+    String.raw`<\d+>${ISO_TIME} cache-[\w-]+ [\w .-]{1,100}\[\d+\]: `,
     String.raw`(?:<\d+>)?[A-Za-z][\w.-]*\[\d+\]: |<\d+>`,
-    // docker compose and foreman; kubectl logs --prefix.
-    String.raw`[A-Za-z][\w.-]* +\| |\[pod/[^ \]]+\] `,
-    // docker logs --timestamps, which always has nine decimals.
-    String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}(?:Z|[+-]\d\d:\d\d) `,
+    // docker compose, docker service logs and foreman; kubectl logs --prefix.
+    String.raw`[A-Za-z][\w.@-]* +\| |\[pod/[^ \]]+\] `,
+    // docker logs --timestamps has nine decimals and CloudWatch's exports three. Six would start a balancer's own line.
+    String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.(?:\d{9}|\d{3})(?:Z|[+-]\d\d:\d\d) `,
     // grep over several files.
     String.raw`[\w./-]{0,200}[._-]log(?:[.-][\w.-]{1,40})?:(?!\d+ )`,
   ].join("|")})`,
@@ -57,5 +58,8 @@ export function unwrap(wrapped: string): string {
     if (inner === line) break;
     line = inner;
   }
-  return line;
+  // Not trimEnd, which would take the tab before an empty field and the last byte of "à".
+  let end = line.length;
+  while (line[end - 1] === " ") end--;
+  return line.slice(0, end);
 }

@@ -16,7 +16,8 @@ const ALB_FIELDS = 17;
 
 function edgeActionOf(actions: string | undefined, status: string | undefined): string | null | undefined {
   if (actions === undefined) return undefined;
-  if (!/(?:^|,)waf$/.test(actions)) return null;
+  // The firewall is also the last action of a request whose client left while it ran.
+  if (!/(?:^|,)waf$/.test(actions) || status === "460") return null;
   return status === "202" || status === "405" ? "challenge" : "block";
 }
 

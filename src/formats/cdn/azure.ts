@@ -54,7 +54,7 @@ function mapGateway(record: JsonRecord): Reading {
     query: pairs?.filter((pair) => !BOOKKEEPING.test(pair)).join("&"),
     protocol: values.httpVersion,
     status: values.httpStatus,
-    aborted: values.error_info === "ERRORINFO_CLIENT_CLOSED_REQUEST",
+    aborted: /^ERRORINFO_CLIENT_(?:CLOSED_REQUEST|TIMED_OUT)$/.test(stringOf(values.error_info) ?? ""),
     bytes: values.sentBytes,
     durationMs: toMilliseconds(values.timeTaken, isVersion1 ? 1 : SECOND),
     userAgent: undoPluses(values.userAgent),

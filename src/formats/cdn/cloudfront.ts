@@ -22,10 +22,10 @@ function recognises(line: string, record: JsonRecord | undefined): boolean {
   return hasW3cNames && !IIS_FIELD.test(line);
 }
 
-/** Real-time logs have the viewer's host in `cs-host`. The others have the distribution's own name there. */
+/** One of the two is the distribution's own name. Real-time logs have them the other way round. */
 function hostOf(row: JsonRecord): unknown {
-  const named = stringOf(row.cs_host);
-  return named === null || named.endsWith(".cloudfront.net") ? row.x_host_header : named;
+  const isSite = (host: unknown): boolean => stringOf(host)?.endsWith(".cloudfront.net") === false;
+  return !isSite(row.x_host_header) && isSite(row.cs_host) ? row.cs_host : row.x_host_header;
 }
 
 function wasCutShort(row: JsonRecord): boolean {

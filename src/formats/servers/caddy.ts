@@ -2,6 +2,7 @@ import { HOUR, MINUTE, SECOND } from "../../time.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
+import { asUtc } from "../times.js";
 
 const UNITS: Record<string, number> = { h: HOUR, m: MINUTE, s: SECOND, ms: 1, ns: 1e-6 };
 
@@ -30,7 +31,7 @@ function mapRecord(record: JsonRecord): Reading {
   // A filter can delete all headers; otherwise an absent one was not sent.
   const absent = request.headers === undefined ? undefined : null;
   return {
-    time: record.ts,
+    time: asUtc(record.ts),
     peer: isFromChain ? chain : client,
     forwardedFor: client === socket && chain !== "" ? chain : undefined,
     host: request.host,
@@ -48,14 +49,25 @@ function mapRecord(record: JsonRecord): Reading {
   };
 }
 
+/** `format console`: the time, level, logger and message between tabs, and then the rest as JSON. */
+const CONSOLE = /^([^\t]{10,40})\t[^\t]{4,20}\t([\w.]+)\t[^\t{]*\t(?=\{)/;
+
+const readJson = jsonReader(mapRecord);
+
+function readLine(line: string): Reading {
+  const [start, time, logger] = (line[0] !== "{" && CONSOLE.exec(line)) || [];
+  if (start === undefined) return readJson(line);
+  return jsonReader((record) => mapRecord({ ...record, ts: time, logger }))(line.slice(start.length));
+}
+
 const REST =
   '"host":"example.com:443","uri":"/a","headers":{"User-Agent":["Bot"],"X-Forwarded-For":["66.249.66.1, 192.0.2.1"]}}';
 
 export const caddy: Format = {
   name: "caddy",
   layer: "origin",
-  recognises: (_, record) => record !== undefined && isAccess(record),
-  createReader: () => jsonReader(mapRecord),
+  recognises: (line, record) => isAccess(record ?? { logger: CONSOLE.exec(line)?.[2] }),
+  createReader: () => readLine,
   advice: { user_agent: "take `request>headers delete` out of the log's filter" },
   samples: [
     {
@@ -69,6 +81,12 @@ export const caddy: Format = {
         { time: 1793613600250, host: "example.com", peer: "10.0.0.1:40", timeout: true, durationMs: 31, referer: null },
         { peer: "66.249.66.1, 192.0.2.1", durationMs: 62500 },
       ],
+    },
+    {
+      lines: [
+        `2026/11/02 10:00:00.250\t\x1b[34mINFO\x1b[0m\thttp.log.access.log0\thandled request\t{"request": {"remote_ip":"10.0.0.1",${REST}, "status": 200}`,
+      ],
+      gives: [{ time: 1793613600250, path: "/a", userAgent: "Bot", status: 200 }],
     },
   ],
 };

@@ -4,7 +4,7 @@ import type { Format, Reading } from "../format.js";
 import { CUT_SHORT } from "../readers/words.js";
 
 /** As `heroku logs` prints it, or as a drain gets it. Only this prefix has the time. */
-export const HEROKU_PREFIX = /^(?:(?:\d+ )?<\d+>1 )?(\d{4}-[^ ]+) (?:[^ ]+ )?heroku(?:\[router\]:| router -) /;
+export const HEROKU_PREFIX = /^(?:(?:\d+ )?<\d+>1 )?(\d{4}-[^ ]+) (?:[^ :]+ )?heroku(?:\[router\]:| router -) /;
 const PAIR = /(?:^| )(\w+)=(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^ "]*))/gy;
 
 function readLine(line: string): Reading {
@@ -19,12 +19,13 @@ function readLine(line: string): Reading {
     forwardedFor: pairs.get("fwd"),
     host: pairs.get("host"),
     method: pairs.get("method"),
+    scheme: /^https?$/.exec(pairs.get("protocol") ?? "")?.[0],
     url: pairs.get("path"),
     status: pairs.get("status"),
     // The client left, or the app broke off an answer that had started.
     aborted: /^H(?:18|27|28)$/.test(pairs.get("code") ?? ""),
     bytes: pairs.get("bytes"),
-    durationMs: service && service + (connect ?? 0),
+    durationMs: typeof service === "number" ? service + (connect ?? 0) : service,
     requestId: pairs.get("request_id"),
   };
 }
