@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   inspect: ["show how a log is read and what it lacks; stores nothing", () => import("./inspect.js")],
   forget: ["remove a file's or a source's rows", () => import("./forget.js")],
   // Alerts
+  alerts: ["list the episodes that put the site at risk", () => import("./alerts.js")],
   // Reports
   report: ["print Crawl Stats or another report", () => import("./report.js")],
   url: ["show one URL's crawl history", () => import("./url.js")],

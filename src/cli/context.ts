@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { RULES } from "../alerts/catalogue.js";
 import { type Config, DEFAULT_CONFIG } from "../config/config.js";
 import type { StoreOptions } from "../store/open.js";
 import type { Store } from "../store/store.js";
@@ -21,7 +22,7 @@ async function findConfig(flags: CommonFlags): Promise<Config> {
   const file = flags.config ?? CONFIG_FILES.find((name) => existsSync(name));
   if (file === undefined) return DEFAULT_CONFIG;
   const { loadConfig } = await import("../config/load.js");
-  return loadConfig(file, []);
+  return loadConfig(file, RULES);
 }
 
 export async function createContext(flags: CommonFlags): Promise<Context> {

@@ -76,7 +76,7 @@ export function addOutputFlags(command: Command, formats: readonly string[] = OU
     .option("--out <path>", "write the result to this file");
 }
 
-function addHostFlag(command: Command): Command {
+export function addHostFlag(command: Command): Command {
   if (command.options.some((option) => option.long === "--host")) return command;
   return command.option("--host <name>", "the site: given to lines that name no host, and limits results", parseHost);
 }

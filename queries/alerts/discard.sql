@@ -1,0 +1,7 @@
+-- Frees the working tables, since the connection may go on to other work.
+DROP VIEW IF EXISTS alert_rows;
+DROP TABLE IF EXISTS alert_kinds;
+DROP TABLE IF EXISTS alert_slots;
+DROP TABLE IF EXISTS alert_urls;
+DROP TABLE IF EXISTS alert_troubles;
+DROP TABLE IF EXISTS alert_marks;

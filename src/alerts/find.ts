@@ -1,0 +1,32 @@
+import type { Config } from "../config/config.js";
+import { query } from "../store/queries.js";
+import type { Store } from "../store/store.js";
+import { isoTime } from "../time.js";
+import type { Alerts, Episode } from "./episode.js";
+import { toEpisode } from "./incident.js";
+import { failureSpikes } from "./rules/failures.js";
+import { type Logs, loadSites } from "./site.js";
+
+export interface AlertOptions {
+  config: Config;
+  /** The moment to judge, in epoch milliseconds. Default: now if sources are configured, else the newest log's end. */
+  at?: number;
+  host?: string;
+}
+
+function urgency({ state, severity }: Episode): number {
+  return state === "open" ? (severity === "critical" ? 2 : 1) : 0;
+}
+
+/** Every episode up to a moment: the open ones first, critical before warning, and then the newest first. */
+export async function findAlerts(store: Store, options: AlertOptions): Promise<Alerts> {
+  const logs = await store.one<Logs>(query("alerts/newest-log"));
+  const at = options.at ?? (options.config.sources.length > 0 ? Date.now() : logs.newest);
+  if (at === null) return { at, alerts: [] };
+  const alerts: Episode[] = [];
+  for await (const site of loadSites(store, options, logs, at)) {
+    for (const incident of await failureSpikes(site)) alerts.push(toEpisode(site, incident));
+  }
+  alerts.sort((a, b) => urgency(b) - urgency(a) || Date.parse(b.started) - Date.parse(a.started));
+  return { at: isoTime(at), alerts };
+}

@@ -1,0 +1,105 @@
+// Loads what the rules know of each host.
+import { type Config, type HostConfig, hostConfig } from "../config/config.js";
+import { query } from "../store/queries.js";
+import type { Parameters, Store } from "../store/store.js";
+import { formatTime } from "../wording.js";
+import { ignoredPattern, keyUrlPattern, patternForHosts } from "./patterns.js";
+
+/** Five minutes in which Google came. */
+export interface Slot {
+  time: number;
+  requests: number;
+  /** Requests for anything but robots.txt. */
+  pages: number;
+  googlebot: number;
+  /** Googlebot's 2xx and 304 answers. */
+  good: number;
+  /** The answers with a response time, failures apart, and their median. */
+  timed: number;
+  medianMs: number | null;
+}
+
+/** One source of a host's logs. */
+export interface Feed {
+  source: string;
+  layer: string | null;
+  /** When it has lines from anybody, in order. Empty for a configured source that has never delivered. */
+  spans: [started: number, ended: number][];
+  delayMinutes?: number;
+}
+
+/** One host up to the moment judged. Times are epoch milliseconds. */
+export interface Site {
+  host: string | null;
+  at: number;
+  /** The start of the oldest log of any host. */
+  oldestLog: number | null;
+  settings: HostConfig;
+  slots: Slot[];
+  feeds: Feed[];
+  /** How often each signal of queries/alerts/troubles.sql counts. */
+  marks: Map<string, number>;
+  /** Runs a file in queries/alerts for this host. */
+  ask<T>(name: string, parameters?: Parameters): Promise<T[]>;
+  /** A time in the configured zone. */
+  when(time: number): string;
+}
+
+export interface Logs {
+  oldest: number | null;
+  newest: number | null;
+  sources: string[];
+}
+
+type HostFeed = Feed & { host: string | null };
+
+async function loadFeeds(store: Store, config: Config, logs: Logs, at: number): Promise<HostFeed[]> {
+  const delivered = await store.all<HostFeed>(query("alerts/coverage"), { at });
+  const awaited = config.sources
+    .filter(({ name }) => !logs.sources.includes(name))
+    .map(({ name, layer }): HostFeed => ({ source: name, layer: layer ?? null, host: null, spans: [] }));
+  return [...delivered, ...awaited].map((feed) => {
+    const configured = config.sources.find(({ name }) => name === feed.source);
+    const host = feed.spans.length === 0 ? (configured?.host ?? null) : feed.host;
+    return { ...feed, host, delayMinutes: configured?.delayMinutes };
+  });
+}
+
+/** Gives one host at a time, so that memory does not grow with their number. */
+export async function* loadSites(
+  store: Store,
+  { config, host: only }: { config: Config; host?: string },
+  logs: Logs,
+  at: number,
+): AsyncGenerator<Site> {
+  const feeds = await loadFeeds(store, config, logs, at);
+  const hosts = [...new Set(feeds.map(({ host }) => host))].filter((host) => only === undefined || host === only);
+  const settings = hosts.map((host) => hostConfig(config, host));
+  try {
+    await store.run(query("alerts/prepare"), {
+      at,
+      hosts: JSON.stringify(hosts),
+      ignored: patternForHosts(settings.map(ignoredPattern)),
+      key_urls: patternForHosts(settings.map(keyUrlPattern)),
+    });
+    await store.run(query("alerts/troubles"));
+    const signals = await store.all<{ hostId: number; signal: string; marks: number }>(query("alerts/signals"));
+    for (const [id, host] of hosts.entries()) {
+      const ask = <T>(name: string, parameters?: Parameters): Promise<T[]> =>
+        store.all<T>(query(`alerts/${name}`), { host_id: id, ...parameters });
+      yield {
+        host,
+        at,
+        oldestLog: logs.oldest,
+        settings: hostConfig(config, host),
+        slots: await ask<Slot>("slots"),
+        feeds: feeds.filter((feed) => feed.host === host),
+        marks: new Map(signals.filter(({ hostId }) => hostId === id).map(({ signal, marks }) => [signal, marks])),
+        ask,
+        when: (time) => formatTime(time, config.timezone),
+      };
+    }
+  } finally {
+    await store.run(query("alerts/discard"));
+  }
+}

@@ -1,0 +1,73 @@
+import type { Alerts, Episode } from "../alerts/episode.js";
+import { countOf, formatTime } from "../wording.js";
+import type { Block, Output } from "./output.js";
+
+const CSV_COLUMNS = "id rule host severity state risks started ended requests urls summary action examples sql";
+const SHOWN_EXAMPLES = 5;
+/** Older recovered episodes get one line each. */
+const RECOVERED_IN_FULL = 3;
+
+function episodeBlocks(episode: Episode): Block[] {
+  const { host, headline, severity, state, summary, consequence, examples } = episode;
+  const label = state === "open" ? `Open, ${severity}` : "Recovered";
+  const fields: [string, string][] = [
+    ["What happened", summary.slice(0, -consequence.length).trim()],
+    ["What it means", consequence],
+    ["What to do", episode.action],
+    ["URLs", examples.slice(0, SHOWN_EXAMPLES).join("  ")],
+    ["Episode", `${episode.id} (${episode.rule})`],
+  ];
+  return [
+    {
+      kind: "heading",
+      level: 2,
+      text: `${label}: ${headline}${host === null ? "" : ` on ${host}`}`,
+      tone: state === "open" ? severity : "good",
+    },
+    { kind: "fields", fields: fields.filter(([, value]) => value !== "") },
+    { kind: "code", text: episode.sql },
+  ];
+}
+
+function earlierBlocks(episodes: Episode[], zone: string): Block[] {
+  if (episodes.length === 0) return [];
+  const rows = episodes.map(({ id, host, rule, headline, started, ended, requests, urls }) => ({
+    started: formatTime(started, zone),
+    ended: ended && formatTime(ended, zone),
+    ...(host === null ? {} : { host }),
+    ...{ problem: headline, requests, urls, rule, id },
+  }));
+  return [
+    { kind: "heading", level: 2, text: "Earlier, and recovered" },
+    { kind: "table", rows },
+    { kind: "text", tone: "quiet", text: '"crawlwatch alerts --format json" has each of these in full.' },
+  ];
+}
+
+function verdictOf(at: string | null, open: number, recovered: number, zone: string): Block {
+  if (at === null) return { kind: "text", text: "The database holds no log, so there is nothing to judge." };
+  const time = formatTime(at, zone);
+  if (open + recovered === 0) return { kind: "text", tone: "good", text: `No alerts up to ${time}.` };
+  const past = recovered > 0 ? `; ${countOf(recovered, "episode")} recovered` : "";
+  return { kind: "text", text: `${open === 0 ? "Nothing" : countOf(open, "episode")} open at ${time}${past}.` };
+}
+
+export function alertsOutput(result: Alerts, zone = "UTC"): Output {
+  const open = result.alerts.filter(({ state }) => state === "open");
+  const recovered = result.alerts.filter(({ state }) => state === "recovered");
+  return {
+    json: result,
+    blocks: [
+      { kind: "heading", level: 1, text: "Alerts" },
+      verdictOf(result.at, open.length, recovered.length, zone),
+      ...[...open, ...recovered.slice(0, RECOVERED_IN_FULL)].flatMap(episodeBlocks),
+      ...earlierBlocks(recovered.slice(RECOVERED_IN_FULL), zone),
+    ],
+    columns: CSV_COLUMNS.split(" "),
+    rows: result.alerts.map(({ timeline: _, ...episode }) => ({
+      ...episode,
+      risks: episode.risks.join(" "),
+      examples: episode.examples.join(" "),
+    })),
+  };
+}
