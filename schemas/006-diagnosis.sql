@@ -11,6 +11,18 @@ CREATE MACRO is_shown(place) AS place <= coalesce(getvariable('evidence_rows')::
 -- A URL's top-level folder. A page that lies in none, such as /about, counts under /.
 CREATE MACRO section_of(path) AS coalesce(nullif(regexp_extract(path, '^/[^/]*/'), ''), '/');
 
+-- Where a redirect leads, as the logs would spell it. A log that names no host is taken to be about the target's too.
+CREATE MACRO redirect_host(host, location) AS
+CASE WHEN host IS NOT NULL THEN coalesce(nullif(lower(regexp_extract(location, '^(?i:https?:)?//([^/?#:]+)', 1)), ''), host) END;
+
+CREATE MACRO redirect_url(url, location) AS
+CASE
+  WHEN regexp_matches(location, '^(?i:https?:)?//') THEN '/' || regexp_extract(location, '//[^/?#]*/?([^#]*)', 1)
+  WHEN starts_with(location, '/') THEN split_part(location, '#', 1)
+  WHEN starts_with(location, '?') THEN split_part(url, '?', 1) || split_part(location, '#', 1)
+  ELSE regexp_replace(split_part(url, '?', 1), '[^/]*$', '') || split_part(location, '#', 1)
+END;
+
 -- The two roll-ups are macros because, unlike a view, a macro costs a new database no time to bind. `diagnose` works
 -- each out once and hides it behind a temporary macro (see queries/diagnose/shared/).
 
@@ -23,6 +35,8 @@ WITH totals AS (
     count(*) AS requests,
     min(ts) AS first_crawl,
     bool_or(purpose = 'Discovery') AS is_new,
+    min(CASE WHEN outcome = 'redirect' THEN ts END) < max(CASE WHEN outcome IN ('success', 'not-modified') THEN ts END)
+      AS answered_after_redirect,
     count(CASE WHEN outcome = 'success' THEN 1 END) AS successes,
     count(CASE WHEN outcome = 'not-modified' THEN 1 END) AS not_modified,
     count(CASE WHEN outcome = 'redirect' THEN 1 END) AS redirects,
@@ -39,7 +53,11 @@ WITH totals AS (
 )
 SELECT
   host, url, path, query, url_key, is_robots,
-  totals.* EXCLUDE (row_id, ok_content),
+  totals.* EXCLUDE (row_id, ok_content, answered_after_redirect),
+  -- A log shows http://host/a and https://host/a as one URL, so the redirect between them must not pass for a move.
+  outcome IN ('success', 'not-modified') OR (outcome = 'redirect' AND successes + not_modified > 0 AND coalesce(
+    location = 'https://' || host || url, scheme IS DISTINCT FROM 'https' AND answered_after_redirect
+  )) AS answers,
   coalesce(ok_content, CASE WHEN status = 304 THEN content END) AS content,
   ts AS last_crawl, status AS last_status, outcome AS last_outcome, is_failure AS last_failed, location AS last_location,
   method AS last_method, scheme AS last_scheme, googlebot_type AS last_type, edge_action AS last_edge_action
@@ -66,11 +84,11 @@ GROUP BY host, day;
 CREATE MACRO sitemap_states() AS TABLE
 SELECT
   sitemap.host, sitemap.url, lastmod, last_crawl, last_status, last_location, last_failed, errors,
-  coalesce(requests, 0) AS requests,
+  url_key, coalesce(requests, 0) AS requests,
   CASE
     WHEN NOT EXISTS (FROM kinds WHERE kinds.host IS NOT DISTINCT FROM sitemap.host) THEN 'no logs for this host'
     WHEN last_crawl IS NULL THEN 'never crawled'
-    WHEN last_outcome NOT IN ('success', 'not-modified') THEN 'listed but not 200'
+    WHEN NOT answers THEN 'listed but not 200'
     WHEN last_crawl < lastmod THEN 'not crawled since lastmod'
     ELSE 'crawled'
   END AS state
@@ -78,10 +96,40 @@ FROM sitemap
 LEFT JOIN googlebot_urls() AS crawled ON crawled.host IS NOT DISTINCT FROM sitemap.host AND crawled.url = sitemap.url
 WHERE is_selected_host(sitemap.host) AND is_selected_url(sitemap.url);
 
+-- How long each listed URL waited after its lastmod for an answer to Googlebot. For a change from before the
+-- logs begin the first crawl may have gone unseen, so those are left out.
+CREATE MACRO sitemap_lags() AS TABLE
+WITH changed AS (
+  SELECT states.host, url, url_key, lastmod
+  FROM sitemap_states() AS states
+  JOIN (SELECT host, min(started) AS began, max(ended) AS ended FROM coverage GROUP BY host) AS logs
+    ON logs.host IS NOT DISTINCT FROM states.host
+  WHERE lastmod BETWEEN date_trunc('day', began) AND ended AND is_selected_time(lastmod)
+),
+crawled AS (
+  SELECT url_key, min(ts) AS next_crawl
+  FROM selected_rows
+  JOIN changed USING (url_key)
+  WHERE is_googlebot AND ts >= lastmod AND NOT is_failure
+  GROUP BY url_key
+)
+SELECT host, url, lastmod, next_crawl, epoch(next_crawl - lastmod) / 86400 AS days_to_crawl
+FROM changed
+LEFT JOIN crawled USING (url_key);
+
+-- The selected requests, counted by crawler and URL, that the given robots.txt forbids.
+CREATE MACRO robots_blocked() AS TABLE
+SELECT robots.host, robots.url, robots.crawler, rule, line, count(*) AS requests, max(ts) AS last_crawl
+FROM selected_rows AS crawled
+JOIN robots ON robots.host IS NOT DISTINCT FROM crawled.host AND robots.url = crawled.url
+  AND robots.crawler = coalesce(crawled.crawler, 'Googlebot')
+WHERE NOT allowed
+GROUP BY ALL;
+
 -- The pages that answer Googlebot well, on hosts that have a sitemap which does not list them.
 CREATE MACRO unlisted_pages() AS TABLE
 SELECT *
 FROM googlebot_urls() AS crawled
-WHERE content = 'HTML' AND last_outcome IN ('success', 'not-modified') AND resource_loads < requests AND NOT is_robots
+WHERE content = 'HTML' AND answers AND resource_loads < requests AND NOT is_robots
   AND EXISTS (FROM sitemap WHERE sitemap.host IS NOT DISTINCT FROM crawled.host)
   AND NOT EXISTS (FROM sitemap WHERE sitemap.host IS NOT DISTINCT FROM crawled.host AND sitemap.url = crawled.url);

@@ -1,28 +1,16 @@
 -- Which redirects lead to another redirect, go round in a loop, or have been "temporary" for weeks?
-WITH RECURSIVE located AS (
+WITH RECURSIVE hops AS (
   SELECT
-    *,
-    nullif(lower(regexp_extract(last_location, '^(?i:https?:)?//([^/?#:]+)', 1)), '') AS named_host,
-    regexp_replace(regexp_replace(last_location, '^(?i:https?:)?//[^/?#]+', ''), '#.*', '') AS rest
+    host, url, url_key, last_status, last_location, redirects, requests, first_crawl, last_crawl,
+    coalesce(host, '') AS from_host,
+    coalesce(redirect_host(host, last_location), '') AS to_host,
+    redirect_url(url, last_location) AS to_url
   FROM googlebot_urls()
   WHERE last_outcome = 'redirect' AND last_location IS NOT NULL
-),
-hops AS (
-  SELECT
-    *,
-    coalesce(host, '') AS from_host,
-    CASE WHEN host IS NULL THEN '' ELSE coalesce(named_host, host) END AS to_host,
-    CASE
-      WHEN starts_with(rest, '/') THEN rest
-      WHEN named_host IS NOT NULL THEN '/' || rest
-      WHEN starts_with(rest, '?') THEN path || rest
-      ELSE regexp_replace(path, '[^/]*$', '') || rest
-    END AS to_url
-  FROM located
-  -- A redirect from http to https looks like one to itself, unless the scheme shows that nothing changed.
-  WHERE (from_host, url) <> (to_host, to_url) OR (
-    redirects = requests AND (named_host IS NULL OR (host IS NOT NULL AND starts_with(last_location, last_scheme || ':')))
-  )
+    -- A redirect from http to https looks like one to itself, unless the scheme shows that nothing changed.
+    AND ((from_host, url) <> (to_host, to_url) OR (redirects = requests AND (
+      NOT contains(last_location, '//') OR (host IS NOT NULL AND starts_with(last_location, last_scheme || ':'))
+    )))
 ),
 -- Google gives up after ten hops.
 walks AS (

@@ -3,7 +3,7 @@
 -- Note: A page that lies in no folder, such as /about, counts under /.
 SELECT
   host,
-  coalesce(nullif(regexp_extract(path, '^/[^/]*/'), ''), '/') AS section,
+  section_of(path) AS section,
   count(*) AS requests,
   requests / sum(requests) OVER (PARTITION BY host) AS share,
   count(DISTINCT url_key) AS urls,

@@ -16,7 +16,7 @@ export interface Table {
 export const LINE_BREAKS = /[\r\n]+/;
 
 const MAX_TITLE_LINES = 30;
-const DELIMITERS = [",", ";", "\t", "|"];
+export const DELIMITERS = [",", ";", "\t", "|"];
 
 /** A time or an address, which every request has and no header does. */
 export const DATA = /\d:\d\d|\d{9}|\d\.\d+\.\d+\.\d/;

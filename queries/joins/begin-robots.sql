@@ -1,0 +1,20 @@
+-- What robots.txt is asked, for the hosts that have one ('' stands for no host): each selected URL for each crawler
+-- that fetched it, and each listed URL for Googlebot; or only $url. Without user agents, Googlebot is the crawler.
+CREATE OR REPLACE TEMP TABLE robots_questions AS
+WITH hosts AS (
+  SELECT nullif(unnest($hosts::JSON::VARCHAR[]), '') AS host
+),
+questions AS (
+  SELECT host, url, coalesce(crawler, 'Googlebot') AS crawler
+  FROM crawl_rows
+  WHERE row_id IN (SELECT min(row_id) FROM selected_rows WHERE $url::VARCHAR IS NULL OR url = $url::VARCHAR GROUP BY url_key, crawler)
+  UNION
+  SELECT host, url, 'Googlebot Smartphone' FROM sitemap WHERE $url::VARCHAR IS NULL
+  UNION
+  SELECT host, $url::VARCHAR, 'Googlebot Smartphone' FROM hosts WHERE $url::VARCHAR IS NOT NULL
+)
+SELECT (row_number() OVER () - 1)::INTEGER AS id, *
+FROM questions
+SEMI JOIN hosts ON hosts.host IS NOT DISTINCT FROM questions.host;
+
+CREATE OR REPLACE TEMP TABLE robots_answers (id INTEGER, allowed BOOLEAN, rule VARCHAR, line INTEGER);

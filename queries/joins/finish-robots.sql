@@ -1,0 +1,8 @@
+-- Joins questions and answers into the table `robots`.
+CREATE OR REPLACE TEMP TABLE robots AS
+SELECT host, url, crawler, coalesce(allowed, true) AS allowed, rule, line
+FROM robots_questions
+LEFT JOIN robots_answers USING (id);
+
+DROP TABLE robots_questions;
+DROP TABLE robots_answers;
