@@ -3,14 +3,16 @@ import { UsageError } from "../errors.js";
 import { reportOutput } from "../render/report.js";
 import { listReports } from "../reports/catalogue.js";
 import { CRAWL_STATS } from "../reports/crawl-stats.js";
+import { withSummaries } from "../reports/joins/summaries.js";
 import type { Report } from "../reports/report.js";
 import { DEFAULT_ROW_LIMIT, runReport } from "../reports/run.js";
 import { createContext } from "./context.js";
+import { addJoinFlags, createJoin, type JoinFlags } from "./joins.js";
 import { addOutputFlags, type CommonFlags, type OutputFlags, parseDay } from "./options.js";
 import { emit, outputFormat, print } from "./print.js";
 import { addSelectionFlags, parseLimit, type SelectionFlags, toSelection } from "./selection.js";
 
-interface ReportFlags extends CommonFlags, OutputFlags, SelectionFlags {
+interface ReportFlags extends CommonFlags, OutputFlags, SelectionFlags, JoinFlags {
   list?: boolean;
   table?: string;
   limit?: number;
@@ -32,14 +34,20 @@ async function report(name: string, flags: ReportFlags): Promise<void> {
     return print({ json: rows, rows, blocks: [{ kind: "table", rows }] }, flags);
   }
   const selection = toSelection(flags, config);
+  const join = createJoin(context, flags);
   if (name === CRAWL_STATS && flags.table === undefined && outputFormat(flags) === "html") {
     const { htmlReport } = await import("./page.js");
-    const page = await context.withStore("read", async (store) =>
-      htmlReport(store, config, selection, { report: await runReport(store, name, selection, config) }),
-    );
+    const page = await context.withStore("read", async (store) => {
+      const report = await runReport(store, name, selection, config);
+      report.notes.push(...(await join(store, { host: selection.host })));
+      return htmlReport(store, config, selection, { report });
+    });
     return emit([page], flags.out);
   }
-  const whole = await context.withStore("read", (store) => runReport(store, name, selection, config, flags));
+  const whole = await context.withStore("read", async (store) => {
+    const report = await runReport(store, name, selection, config, { ...flags, join });
+    return name === CRAWL_STATS ? withSummaries(store, report, join, flags) : report;
+  });
   const result = flags.table === undefined ? whole : onlyTable(whole, flags.table);
   // CSV has no place for them.
   if (outputFormat(flags) === "csv") for (const note of result.notes) context.log.info(note);
@@ -54,5 +62,5 @@ export function define(command: Command): void {
     .option("--limit <rows>", `the most rows of another report, or "all" (default: ${DEFAULT_ROW_LIMIT})`, parseLimit)
     .option("--against <day>", "for period-comparison: the first day of the earlier period", parseDay)
     .option("--queries <folder>", "a folder of your own reports, one .sql file each");
-  addOutputFlags(addSelectionFlags(command)).action(report);
+  addOutputFlags(addJoinFlags(addSelectionFlags(command))).action(report);
 }

@@ -16,7 +16,8 @@ interface PromptEffects {
   screen(): Screen;
   historyFile: string;
   log: Log;
-  withStore<T>(work: (store: Store) => Promise<T>): Promise<T>;
+  /** `script` is the SQL that `work` will run. */
+  withStore<T>(work: (store: Store) => Promise<T>, script?: string): Promise<T>;
 }
 
 const PROMPT_ROWS = 200;
@@ -79,12 +80,13 @@ export async function prompt({ input, output, screen, historyFile, log, withStor
   async function run(statement: string): Promise<void> {
     // A home folder that cannot be written costs only the history.
     await appendFile(historyFile, `${oneLine(statement)};\n`, { mode: 0o600 }).catch(() => undefined);
+    const script = [...session, statement].join(";\n");
     const blocks = await withStore((store) => {
       running = store;
-      return resultBlocks(store, [...session, statement].join(";\n")).finally(() => {
+      return resultBlocks(store, script).finally(() => {
         running = undefined;
       });
-    });
+    }, script);
     if (changesSession(statement)) session.push(statement);
     else output.write(renderTerminal(blocks, screen()));
   }

@@ -12,22 +12,30 @@ import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { writeAtomically } from "../write-atomically.js";
 import { type Context, createContext } from "./context.js";
+import { addJoinFlags, createJoin, type JoinFlags } from "./joins.js";
 import { addOutputFlags, type CommonFlags } from "./options.js";
 import { emit, outputFormat, screenFor } from "./print.js";
 import { addSelectionFlags, type SelectionFlags, toSelection } from "./selection.js";
 
-interface SqlFlags extends CommonFlags, SelectionFlags {
+interface SqlFlags extends CommonFlags, SelectionFlags, JoinFlags {
   file?: string;
   format?: OutputFormat | "parquet";
   out?: string;
 }
 
 /** Opens the database for the user's SQL, with the views narrowed as the flags say. */
-function withSession<T>(context: Context, flags: SqlFlags, work: (store: Store) => Promise<T>): Promise<T> {
+function withSession<T>(
+  context: Context,
+  flags: SqlFlags,
+  work: (store: Store) => Promise<T>,
+  script = "",
+): Promise<T> {
   return context.withStore("read", async (store) => {
     const selection = toSelection(flags, context.config);
     await select(store, { ...selection, allDays: true }, context.config);
     await store.run(query("sql/session"));
+    const notes = await createJoin(context, flags)(store, { host: selection.host, sql: script });
+    for (const note of notes) context.log.warn(note);
     const { timezone, ...filters } = selection;
     if (Object.values(filters).some((value) => value !== undefined)) await store.run(query("sql/narrow-views"));
     return work(store);
@@ -65,17 +73,17 @@ async function sql(argument: string | undefined, flags: SqlFlags): Promise<void>
       screen: () => screenFor(undefined),
       historyFile: process.env.CRAWLWATCH_HISTORY ?? join(homedir(), ".crawlwatch_history"),
       log: context.log,
-      withStore: (work) => withSession(context, flags, work),
+      withStore: (work, script) => withSession(context, flags, work, script),
     });
   }
   const script = await readScript(argument, flags.file);
-  await withSession(context, flags, (store) => writeResult(store, script, flags));
+  await withSession(context, flags, (store) => writeResult(store, script, flags), script);
 }
 
 export function define(command: Command): void {
   command
     .argument("[query]", "the SQL; without it, standard input or a prompt")
     .option("--file <path>", "read the SQL from this file");
-  addOutputFlags(addSelectionFlags(command), [...OUTPUT_FORMATS, "parquet"]).action(sql);
+  addOutputFlags(addJoinFlags(addSelectionFlags(command)), [...OUTPUT_FORMATS, "parquet"]).action(sql);
   command.addHelpText("after", "\nHere the default is all the data. The filters narrow requests, crawl and urls.");
 }

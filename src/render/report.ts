@@ -1,4 +1,5 @@
 import { CRAWL_STATS } from "../reports/crawl-stats.js";
+import { SUMMARY_TABLES } from "../reports/joins/summaries.js";
 import type { Report } from "../reports/report.js";
 import type { Row } from "../store/store.js";
 import { dayRange } from "../wording.js";
@@ -31,11 +32,20 @@ function tableBlocks({ tables, columns }: Report): Block[] {
   ]);
 }
 
+function summaryBlocks({ tables }: Report): Block[] {
+  return SUMMARY_TABLES.flatMap((name): Block[] => {
+    const rows = tables[name];
+    if (rows === undefined) return [];
+    const heading: Block = { kind: "heading", level: 2, text: name.replaceAll("_", " ") };
+    return [heading, rows.length > 0 ? { kind: "table", rows } : { kind: "text", text: "No rows." }];
+  });
+}
+
 export function reportOutput(report: Report): Output {
   const { description, notes, columns } = report;
   const named = Object.entries(report.tables);
   const isFull = report.report === CRAWL_STATS && named.length > 1;
-  const body = isFull ? crawlStatsBlocks(report) : tableBlocks(report);
+  const body = isFull ? [...crawlStatsBlocks(report), ...summaryBlocks(report)] : tableBlocks(report);
   const noteBlocks = notes.map((text): Block => ({ kind: "text", text: body.length > 0 ? `Note: ${text}` : text }));
   return {
     json: report,

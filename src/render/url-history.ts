@@ -38,7 +38,7 @@ function section(text: string, rows: Row[], hidden: string[]): Block[] {
 }
 
 export function urlHistoryOutput(history: UrlHistory): Output {
-  const { summary, answers, requests, variants } = history.tables;
+  const { summary, answers, requests, variants, sitemap, robots } = history.tables;
   const hidden = summary.length === 1 ? ["host"] : [];
   return {
     json: history,
@@ -46,6 +46,8 @@ export function urlHistoryOutput(history: UrlHistory): Output {
       ...(summary.length === 0 ? [{ kind: "heading", level: 1, text: history.url } as const] : []),
       ...summary.flatMap((row) => summaryBlocks(row, history)),
       ...history.notes.map((text): Block => ({ kind: "text", text })),
+      ...section("Sitemap", sitemap, hidden),
+      ...section("robots.txt", robots, hidden),
       ...section("How the answer changed", answers, hidden),
       ...section("Latest requests", requests, [...hidden, "response", "ip", "referer"]),
       ...section("Similar URLs that Google crawled", variants, []),

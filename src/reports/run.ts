@@ -5,6 +5,7 @@ import type { Row, Store } from "../store/store.js";
 import { countOf } from "../wording.js";
 import { findReport, type ReportFile } from "./catalogue.js";
 import { CRAWL_STATS, crawlStats } from "./crawl-stats.js";
+import type { Join } from "./joins/joins.js";
 import { emptyNotes, filterNotes, sourceNotes } from "./notes.js";
 import type { Report, Selection } from "./report.js";
 import { select } from "./selection.js";
@@ -17,6 +18,8 @@ export interface ReportOptions {
   limit?: number;
   /** For a comparison: the first day of the earlier period, when it is not the one just before. */
   against?: string;
+  /** Loads the sitemap and robots.txt for a report that reads them. */
+  join?: Join;
 }
 
 async function readRows(
@@ -37,7 +40,7 @@ export async function runReport(
   name: string,
   selection: Selection,
   config: Pick<Config, "segments" | "queries">,
-  { limit = DEFAULT_ROW_LIMIT, against }: ReportOptions = {},
+  { limit = DEFAULT_ROW_LIMIT, against, join }: ReportOptions = {},
 ): Promise<Report> {
   const file = name === CRAWL_STATS ? undefined : findReport(name, config.queries);
   const period = await select(store, { days: file?.days, ...selection }, config);
@@ -47,10 +50,12 @@ export async function runReport(
     return { ...head, notes: [...filterNotes(selection), ...notes], tables };
   }
   await store.run(query("selection/against"), { against: against ?? null });
+  const joinNotes = (await join?.(store, { host: selection.host, sql: file.sql })) ?? [];
   const { columns, rows, more } = await readRows(store, file, limit);
   const notes = [
     ...(await emptyNotes(store, selection)),
     ...filterNotes(selection),
+    ...joinNotes,
     ...file.notes,
     ...(await sourceNotes(store, file.needs)),
   ];

@@ -2,6 +2,7 @@ import type { Config } from "../config/config.js";
 import { UsageError } from "../errors.js";
 import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
+import type { Join } from "./joins/joins.js";
 import { emptyNotes, sourceNotes } from "./notes.js";
 import type { Report, Selection } from "./report.js";
 import { select } from "./selection.js";
@@ -11,7 +12,7 @@ export const DEFAULT_HISTORY_ROWS = 20;
 export interface UrlHistory extends Report {
   /** Path and query. */
   url: string;
-  tables: Record<"summary" | "answers" | "requests" | "variants", Row[]>;
+  tables: Record<"summary" | "answers" | "requests" | "variants" | "sitemap" | "robots", Row[]>;
 }
 
 interface Target {
@@ -39,6 +40,7 @@ export async function urlHistory(
   selection: Selection,
   config: Pick<Config, "segments">,
   limit = DEFAULT_HISTORY_ROWS,
+  join?: Join,
 ): Promise<UrlHistory> {
   const { typed, encoded, host: named } = parseTarget(text);
   const notes: string[] = [];
@@ -50,6 +52,7 @@ export async function urlHistory(
   const period = await select(store, { ...selection, host, allDays: true }, config);
   const [stored] = typed === encoded ? [] : await store.all<{ url: string }>(query("url/spelling"), { typed, encoded });
   const url = stored?.url ?? encoded;
+  notes.push(...((await join?.(store, { host, url })) ?? []));
   const parameters = { url, path: url.split("?")[0] ?? url, limit: Math.min(limit, Number.MAX_SAFE_INTEGER) };
   const read = (name: string): Promise<Row[]> => store.all(query(`url/${name}`), parameters);
   const tables = {
@@ -57,6 +60,8 @@ export async function urlHistory(
     answers: await read("answers"),
     requests: await read("requests"),
     variants: await read("variants"),
+    sitemap: await read("sitemap"),
+    robots: await read("robots"),
   };
   if (tables.summary.length > 0) notes.push(...(await sourceNotes(store, [])));
   else

@@ -98,7 +98,7 @@ export function listEntries(head: string, text: AsyncIterable<string>): AsyncIte
   const first = lines.findIndex((line) => line.split(/[\t,;|"]/).some(isUrl));
   if (first < 0) {
     throw new Failure(
-      "it holds no URLs; give an XML sitemap, a feed, one URL a line, or a table with a column of URLs",
+      "it holds no URLs in UTF-8; give an XML sitemap, a feed, one URL a line, or a CSV file with a column of URLs",
     );
   }
   const [header = "", row = ""] = [lines[first - 1], lines[first]];
