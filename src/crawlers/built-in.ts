@@ -1,5 +1,5 @@
 // Google's ranges as they stood when this release was made, so that a first run needs no network.
-// Adjacent prefixes are merged. user-triggered-fetchers is left out: it is long, and no crawler uses it.
+// Adjacent prefixes are merged.
 
 /** Splits a table of prefixes, in which `~` stands for the IPv6 block that Google crawls from. */
 function prefixes(table: string): string[] {
@@ -67,3 +67,10 @@ export const ADDED = [
 
 /** Prefixes that left a list before the copies above were made, and which old logs still hold. */
 export const DROPPED = [{ list: "common-crawlers", dropped: "2025-09-24", prefix: "66.249.79.96/27" }];
+
+/**
+ * user-triggered-fetchers is left out, since it is long and no crawler uses it. Until a copy is at hand, a fetcher from
+ * these wide blocks cannot be judged. They are Google Cloud's, and those that fetchers came from before there were lists.
+ */
+export const FETCHER_BLOCKS = prefixes(`
+  34.0.0.0/8 35.0.0.0/8 107.178.192.0/18 2404:f340::/32 2600:1900::/28 66.249.80.0/20 209.85.128.0/17`);

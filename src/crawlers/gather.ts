@@ -1,12 +1,9 @@
 // Gathers new copies of range lists, and refuses downloads that would turn real crawlers into impostors.
-import { messageOf } from "../errors.js";
-import { formatShare } from "../wording.js";
+import { messageOf, UsageError } from "../errors.js";
 import type { RangeList } from "./lists.js";
-import { downloadList, isUrl, listOfSource, publicUrl, readLists, relativeSize } from "./range-files.js";
-import { type ListCopy, withBuiltIn } from "./ranges.js";
-
-/** Real lists lose a few prefixes at a time. */
-const SMALLEST_PLAUSIBLE_SIZE = 0.7;
+import { mixUp, shrinkage } from "./plausible.js";
+import { downloadList, isUrl, listOfSource, publicUrl, readLists } from "./range-files.js";
+import type { ListCopy } from "./ranges.js";
 
 export interface Gathered {
   /** The copies that were not known yet. */
@@ -20,13 +17,6 @@ export interface Gathered {
 function urlOf(list: RangeList): string {
   const mirror = process.env.CRAWLWATCH_RANGES_URL;
   return mirror ? `${mirror.replace(/\/$/, "")}/${list.name}.json` : list.url;
-}
-
-/** Says how a copy falls short of the one before it, if it does by more than real lists do. */
-function shrinkage(copy: ListCopy, known: ListCopy[]): string | undefined {
-  const earlier = withBuiltIn(known).findLast(({ list, created }) => list === copy.list && created <= copy.created);
-  const size = earlier === undefined ? 1 : relativeSize(copy.prefixes, earlier.prefixes);
-  return size < SMALLEST_PLAUSIBLE_SIZE ? `it is only ${formatShare(size)} the size of the list before it` : undefined;
 }
 
 /** Reads what the user named and downloads the `due` lists. A bad file is an error, and a bad download a warning. */
@@ -46,6 +36,8 @@ export async function gatherLists(
 
   for (const copy of sources.filter((source) => !isUrl(source)).flatMap(readLists)) {
     if (!isNew(copy)) continue;
+    const fault = mixUp(copy);
+    if (fault) throw new UsageError(`cannot use the range list ${copy.origin}: ${fault}; give it its published name`);
     const doubt = shrinkage(copy, history());
     if (doubt) gathered.warnings.push(`using ${copy.origin}, though ${doubt}; what it lacks now counts as dropped`);
     gathered.copies.push(copy);
@@ -61,7 +53,7 @@ export async function gatherLists(
     downloads.map(async ({ list, url }) => {
       try {
         const copy = await downloadList(list, url, now);
-        const doubt = isNew(copy) ? shrinkage(copy, history()) : undefined;
+        const doubt = isNew(copy) ? (mixUp(copy) ?? shrinkage(copy, history())) : undefined;
         return { url, result: doubt ?? copy };
       } catch (error) {
         // fetch says only "fetch failed", and keeps the reason in `cause`.

@@ -50,7 +50,8 @@ export const RANGE_LISTS = [
 export function listOfFile(fileName: string): RangeList | undefined {
   const words = `-${fileName.toLowerCase().replace(/[^a-z]+/g, "-")}-`;
   // "bots" is too common a word to count as part of a longer name.
-  const isNamed = (name: string): boolean => (name === "bots" ? words === "-bots-json-" : words.includes(`-${name}-`));
+  const isNamed = (name: string): boolean =>
+    name === "bots" ? /^-+bots-json-/.test(words) : words.includes(`-${name}-`);
   return RANGE_LISTS.flatMap((list) => [list.name, ...list.aliases].filter(isNamed).map((name) => ({ name, list })))
     .sort((a, b) => b.name.length - a.name.length)
     .at(0)?.list;

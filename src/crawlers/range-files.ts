@@ -1,9 +1,9 @@
 // Reads range lists in Google's JSON shape from files, folders and URLs.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Failure, messageOf, UsageError } from "../errors.js";
+import { messageOf, UsageError } from "../errors.js";
 import { DAY, SECOND } from "../time.js";
-import { addressBits, parsePrefix } from "./address.js";
+import { parsePrefix } from "./address.js";
 import { listOfFile } from "./lists.js";
 import type { ListCopy } from "./ranges.js";
 
@@ -12,6 +12,8 @@ const DOWNLOAD_TIMEOUT_MS = 10 * SECOND;
 const MAX_LIST_BYTES = 10_000_000;
 /** No crawler owns more than this, and the verifier finds prefixes by their first octet or group. */
 const WIDEST_PREFIX = { ipv4: 8, ipv6: 16 };
+/** Notepad adds .txt to the name, and wget a number to each later download. */
+const LIST_FILE = /^[^.].*\.json(?:\.txt|\.\d+)?$/i;
 
 function canonicalPrefix(entry: { ipv4Prefix?: unknown; ipv6Prefix?: unknown } | null): string {
   const text = entry?.ipv4Prefix ?? entry?.ipv6Prefix;
@@ -75,7 +77,9 @@ function readListFile(path: string): ListCopy {
   try {
     return { list, origin: path, ...parseList(readFileSync(path), Math.floor(statSync(path).mtimeMs)) };
   } catch (error) {
-    throw new Failure(`cannot use the range list ${path}: ${messageOf(error)}; download it again, as it is published`);
+    throw new UsageError(
+      `cannot use the range list ${path}: ${messageOf(error)}; download it again, as it is published`,
+    );
   }
 }
 
@@ -85,7 +89,7 @@ export function readLists(path: string): ListCopy[] {
   if (stats === undefined) throw new UsageError(`there is no range list at ${path}; check the path`);
   if (!stats.isDirectory()) return [readListFile(path)];
   const files = readdirSync(path, { recursive: true, encoding: "utf8" }).filter(
-    (file) => /^[^.].*\.json$/i.test(basename(file)) && listOfFile(basename(file)),
+    (file) => LIST_FILE.test(basename(file)) && listOfFile(basename(file)),
   );
   if (files.length > 0) return files.sort().map((file) => readListFile(join(path, file)));
   throw new UsageError(`the folder ${path} holds no range list; they have names like common-crawlers.json`);
@@ -103,24 +107,4 @@ export async function downloadList(list: string, url: string, now: number): Prom
     chunks.push(chunk);
   }
   return { list, origin: publicUrl(url), ...parseList(Buffer.concat(chunks), now - (now % DAY)) };
-}
-
-function countAddresses(prefixes: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const prefix of prefixes.map(parsePrefix)) {
-    if (prefix === undefined) continue;
-    const [network, bits] = prefix;
-    counts.set(network.kind(), (counts.get(network.kind()) ?? 0) + 2 ** (addressBits(network) - bits));
-  }
-  return counts;
-}
-
-/**
- * A list's size as a share of an earlier one's, at most 1. It counts addresses, since the same ones can be written as
- * few prefixes or many, and weighs IPv4 and IPv6 alike.
- */
-export function relativeSize(prefixes: string[], earlier: string[]): number {
-  const counts = countAddresses(prefixes);
-  const shares = [...countAddresses(earlier)].map(([kind, count]) => Math.min(1, (counts.get(kind) ?? 0) / count));
-  return shares.reduce((sum, share) => sum + share, 0) / shares.length;
 }

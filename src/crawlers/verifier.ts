@@ -1,4 +1,5 @@
 import { type Address, cacheByAddress, contains, type Prefix, parseAddress, parsePrefix } from "./address.js";
+import { FETCHER_BLOCKS } from "./built-in.js";
 import { GOOGLE_LISTS, RANGE_LISTS } from "./lists.js";
 import type { Listing, Ranges } from "./ranges.js";
 
@@ -41,6 +42,13 @@ function createMatcher(listings: Listing[]): (address: Address) => Match | undef
     });
 }
 
+const matchFetcherBlock = createMatcher([{ prefixes: FETCHER_BLOCKS, until: Number.POSITIVE_INFINITY }]);
+
+/** Whether a list that is not at hand could hold this address. */
+function couldBeListed(address: Address, crawlerClass: string): boolean {
+  return crawlerClass !== "fetcher" || matchFetcherBlock(address) !== undefined;
+}
+
 export function createVerifier(ranges: Ranges): Verifier {
   const matchers = new Map<string, (address: Address) => Match | undefined>();
   const judges = new Map<string, (ip: string) => number | null>();
@@ -58,7 +66,8 @@ export function createVerifier(ranges: Ranges): Verifier {
       const address = parseAddress(ip);
       if (address === undefined) return null;
       const untils = lists.flatMap((list) => match(address, list)?.until ?? []);
-      return untils.length > 0 || allAtHand ? Math.max(...untils) : null;
+      if (untils.length === 0 && !allAtHand && couldBeListed(address, crawlerClass)) return null;
+      return Math.max(...untils);
     });
   }
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { addressBits, parsePrefix } from "../../src/crawlers/address.js";
 import { BUILT_IN_LISTS } from "../../src/crawlers/built-in.js";
-import { readLists, relativeSize } from "../../src/crawlers/range-files.js";
+import { mixUp, shrinkage } from "../../src/crawlers/plausible.js";
+import { readLists } from "../../src/crawlers/range-files.js";
 import { builtInRanges, rangesFrom } from "../../src/crawlers/ranges.js";
 import { createVerifier } from "../../src/crawlers/verifier.js";
 import { SHARED } from "../support/shared.js";
@@ -49,13 +50,25 @@ test("an old list adds the prefixes that have gone since", () => {
   expect(verifier.verifiedUntil(ip, "common")).toBe(Date.parse("2026-08-21T14:45:42Z"));
 });
 
-test.each(BUILT_IN_LISTS.filter(({ prefixes }) => prefixes.length > 20))(
-  "half of $list is too small",
-  ({ list, prefixes }) => {
-    const [published] = readLists(`${FOLDER}/${list}.json`);
-    const half = published.prefixes.length / 2;
-    expect(relativeSize(published.prefixes, prefixes)).toBe(1);
-    expect(relativeSize(published.prefixes.slice(0, half), prefixes)).toBeLessThan(0.6);
-    expect(relativeSize(published.prefixes.slice(half), prefixes)).toBeLessThan(0.6);
-  },
-);
+test("every published list is plausible, and neither half of one is", () => {
+  const copies = readLists(FOLDER);
+  const oldest = copies.filter(({ origin }) => origin.includes("2023"));
+  for (const copy of copies) {
+    expect([mixUp(copy), shrinkage(copy, oldest)], copy.origin).toEqual([undefined, undefined]);
+  }
+  // One wide prefix is most of the short list of agents.
+  for (const copy of copies.filter(({ prefixes }) => prefixes.length > 20)) {
+    const half = copy.prefixes.length >> 1;
+    for (const prefixes of [copy.prefixes.slice(0, half), copy.prefixes.slice(half)]) {
+      expect(shrinkage({ ...copy, prefixes }, copies), copy.origin).toContain("only");
+    }
+  }
+});
+
+test("no published fetcher is called an impostor for want of its list", () => {
+  const verifier = createVerifier(builtInRanges());
+  const [{ prefixes }] = readLists(`${FOLDER}/user-triggered-fetchers.json`);
+  expect(prefixes.filter((prefix) => verifier.verifiedUntil(prefix.split("/")[0], "fetcher") !== undefined)).toEqual(
+    [],
+  );
+});

@@ -15,6 +15,7 @@ import { openSite } from "../support/site.js";
 
 const NOW = Date.parse("2026-12-02T03:00:00Z");
 const GROWN = listJson("2026-12-01", [...builtInPrefixes(), "203.0.113.0/24"]);
+const SPECIAL = listJson("2026-12-01", builtInPrefixes("special-crawlers"));
 
 let store: Store;
 beforeEach(async () => {
@@ -50,7 +51,7 @@ test("downloads once a day, and never when offline", async () => {
   const first = await update({ offline: false });
   expect(first).toMatchObject({ changed: true, warnings: [] });
   expect(until(first, "203.0.113.9")).toBe(Infinity);
-  expect(until(first, "198.51.100.1", "fetcher")).toBe(-Infinity);
+  expect(until(first, "35.187.132.1", "fetcher")).toBe(-Infinity);
   await markJudged(store, first.ranges);
   expect(await update({ offline: false, now: NOW + 12 * HOUR })).toEqual({ ...first, changed: false });
   expect(asked).toHaveLength(5);
@@ -66,12 +67,16 @@ test("downloads once a day, and never when offline", async () => {
 });
 
 const everySecond = builtInPrefixes().filter((_, index) => index % 2 === 0);
+const thinned = builtInPrefixes().filter((prefix) => !prefix.startsWith("66.249.7"));
 
 test.each([
   ["empty", "", "empty"],
   ["HTML", "<!doctype html><title>Sign in</title>", "HTML"],
   ["half the bytes", GROWN.slice(0, GROWN.length / 2), "not complete JSON"],
-  ["half the prefixes", listJson("2026-12-01", everySecond), "the size of the list before it"],
+  ["half the prefixes", listJson("2026-12-01", everySecond), "of the list before it"],
+  ["short of many of its IPv4 addresses", listJson("2026-12-01", thinned), "of the list before it"],
+  ["as large, but elsewhere", GROWN.replaceAll("66.249.", "198.18."), "of the list before it"],
+  ["another of Google's lists", SPECIAL, "the addresses of special-crawlers"],
   ["without prefixes", listJson("2026-12-01", []), "prefixes"],
   ["the whole internet", listJson("2026-12-01", [...builtInPrefixes(), "0.0.0.0/0"]), "too wide"],
   ["endless", " ".repeat(11e6), "limit"],
@@ -108,6 +113,10 @@ test("files join the history by their own date, and are remembered", async () =>
   expect(await store.one("SELECT count(*) AS copies FROM range_copies")).toEqual({ copies: 2 });
 });
 
+test.each(["common-crawlers.json.1", "Common-Crawlers (2).JSON.txt"])("a folder's %s is read", async (name) => {
+  expect(until(await update({ sources: [join(save(name, GROWN), "..")] }), "203.0.113.9")).toBe(Infinity);
+});
+
 test("a small file is the user's word, and is used with a warning", async () => {
   const result = await update({ sources: [save("googlebot.json", listJson("2026-12-01", ["192.0.2.0/24"]))] });
   expect(until(result, "66.249.66.1")).toBe(Date.parse("2026-12-01"));
@@ -117,6 +126,7 @@ test("a small file is the user's word, and is used with a warning", async () => 
 test("a bad file is an error that names it, and nothing is stored", async () => {
   const good = save("googlebot.json", GROWN);
   await expect(update({ sources: [good, save("bingbot.json", "<html>")] })).rejects.toThrow(/bingbot.json: it is HTML/);
+  await expect(update({ sources: [save("googlebot.json", SPECIAL)] })).rejects.toThrow(/its published name/);
   await expect(update({ sources: [save("cloud.json", GROWN)] })).rejects.toThrow(/anyone can rent/);
   await expect(update({ sources: [save("list.json", GROWN)] })).rejects.toThrow(UsageError);
   await expect(update({ sources: [join(scratch(), "googlebot.json")] })).rejects.toThrow(/no range list at/);

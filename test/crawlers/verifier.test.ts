@@ -19,7 +19,9 @@ test.each([
   ["66.249.66.1", "special", -Infinity],
   ["66.249.80.1", "fetcher", Infinity],
   ["2001:4860:c::7f", "agent", Infinity],
-  ["203.0.113.9", "fetcher", undefined],
+  ["35.187.132.1", "fetcher", undefined],
+  ["203.0.113.9", "fetcher", -Infinity],
+  ["66.249.66.1", "fetcher", -Infinity],
   ["66.249.66.1", "bingbot", undefined],
   ["not an address", "common", undefined],
 ])("%s as a %s crawler verifies until %s", (ip, crawlerClass, until) => {
