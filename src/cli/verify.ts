@@ -33,7 +33,8 @@ async function verify(ip: string, flags: Flags): Promise<void> {
   });
   for (const warning of warnings) log.warn(warning);
 
-  const explanation = explainAddress(address, [...known, ...copies], flags.trustProxy ?? [], now);
+  const proxies = flags.trustProxy ?? config.sources.flatMap((source) => source.trustProxy ?? []);
+  const explanation = explainAddress(address, [...known, ...copies], proxies, now);
   const dns = flags.dns ? await lookUp(address, flags.dnsServer || undefined) : null;
   await print(addressOutput(explanation, dns), flags);
 }

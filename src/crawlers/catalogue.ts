@@ -93,6 +93,7 @@ const OTHERS = [...SEARCH_ENGINES, ...AI];
 
 function othersNamed(name: string): Known[] {
   const wanted = name.trim().toLowerCase();
+  if (["", "google", "googlebot"].includes(wanted)) return [];
   if (wanted === "all") return OTHERS;
   if (wanted === "ai") return AI;
   const found = OTHERS.filter(({ token }) => token === wanted);

@@ -60,7 +60,7 @@ function judgeHop(text: string, proxies: Prefix[]): Hop {
 export function createClientResolver(
   trustProxy: string[],
 ): (peer: string | null, forwardedFor: string | null) => Client {
-  const proxies = trustProxy.flatMap((entry) => entry.trim().split(/[\s,]+/)).flatMap(parseProxy);
+  const proxies = trustProxy.flatMap((entry) => entry.match(/[^\s,]+/g) ?? []).flatMap(parseProxy);
   // Behind a CDN few chains repeat, but their hops do.
   const hopOf = cacheByAddress((text) => judgeHop(text, proxies));
 

@@ -42,8 +42,10 @@ function describeListed(ip: string, { list, until }: Found, now: number): string
     : `${ip} is in ${list.name}. That is not Googlebot's list, so a request from here that claims to be Googlebot is spoofed.`;
 }
 
-function describeUnlisted(ip: string): string {
-  const summary = `${ip} is in none of the lists at hand, so a request from here that claims to be Googlebot is spoofed.`;
+function describeUnlisted(ip: string, [googlebots]: Explanation["lists"]): string {
+  const summary =
+    `${ip} is in none of the lists at hand, so a request from here that claims to be Googlebot is spoofed, ` +
+    `unless Google added it after ${googlebots?.created.slice(0, 10)}.`;
   if (createClientResolver(["cloudflare"])(ip, null).judgeable) return summary;
   return `${summary} It is one of Cloudflare's proxies: if your site is behind Cloudflare, add --trust-proxy cloudflare.`;
 }
@@ -69,7 +71,14 @@ export function explainAddress(address: Address, copies: ListCopy[], trustProxy:
     return match === undefined ? [] : [{ ...match, list }];
   }).sort((a, b) => b.until - a.until);
   if (found === undefined) {
-    return { ip, verification: "spoofed", googlebot: "spoofed", ...unlisted, summary: describeUnlisted(ip), lists };
+    return {
+      ip,
+      verification: "spoofed",
+      googlebot: "spoofed",
+      ...unlisted,
+      summary: describeUnlisted(ip, lists),
+      lists,
+    };
   }
   return {
     ip,

@@ -23,11 +23,13 @@ export function addressOutput(explanation: Explanation, dns: DnsResult | null): 
     ["Prefix", verdict.prefix ?? ""],
     ["Used by", crawlers.join(", ")],
   ];
+  const caveat = verdict.verification === verdict.googlebot ? "" : ", but not as Googlebot";
+  const heading = `${verdict.ip}: ${verdict.verification}${caveat}`;
   return {
     json: { ...explanation, dns },
     rows: [{ ...verdict, dns: dns?.state ?? null, dns_name: dns?.name ?? null }],
     blocks: [
-      { kind: "heading", level: 1, text: `${verdict.ip}: ${verdict.verification}`, tone: TONES[verdict.verification] },
+      { kind: "heading", level: 1, text: heading, tone: TONES[verdict.verification] },
       { kind: "text", text: verdict.summary },
       ...(verdict.prefix === null ? [] : [{ kind: "fields", fields } as const]),
       ...(dns === null ? [] : dnsBlocks(explanation, dns)),
