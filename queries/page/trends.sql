@@ -1,4 +1,4 @@
--- How did each row of the four breakdowns move from day to day?
+-- How did each row of the four breakdowns move from day to day, or hour to hour ($unit)?
 -- `place` is the host's position in the list $hosts, from 1. All other hosts are added up under 0.
 WITH labelled AS (
   SELECT
@@ -8,9 +8,9 @@ WITH labelled AS (
     unnest([response, file_type, googlebot_type, 'Discovery', 'Refresh']) AS label,
     unnest([requests, requests, requests, discoveries, requests - discoveries]) AS requests
   FROM crawl_days
-  WHERE day >= $first_day::DATE
+  WHERE day >= $first::TIMESTAMP
 )
-SELECT place, breakdown, label, day - $first_day::DATE AS day_index, sum(requests) AS requests
+SELECT place, breakdown, label, date_diff($unit::VARCHAR, $first::TIMESTAMP, day::TIMESTAMP) AS position, sum(requests) AS requests
 FROM labelled
 WHERE requests > 0
 GROUP BY ALL;

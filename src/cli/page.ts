@@ -6,6 +6,7 @@ import { renderPage } from "../render/page/document.js";
 import { diagnose } from "../reports/diagnosis/diagnose.js";
 import { readPage } from "../reports/page.js";
 import type { Report, Selection } from "../reports/report.js";
+import { select } from "../reports/selection.js";
 import type { Store } from "../store/store.js";
 
 interface Results {
@@ -22,6 +23,8 @@ export async function htmlReport(
   results: Results,
 ): Promise<string> {
   const { report, alerts = { at: null, alerts: [] } } = results;
+  // The caller may have selected something else since the report ran.
+  await select(store, selection, config);
   const findings = await diagnose(store);
-  return renderPage(composePage(await readPage(store, config, { selection, report, alerts, findings })));
+  return renderPage(composePage(await readPage(store, { selection, report, alerts, findings })));
 }

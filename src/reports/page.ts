@@ -1,20 +1,28 @@
 // Reads what the HTML report shows beyond the tables of Crawl Stats.
 import type { Alerts, Episode } from "../alerts/episode.js";
-import type { Config } from "../config/config.js";
 import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
-import { addDays, DAY } from "../time.js";
+import { DAY, HOUR, isoTime } from "../time.js";
+import { BREAKDOWN_TABLES } from "./crawl-stats.js";
 import type { Finding } from "./finding.js";
 import type { Report, Selection } from "./report.js";
-import { select } from "./selection.js";
 
 /** Hosts with charts and breakdowns of their own. */
-export const MAX_PAGE_HOSTS = 50;
+const MAX_PAGE_HOSTS = 50;
 /** Three years, at which a day is about a pixel wide. */
-export const MAX_CHART_DAYS = 1100;
+const MAX_CHART_DAYS = 1100;
+/** So few bars would show no trend, so such a period is drawn by the hour. */
+const MAX_HOURLY_DAYS = 3;
 export const URLS_PER_ROW = 25;
 
 const BREAKDOWNS = ["response", "file_type", "purpose", "googlebot_type"];
+
+/** What a bar spans, the gap in the logs that counts as one, and how much of a bar they may miss unremarked. */
+export const UNITS = {
+  day: { length: DAY, gapHours: 24, slackMinutes: 180 },
+  hour: { length: HOUR, gapHours: 6, slackMinutes: 20 },
+};
+export type Unit = keyof typeof UNITS;
 
 export interface PageSources {
   report: Report;
@@ -32,7 +40,7 @@ export interface SliceRow {
 }
 
 export interface TrendRow extends SliceRow {
-  day_index: number;
+  position: number;
   requests: number;
 }
 
@@ -46,22 +54,35 @@ export interface UrlRow extends SliceRow {
   last_crawl: string;
 }
 
-export interface PageData extends PageSources {
-  /** The days of the charts. */
-  days: string[];
-  /** The hosts that get a view, those with an open episode first. */
-  hosts: (string | null)[];
+/** The charts' steps, each named by its start on the clock of the report's zone, written as if that were UTC. */
+interface Timeline {
+  unit: Unit;
+  steps: string[];
+}
+
+interface Sums {
+  /** The table `daily` of Crawl Stats, by the timeline's unit. */
+  byStep: Row[];
   /** The tables of Crawl Stats with all hosts as one. */
   combined: Record<string, Row[]>;
   trends: TrendRow[];
-  urls: UrlRow[];
-  partDays: { host: string | null; day: string }[];
+  partSteps: { host: string | null; step: string }[];
 }
 
-function chartDays({ from, to }: Report): string[] {
-  if (from === null || to === null) return [];
-  const length = Math.min(MAX_CHART_DAYS, (Date.parse(to) - Date.parse(from)) / DAY + 1);
-  return Array.from({ length }, (_, index) => addDays(to, index + 1 - length));
+export interface PageData extends PageSources, Timeline, Sums {
+  /** The hosts that get a view, those with an open episode first. */
+  hosts: (string | null)[];
+  urls: UrlRow[];
+}
+
+function timelineOf({ from, to }: Report): Timeline {
+  if (from === null || to === null) return { unit: "day", steps: [] };
+  const end = Date.parse(to) + DAY;
+  const days = Math.min(MAX_CHART_DAYS, (end - Date.parse(from)) / DAY);
+  const unit = days > MAX_HOURLY_DAYS ? "day" : "hour";
+  const { length } = UNITS[unit];
+  const steps = Array.from({ length: (days * DAY) / length }, (_, index) => isoTime(end - days * DAY + index * length));
+  return { unit, steps };
 }
 
 function chooseHosts(totals: Row[], episodes: Episode[]): (string | null)[] {
@@ -70,33 +91,45 @@ function chooseHosts(totals: Row[], episodes: Episode[]): (string | null)[] {
   return busiestFirst.sort((a, b) => Number(troubled.has(b)) - Number(troubled.has(a))).slice(0, MAX_PAGE_HOSTS);
 }
 
-export async function readPage(
-  store: Store,
-  config: Pick<Config, "segments">,
-  sources: PageSources,
-): Promise<PageData> {
-  // Alerts and checks may have selected something else since the report ran.
-  await select(store, sources.selection, config);
-  const days = chartDays(sources.report);
-  const hosts = chooseHosts(sources.report.tables.totals ?? [], sources.alerts.alerts);
-  const parameters = { hosts: JSON.stringify(hosts), first_day: days[0] ?? null, limit: URLS_PER_ROW };
+async function readUrls(store: Store, hosts: string): Promise<UrlRow[]> {
   const urls: UrlRow[] = [];
   // One at a time, so that only one count for each URL is in memory.
   for (const breakdown of BREAKDOWNS) {
-    for (const row of await store.all<UrlRow>(query("page/urls"), { ...parameters, breakdown }))
-      urls.push({ ...row, breakdown });
+    const rows = await store.all<UrlRow>(query("page/urls"), { hosts, breakdown, limit: URLS_PER_ROW });
+    for (const row of rows) urls.push({ ...row, breakdown });
   }
-  await store.run(query("selection/keep-sums"));
+  return urls;
+}
+
+async function readSums(store: Store, report: Report, { unit, steps }: Timeline, hosts: string): Promise<Sums> {
+  const { gapHours, slackMinutes } = UNITS[unit];
+  const span = { unit, first: steps[0] ?? null, last: steps.at(-1) ?? null, timezone: report.timezone };
   try {
-    const trends = await store.all<TrendRow>(query("page/trends"), parameters);
-    const partDays = await store.all<PageData["partDays"][number]>(query("page/part-days"));
+    await store.run(query("selection/keep-sums"));
+    await store.run(query("page/keep-stretches"), { ...span, gap_hours: gapHours });
+    if (unit === "hour") await store.run(query("page/keep-hours"), span);
+    const sums: Sums = {
+      byStep: unit === "hour" ? await store.all(query("crawl-stats/daily")) : (report.tables.daily ?? []),
+      trends: await store.all(query("page/trends"), { ...span, hosts }),
+      partSteps: await store.all(query("page/part-steps"), { unit, slack_minutes: slackMinutes }),
+      combined: {},
+    };
     await store.run(query("page/merge-hosts"));
-    const combined: PageData["combined"] = {};
-    for (const name of ["totals", "daily", ...BREAKDOWNS.map((breakdown) => `by_${breakdown}`)]) {
-      combined[name] = await store.all(query(`crawl-stats/${name.replaceAll("_", "-")}`));
+    for (const name of ["totals", "daily", ...BREAKDOWN_TABLES]) {
+      sums.combined[name] = await store.all(query(`crawl-stats/${name.replaceAll("_", "-")}`));
     }
-    return { ...sources, days, hosts, combined, trends, urls, partDays };
+    return sums;
   } finally {
+    await store.run(query("page/drop-stretches"));
     await store.run(query("selection/drop-sums"));
   }
+}
+
+/** Reads from what `select` last chose, which must be what the report is about. */
+export async function readPage(store: Store, sources: PageSources): Promise<PageData> {
+  const { report, alerts } = sources;
+  const timeline = timelineOf(report);
+  const hosts = chooseHosts(report.tables.totals ?? [], alerts.alerts);
+  const urls = await readUrls(store, JSON.stringify(hosts));
+  return { ...sources, ...timeline, ...(await readSums(store, report, timeline, JSON.stringify(hosts))), hosts, urls };
 }

@@ -11,8 +11,8 @@ const wholeDay = (day: number) => ["00:10", "23:50"].map((clock) => ({ time: at(
 test("a day without logs is unknown, and a day with logs but no crawl is zero", async () => {
   const page = await pageOf([{ time: at(1), status: 500 }, { time: at(1) }, ...wholeDay(2), { time: at(4) }]);
   const [view] = page.views;
-  expect(page.days).toEqual(["2026-11-01", "2026-11-02", "2026-11-03", "2026-11-04"]);
-  expect(view.daily).toEqual({
+  expect(page.steps).toEqual([1, 2, 3, 4].map((day) => at(day, "00:00:00.000")));
+  expect(view.series).toEqual({
     requests: [2, 0, null, 1],
     errors: [1, 0, null, 0],
     bytes: [10_000, 0, null, 5000],
@@ -32,13 +32,32 @@ test("days on which the logs begin late or end early are marked", async () => {
     ...wholeDay(6),
     { time: at(6) },
   ]);
-  expect(page.views[0].partDays).toEqual([0, 2]);
+  expect(page.views[0].partSteps).toEqual([0, 2]);
+});
+
+test("a short period is drawn by the hour, on the report's clock", async () => {
+  // Kathmandu is 5:45 ahead, so these are 06:30, 06:59, 09:00 and, after a gap, 20:55.
+  const requests = [
+    { time: at(2, "00:45"), durationMs: 100 },
+    { time: at(2, "01:14"), durationMs: 300, status: 503 },
+    { time: at(2, "03:15") },
+    { time: at(2, "15:10") },
+  ];
+  const page = await pageOf(requests, { episodes: [episode()], selection: { timezone: "Asia/Kathmandu" } });
+  const [{ series, partSteps, totals }] = page.views;
+  const unknown = (hours: number) => Array(hours).fill(null);
+  expect(page.unit).toBe("hour");
+  expect(series.requests).toEqual([...unknown(6), 2, 0, 0, 1, ...unknown(10), 1, ...unknown(3)]);
+  expect([series.errors[6], series.avg_response_ms[6], totals.requests]).toEqual([1, 200, 4]);
+  expect(partSteps).toEqual([6, 9, 20]);
+  expect(page.issues[0].episode.span).toEqual([11.75, 17.75]);
 });
 
 test("all hosts together weigh response time by the requests that have one", async () => {
   const page = await pageOf([
     ...[100, 100, 100].map((durationMs) => ({ time: at(1), host: "a.example.com", url: "/a", durationMs })),
     ...[500, null].map((durationMs) => ({ time: at(1), host: null, url: "/b", durationMs })),
+    { time: at(4), visitor: true },
   ]);
   expect(page.views.map(({ name, totals }) => [name, totals.requests, totals.avg_response_ms])).toEqual([
     ["All hosts", 5, 200],
@@ -46,14 +65,19 @@ test("all hosts together weigh response time by the requests that have one", asy
     ["Unnamed site", 2, 500],
   ]);
   const [all, , unnamed] = page.views.map((view) => view.breakdowns.response[0]);
-  expect(all).toMatchObject({ trend: [5], urlCount: 2, urls: [{ host: "a.example.com", url: "/a" }, { url: "/b" }] });
-  expect(unnamed).toMatchObject({ trend: [2], urls: [{ url: "/b", requests: 2 }] });
+  expect(all).toMatchObject({
+    trend: [5, null, null, 0],
+    urlCount: 2,
+    urls: [{ host: "a.example.com", url: "/a" }, { url: "/b" }],
+  });
+  expect(unnamed).toMatchObject({ trend: [2, null, null, 0], urls: [{ url: "/b", requests: 2 }] });
 });
 
 test("a row lists its most requested URLs, counting only its own requests", async () => {
   const once = Array.from({ length: 30 }, (_, index) => ({ time: at(1), url: `/${index}`, status: 500 }));
   const often = [200, 200, 500, 502].map((status, hour) => ({ time: at(1, `0${hour}:00`), url: "/often", status }));
-  const { breakdowns } = (await pageOf([...often, ...once])).views[0];
+  const { breakdowns } = (await pageOf([...often, ...once], { selection: { from: "2026-11-01", to: "2026-11-04" } }))
+    .views[0];
   expect(breakdowns.response[0]).toMatchObject({ label: "Server error (5XX)", requests: 32, urlCount: 31 });
   expect(breakdowns.response[0].urls).toHaveLength(25);
   expect(breakdowns.response[0].urls[0]).toEqual({
@@ -63,14 +87,14 @@ test("a row lists its most requested URLs, counting only its own requests", asyn
     last_crawl: "2026-11-01 03:00 UTC",
   });
   expect(breakdowns.purpose).toMatchObject([
-    { label: "Discovery", trend: [31], urlCount: 31 },
-    { label: "Refresh", trend: [3], urls: [{ url: "/often", requests: 3 }] },
+    { label: "Discovery", trend: [31, null, null, null], urlCount: 31 },
+    { label: "Refresh", trend: [3, null, null, null], urls: [{ url: "/often", requests: 3 }] },
   ]);
 });
 
 test("episodes are placed by the report's clock, and those outside the period are dropped", async () => {
   const old = episode({ started: at(1, "01:00"), ended: at(1, "02:00") });
-  const page = await pageOf([{ time: at(1) }, { time: at(2) }, { time: at(3) }], {
+  const page = await pageOf([{ time: at(1) }, { time: at(2) }, { time: at(5) }], {
     episodes: [old, episode()],
     selection: { from: "2026-11-02", timezone: "Asia/Dhaka" },
   });
@@ -87,7 +111,8 @@ test("the most pressing comes first, and a host with an open episode always has 
   expect(page.issues.map(({ level }) => level)).toEqual(["critical", "warning", "recovered", "notice"]);
   expect(page.views).toHaveLength(51);
   expect(page.views[1].name).toBe("h9.example.com");
-  expect(page.views[0].breakdowns.response[0]).toMatchObject({ requests: 60, trend: [60], urlCount: 60 });
+  expect(page.views[0].breakdowns.response[0]).toMatchObject({ requests: 60, urlCount: 60 });
+  expect(page.views[0].breakdowns.response[0].trend[12]).toBe(60);
 });
 
 test.each([
@@ -107,8 +132,8 @@ test.each([
   ["a day without logs", [...week(100), null, ...week(100)], [], null],
   ["a first day in part", [...week(100), ...week(100)], [0], null],
   ["no crawl in the first week", [...week(0), ...week(5)], [], null],
-])("the change from week to week, with %s", (_, requests, partDays, expected) => {
-  expect(weeklyChange({ daily: { requests }, partDays })).toEqual(expected && expect.closeTo(expected));
+])("the change from week to week, with %s", (_, requests, partSteps, expected) => {
+  expect(weeklyChange({ series: { requests }, partSteps })).toEqual(expected && expect.closeTo(expected));
 });
 
 test("every check has a title in words", () => {

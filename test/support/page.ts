@@ -40,5 +40,5 @@ export async function pageOf(
   const chosen = { timezone: "UTC", ...selection };
   const report = await runReport(store, "crawl-stats", chosen, DEFAULT_CONFIG);
   const alerts = { at: report.to && `${report.to}T23:00:00.000Z`, alerts: episodes };
-  return composePage(await readPage(store, DEFAULT_CONFIG, { selection: chosen, report, alerts, findings }));
+  return composePage(await readPage(store, { selection: chosen, report, alerts, findings }));
 }

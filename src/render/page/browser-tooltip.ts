@@ -1,6 +1,6 @@
-// Picks a day in a stack of charts by pointer, touch or keys, and shows its tooltip.
+// Picks a day or hour in a stack of charts by pointer, touch or keys, and shows its tooltip.
 
-const KEY_STEPS: Record<string, number> = {
+const KEY_MOVES: Record<string, number> = {
   ArrowLeft: -1,
   ArrowRight: 1,
   PageUp: -7,
@@ -10,9 +10,9 @@ const KEY_STEPS: Record<string, number> = {
 };
 const MARGIN_PX = 14;
 
-export function watchCharts(days: number, describe: (day: number) => string): void {
+export function watchCharts(steps: number, describe: (step: number) => string): void {
   let active: Element | undefined;
-  let day = days - 1;
+  let step = steps - 1;
 
   function hide(): void {
     active?.classList.remove("picked");
@@ -21,15 +21,15 @@ export function watchCharts(days: number, describe: (day: number) => string): vo
 
   function show(stack: Element, plot: Element, wanted: number): void {
     const tip = stack.querySelector(".tooltip") as HTMLElement;
-    const next = Math.max(0, Math.min(days - 1, wanted));
-    // A screen reader speaks every change, so the same day is not written twice.
-    if (active !== stack || next !== day) tip.innerHTML = describe(next);
+    const next = Math.max(0, Math.min(steps - 1, wanted));
+    // A screen reader speaks every change, so the same step is not written twice.
+    if (active !== stack || next !== step) tip.innerHTML = describe(next);
     hide();
-    [active, day] = [stack, next];
+    [active, step] = [stack, next];
     stack.classList.add("picked");
-    for (const cursor of stack.querySelectorAll(".cursor")) cursor.setAttribute("x", String(day));
+    for (const cursor of stack.querySelectorAll(".cursor")) cursor.setAttribute("x", String(step));
     const [frame, area] = [stack.getBoundingClientRect(), plot.getBoundingClientRect()];
-    const x = area.left - frame.left + ((day + 0.5) / days) * area.width;
+    const x = area.left - frame.left + ((step + 0.5) / steps) * area.width;
     const left = x + MARGIN_PX + tip.offsetWidth < frame.width ? x + MARGIN_PX : x - MARGIN_PX - tip.offsetWidth;
     tip.style.left = `${Math.max(0, left)}px`;
     tip.style.top = `${area.top - frame.top}px`;
@@ -40,7 +40,7 @@ export function watchCharts(days: number, describe: (day: number) => string): vo
     const stack = plot?.closest(".stack");
     if (plot && stack) {
       const area = plot.getBoundingClientRect();
-      show(stack, plot, Math.floor(((clientX - area.left) / area.width) * days));
+      show(stack, plot, Math.floor(((clientX - area.left) / area.width) * steps));
     } else hide();
   }
 
@@ -50,10 +50,10 @@ export function watchCharts(days: number, describe: (day: number) => string): vo
   document.addEventListener("keydown", (event) => {
     const stack = document.activeElement?.closest(".stack");
     const plot = stack?.querySelector(".plot");
-    const step = KEY_STEPS[event.key];
+    const move = KEY_MOVES[event.key];
     if (event.key === "Escape") hide();
-    if (!stack || !plot || step === undefined) return;
+    if (!stack || !plot || move === undefined) return;
     event.preventDefault();
-    show(stack, plot, active === stack || !Number.isFinite(step) ? day + step : day);
+    show(stack, plot, active === stack || !Number.isFinite(move) ? step + move : step);
   });
 }

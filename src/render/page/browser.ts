@@ -70,7 +70,7 @@ hostSwitch?.addEventListener("change", () => {
 });
 addEventListener("hashchange", showView);
 showView();
-watchCharts(page.days.length, (index) =>
+watchCharts(page.steps.length, (index) =>
   view ? tooltip(page, view, index, panel.open ? slice : undefined).markup : "",
 );
 document.documentElement.classList.add("live");

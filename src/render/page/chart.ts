@@ -1,8 +1,8 @@
 // Charts as SVG whose positions are percentages, so that they fit any width and print without a script.
 
 import { type Html, html } from "../html.js";
-import type { Issue, Series } from "./model.js";
-import { dayAndMonth, fullDay, weekday } from "./words.js";
+import type { Issue, Page, Series } from "./model.js";
+import { clock, dayAndMonth, fullDay, weekday } from "./words.js";
 
 /** An episode, under the number that its card has. */
 export interface Mark {
@@ -21,16 +21,15 @@ export interface Chart {
 }
 
 /** What the charts in one stack share. */
-export interface Axis {
-  days: string[];
-  /** Whether a log covers each day. */
+export interface Axis extends Pick<Page, "unit" | "steps"> {
+  /** Whether a log covers each step. */
   covered: boolean[];
-  partDays: number[];
+  partSteps: number[];
   marks: Mark[];
 }
 
 const HEIGHT = 1000;
-const MAX_DAY_LABELS = 7;
+const MAX_LABELS = 8;
 const MAX_SPARK_BARS = 45;
 /** Numbers on marks closer than this share of the width would cover each other. */
 const MARK_SPACING = 0.03;
@@ -63,18 +62,23 @@ function bars(values: Series, top: number, keep: (index: number) => boolean = ()
   return values.map((value, index) => (value && keep(index) ? bar(value, index) : "")).join("");
 }
 
-/** Breaks at unknown days. Each run starts with a stroke of no length, so that a lone day shows as a dot. */
-function line(values: Series, top: number): string {
-  const point = (value: number, index: number): string => {
+/** Breaks at unknown steps. A known step between two of them is drawn as a dot: a stroke of no length. */
+function line(values: Series, top: number): Html {
+  const isKnown = (index: number): boolean => typeof values[index] === "number";
+  let [joined, lone] = ["", ""];
+  for (const [index, value] of values.entries()) {
+    if (value === null) continue;
     const place = `${index + 0.5} ${HEIGHT - Math.round((value / top) * HEIGHT)}`;
-    return (values[index - 1] ?? null) === null ? `M${place}h0` : `L${place}`;
-  };
-  return values.map((value, index) => (value === null ? "" : point(value, index))).join("");
+    if (isKnown(index - 1)) joined += `L${place}`;
+    else if (isKnown(index + 1)) joined += `M${place}`;
+    else lone += `M${place}h0`;
+  }
+  return html`<path class="line" d="${joined}"/><path class="line dots" d="${lone}"/>`;
 }
 
-function shapes({ values, shape, errors }: Chart, top: number, partDays: number[]): Html {
-  if (shape === "line") return html`<path class="line" d="${line(values, top)}"/>`;
-  const parts = new Set(partDays);
+function shapes({ values, shape, errors }: Chart, top: number, partSteps: number[]): Html {
+  if (shape === "line") return line(values, top);
+  const parts = new Set(partSteps);
   return html`<path class="bars" d="${bars(values, top, (index) => !parts.has(index))}"/><path class="bars part" d="${bars(values, top, (index) => parts.has(index))}"/>${errors && html`<path class="errors" d="${bars(errors, top)}"/>`}`;
 }
 
@@ -88,18 +92,18 @@ function gaps({ covered }: Axis): Html[] {
   });
 }
 
-function bands({ marks, days }: Axis): Html[] {
+function bands({ marks, steps }: Axis): Html[] {
   return marks.map(({ issue, span: [from, to] }) => {
-    const left = percent(from / days.length);
-    return html`<g class="band ${issue.level}"><rect x="${left}" width="${percent((to - from) / days.length)}" height="100%"/><line x1="${left}" x2="${left}" y1="-8" y2="100%"/></g>`;
+    const left = percent(from / steps.length);
+    return html`<g class="band ${issue.level}"><rect x="${left}" width="${percent((to - from) / steps.length)}" height="100%"/><line x1="${left}" x2="${left}" y1="-8" y2="100%"/></g>`;
   });
 }
 
 /** The episodes' numbers, for above the first chart. Where they crowd, the most pressing keep theirs. */
-export function flags({ marks, days }: Axis): Html {
+export function flags({ marks, steps }: Axis): Html {
   const placed: number[] = [];
   const shown = marks.flatMap(({ number, issue, span: [from] }) => {
-    const at = from / days.length;
+    const at = from / steps.length;
     if (placed.some((other) => Math.abs(other - at) < MARK_SPACING)) return [];
     placed.push(at);
     return html`<a class="flag ${issue.level}" href="#issue-${number}" aria-label="${number}: ${issue.title}"><title>${issue.title}</title><circle cx="${percent(at)}" cy="10" r="10"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
@@ -107,25 +111,28 @@ export function flags({ marks, days }: Axis): Html {
   return html`${shown.length > 0 && html`<svg class="flags">${shown}</svg>`}`;
 }
 
-export function dayLabels({ days }: Axis): Html {
-  const step = [1, 2, 7, 14, 28].find((size) => days.length / size <= MAX_DAY_LABELS) ?? Math.ceil(days.length / 5);
-  const first = step % 7 === 0 ? days.findIndex((day) => weekday(day) === "Mon") : 0;
-  const labels = days.flatMap((day, index) => {
-    if (index % step !== first) return [];
-    const at = percent((index + 0.5) / days.length);
-    return html`<g><line x1="${at}" x2="${at}" y2="4"/><text x="${at}" y="18" text-anchor="middle">${days.length > 300 ? fullDay(day) : dayAndMonth(day)}</text></g>`;
+/** Labels fall on Mondays, or on round hours. */
+export function stepLabels({ unit, steps }: Axis): Html {
+  const sizes = unit === "hour" ? [3, 6, 12] : [1, 2, 7, 14, 28];
+  const every = sizes.find((size) => steps.length / size <= MAX_LABELS) ?? Math.ceil(steps.length / 5);
+  const first = every % 7 === 0 ? steps.findIndex((day) => weekday(day) === "Mon") : 0;
+  const labels = steps.flatMap((step, index) => {
+    if (index % every !== first) return [];
+    const at = percent((index + 0.5) / steps.length);
+    const text = clock(step) !== "00:00" ? clock(step) : steps.length > 300 ? fullDay(step) : dayAndMonth(step);
+    return html`<g><line x1="${at}" x2="${at}" y2="4"/><text x="${at}" y="18" text-anchor="middle">${text}</text></g>`;
   });
-  return html`<svg class="day-labels" aria-hidden="true">${labels}</svg>`;
+  return html`<svg class="step-labels" aria-hidden="true">${labels}</svg>`;
 }
 
 export function plot(chart: Chart, axis: Axis): Html {
-  const steps = ticks(highest(chart.values), chart.tall ? 5 : 3);
-  const top = steps.at(-1) ?? 1;
-  const grid = steps.map((value) => {
+  const levels = ticks(highest(chart.values), chart.tall ? 5 : 3);
+  const top = levels.at(-1) ?? 1;
+  const grid = levels.map((value) => {
     const y = percent(1 - value / top);
     return html`<line class="grid" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y}" dy="4" text-anchor="end">${value === 0 ? 0 : chart.format(value).replace(".0 ", " ")}</text>`;
   });
-  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${gaps(axis)}${grid}${bands(axis)}<svg viewBox="0 0 ${axis.days.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partDays)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
+  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${gaps(axis)}${grid}${bands(axis)}<svg viewBox="0 0 ${axis.steps.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partSteps)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
 }
 
 /** A chart without axes. */
@@ -134,7 +141,7 @@ export function sketch(values: Series, errors: Series = []): Html {
   return html`<svg class="sketch" aria-hidden="true" viewBox="0 0 ${values.length} ${HEIGHT}" preserveAspectRatio="none"><path class="bars" d="${bars(values, top)}"/><path class="errors" d="${bars(errors, top)}"/></svg>`;
 }
 
-/** A trend small enough for a table's row. In a long period, a bar is the mean of several days with logs. */
+/** A trend small enough for a table's row. In a long period, a bar is the mean of several steps with logs. */
 export function sparkline(values: Series): Html {
   if (values.length < 3) return html``;
   const size = Math.ceil(values.length / MAX_SPARK_BARS);

@@ -10,13 +10,18 @@ import { checkTitle } from "./meanings.js";
 import { BREAKDOWNS, type Breakdown, FAILED_LABEL, type Series, type Slice, type Totals, type View } from "./model.js";
 import { capitalised, siteName } from "./words.js";
 
-/** A day of all hosts together is partial when hosts with this share of the requests lack logs for some or all of it. */
+/** A step of all hosts together is partial when hosts with this share of the requests lack logs for some or all of it. */
 const PARTIAL_SHARE = 0.1;
 
 /** Where a view's figures come from. `place` is a host's, as in the queries; without one it is all hosts. */
 interface Scope {
   place?: number;
   rowsOf(table: string): Row[];
+}
+
+/** A day and a time can name the same step. */
+function startOf(step: unknown): number {
+  return Date.parse(String(step));
 }
 
 function rounded(value: Row[string] | undefined): number | null {
@@ -37,8 +42,9 @@ function slices(data: PageData, { place, rowsOf }: Scope, breakdown: Breakdown, 
   const [trends, allUrls] = [data.trends.filter(inScope), data.urls.filter(inScope)];
   return rowsOf(`by_${breakdown}`).map((row) => {
     const trend: Series = requests.map((value) => (value === null ? null : 0));
-    for (const day of trends)
-      if (day.label === row.label) trend[day.day_index] = (trend[day.day_index] ?? 0) + day.requests;
+    for (const step of trends.filter(({ label }) => label === row.label)) {
+      trend[step.position] = (trend[step.position] ?? 0) + step.requests;
+    }
     const urls = allUrls.filter(({ label }) => label === row.label);
     const countByPlace = new Map(urls.map((url) => [url.place, url.url_count]));
     return {
@@ -65,16 +71,16 @@ function purposeNote(totals: Row[]): string {
   return `With under ${PURPOSE_HISTORY_DAYS} days of logs${hosts}, Discovery only means “first seen in these logs”.`;
 }
 
-function figures(data: PageData, scope: Scope): Omit<View, "name" | "combined" | "partDays" | "status" | "checks"> {
-  const byDay = new Map(scope.rowsOf("daily").map((row) => [row.day, row]));
-  const series = (column: string): Series => data.days.map((day) => rounded(byDay.get(day)?.[column]));
+function figures(data: PageData, scope: Scope): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks"> {
+  const byStep = new Map(scope.rowsOf("daily").map((row) => [startOf(row.day), row]));
+  const series = (column: string): Series => data.steps.map((step) => rounded(byStep.get(startOf(step))?.[column]));
   const requests = series("requests");
   const breakdowns = {} as View["breakdowns"];
   for (const breakdown of BREAKDOWNS) breakdowns[breakdown] = slices(data, scope, breakdown, requests);
   const failed = breakdowns.file_type.find(({ label }) => label === FAILED_LABEL);
   return {
     totals: totalsOf(scope.rowsOf("totals")[0]),
-    daily: {
+    series: {
       requests,
       bytes: series("bytes"),
       avg_response_ms: series("avg_response_ms"),
@@ -105,13 +111,14 @@ function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
 }
 
 function hostView(data: PageData, host: string | null, index: number): View {
-  const rowsOf = (table: string): Row[] => (data.report.tables[table] ?? []).filter((row) => row.host === host);
-  const partDays = data.partDays.filter((row) => row.host === host).map(({ day }) => data.days.indexOf(day));
+  const tables: Record<string, Row[]> = { ...data.report.tables, daily: data.byStep };
+  const rowsOf = (table: string): Row[] => (tables[table] ?? []).filter((row) => row.host === host);
+  const partSteps = data.partSteps.filter((row) => row.host === host).map(({ step }) => data.steps.indexOf(step));
   return {
     name: siteName(host),
     combined: false,
     ...figures(data, { place: index + 1, rowsOf }),
-    partDays: partDays.filter((position) => position >= 0),
+    partSteps: partSteps.filter((position) => position >= 0),
     checks: checkRows(
       data.findings.filter((finding) => finding.host === host),
       false,
@@ -124,13 +131,13 @@ function hostView(data: PageData, host: string | null, index: number): View {
   };
 }
 
-function combinedPartDays({ report, days, partDays }: PageData, all: number): number[] {
+function combinedPartSteps({ report, steps, byStep, partSteps }: PageData, all: number): number[] {
   const shares = new Map(report.tables.totals?.map(({ host, requests }) => [host, Number(requests) / all]));
-  const covered = new Map<unknown, number>();
-  const add = (day: unknown, share: number): unknown => covered.set(day, (covered.get(day) ?? 0) + share);
-  for (const { host, day } of report.tables.daily ?? []) add(day, shares.get(host) ?? 0);
-  for (const { host, day } of partDays) add(day, -(shares.get(host) ?? 0));
-  return days.flatMap((day, position) => ((covered.get(day) ?? 1) < 1 - PARTIAL_SHARE ? [position] : []));
+  const covered = new Map<number, number>();
+  const add = (start: number, share: number): unknown => covered.set(start, (covered.get(start) ?? 0) + share);
+  for (const { host, day } of byStep) add(startOf(day), shares.get(host) ?? 0);
+  for (const { host, step } of partSteps) add(startOf(step), -(shares.get(host) ?? 0));
+  return steps.flatMap((step, position) => ((covered.get(startOf(step)) ?? 1) < 1 - PARTIAL_SHARE ? [position] : []));
 }
 
 function combinedView(data: PageData): View {
@@ -142,7 +149,7 @@ function combinedView(data: PageData): View {
     name: "All hosts",
     combined: true,
     ...shown,
-    partDays: combinedPartDays(data, shown.totals.requests),
+    partSteps: combinedPartSteps(data, shown.totals.requests),
     status: [],
     checks: checkRows(data.findings, true),
   };

@@ -2,7 +2,7 @@
 import type { Episode } from "../../alerts/episode.js";
 import type { Finding } from "../../reports/finding.js";
 import { filterNotes } from "../../reports/notes.js";
-import type { PageData } from "../../reports/page.js";
+import { type PageData, UNITS } from "../../reports/page.js";
 import type { Row } from "../../store/store.js";
 import { DAY, toWallClock } from "../../time.js";
 import { countOf } from "../../wording.js";
@@ -13,21 +13,18 @@ import { capitalised, siteName } from "./words.js";
 
 const RANKS: Issue["level"][] = ["critical", "warning", "recovered", "notice"];
 
-/** A time on the clock of the report's zone, as days from the start of `day`. */
-function daysFrom(day: string, time: string, timezone: string): number {
-  return (toWallClock(Date.parse(time), timezone) - Date.parse(day)) / DAY;
-}
-
-function episodeIssues({ report: { from, to, timezone }, selection, alerts, days }: PageData): Issue[] {
+function episodeIssues({ report: { from, to, timezone }, selection, alerts, steps, unit }: PageData): Issue[] {
+  const onClock = (time: string): number => toWallClock(Date.parse(time), timezone);
   const end = ({ ended, started }: Episode): string => ended ?? alerts.at ?? started;
   // One that is still open matters whatever the period.
   const inPeriod = (episode: Episode): boolean =>
     episode.state === "open" ||
     (from !== null &&
       to !== null &&
-      daysFrom(from, end(episode), timezone) >= 0 &&
-      daysFrom(to, episode.started, timezone) < 1);
-  const place = (time: string): number => (days[0] === undefined ? -1 : daysFrom(days[0], time, timezone));
+      onClock(end(episode)) >= Date.parse(from) &&
+      onClock(episode.started) < Date.parse(to) + DAY);
+  const place = (time: string): number =>
+    steps[0] === undefined ? -1 : (onClock(time) - Date.parse(steps[0])) / UNITS[unit].length;
   const newestFirst = alerts.alerts
     .filter((episode) => episode.host === (selection.host ?? episode.host) && inPeriod(episode))
     .sort((a, b) => b.started.localeCompare(a.started));
@@ -70,9 +67,9 @@ function hostRows({ report: { tables } }: PageData): Row[] {
   return [...rows.values()];
 }
 
-function omissions({ report, days }: PageData): string[] {
-  if (days[0] === undefined || days[0] === report.from) return [];
-  return [`The charts show only the newest ${countOf(days.length, "day")}; the totals count the whole period.`];
+function omissions({ report, steps }: PageData): string[] {
+  if (steps[0]?.startsWith(report.from ?? "") ?? true) return [];
+  return [`The charts show only the newest ${countOf(steps.length, "day")}; the totals count the whole period.`];
 }
 
 export function composePage(data: PageData): Page {
@@ -82,7 +79,8 @@ export function composePage(data: PageData): Page {
   const [filter = null] = filterNotes(data.selection);
   return {
     period: from === null || to === null ? null : { from, to },
-    days: data.days,
+    unit: data.unit,
+    steps: data.steps,
     timezone,
     judgedAt: data.alerts.at,
     filter: filter && `${filter} Episodes are judged on the whole host.`,

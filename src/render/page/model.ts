@@ -1,8 +1,9 @@
 // What the HTML report shows. It is plain data, because it travels inside the page to be drawn there again.
 import type { Episode } from "../../alerts/episode.js";
+import type { Unit } from "../../reports/page.js";
 import type { Row } from "../../store/store.js";
 
-/** One value for each day of the page. Null is unknown: no log covers the day, or the log lacks the field. */
+/** One value for each step of the charts. Null is unknown: no log covers the step, or the log lacks the field. */
 export type Series = (number | null)[];
 
 export interface Totals {
@@ -41,9 +42,9 @@ export interface View {
   /** True for the view that adds up all hosts. */
   combined: boolean;
   totals: Totals;
-  daily: Record<keyof Totals | "errors", Series>;
-  /** The days that the logs cover only in part, as positions in the series. */
-  partDays: number[];
+  series: Record<keyof Totals | "errors", Series>;
+  /** The steps that the logs cover only in part, as positions in the series. */
+  partSteps: number[];
   status: HostStatus[];
   breakdowns: Record<Breakdown, Slice[]>;
   /** How far Discovery can be trusted. */
@@ -65,7 +66,7 @@ export interface Issue {
   evidence: Row[];
   sql: string | null;
   episode?: Pick<Episode, "started" | "ended" | "requests" | "urls" | "risks" | "timeline"> & {
-    /** Its place on the charts, in days from the start of the first. */
+    /** Its place on the charts, in steps from the start of the first. */
     span: [from: number, to: number];
   };
 }
@@ -73,8 +74,10 @@ export interface Issue {
 export interface Page {
   /** The period of the figures. Null when there is no data. */
   period: { from: string; to: string } | null;
-  /** The days of the charts. */
-  days: string[];
+  /** What one step of the charts spans. */
+  unit: Unit;
+  /** When each step starts on the clock of `timezone`, in ISO 8601 as if that were UTC. */
+  steps: string[];
   timezone: string;
   /** The moment at which episodes were judged. */
   judgedAt: string | null;

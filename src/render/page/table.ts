@@ -15,9 +15,8 @@ interface Table {
   cells?: Record<string, (text: string, index: number) => HtmlValue>;
 }
 
-/** Columns that hold a stranger's text, which may be long and have no spaces. */
-const LONG_TEXT = /url|path|agent|host|location|referer|example|summary|reason/;
-
+/** A column with a longer text than this may wrap, at any character, since a URL has no spaces. */
+const UNWRAPPED_LENGTH = 36;
 const UNSCROLLED_ROWS = 25;
 
 /** A table that the page's script can sort and download: a cell keeps its exact value where its text is rounded. */
@@ -25,7 +24,7 @@ export function table({ name, rows, titles = {}, cells = {} }: Table): Html {
   const names = columnsOf(rows);
   const shown = toCells({ kind: "table", rows, columns: names });
   const kinds = shown.columns.map(({ numeric }, at) =>
-    numeric ? "number" : LONG_TEXT.test(names[at] ?? "") ? "long" : "word",
+    numeric ? "number" : shown.rows.some((texts) => (texts[at]?.length ?? 0) > UNWRAPPED_LENGTH) ? "long" : "word",
   );
   const head = names.map(
     (column, at) =>

@@ -6,7 +6,7 @@ import { attention } from "./attention.js";
 import { breakdowns } from "./breakdowns.js";
 import type { Page, View } from "./model.js";
 import { table, tableCard } from "./table.js";
-import { crawlCharts, notes } from "./trends.js";
+import { crawlCharts } from "./trends.js";
 import { hashOf } from "./words.js";
 
 const METHOD = [
@@ -65,9 +65,8 @@ function failingUrls({ failing }: View): Html {
   return html`<section><h2>Failing URLs</h2>${card}</section>`;
 }
 
-function about(page: Page, view?: View): Html {
+function about(page: Page, { checks }: View): Html {
   const list = (items: string[]): Html => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
-  const checks = view?.checks ?? [];
   return html`<section class="about"><h2>About these figures</h2>
 ${list(METHOD)}
 ${page.leftOut.length > 0 && html`<h3>Left out of this page</h3>${list(page.leftOut)}`}
@@ -75,10 +74,10 @@ ${checks.length > 0 && html`<details class="screen"><summary>Checks that found n
 }
 
 export function viewBody(page: Page, view?: View): Html {
-  const figures = view && [
-    crawlCharts(page, view),
-    view.combined ? hosts(page) : hostStatus(view),
-    view.totals.requests > 0 && [breakdowns(view), failingUrls(view)],
-  ];
-  return html`${attention(page, view)}${figures ?? notes(page)}${about(page, view)}`;
+  if (!view || !page.views.some(({ totals }) => totals.requests > 0)) {
+    // With no crawl to draw, the notes say why.
+    return html`${attention(page, view)}${page.notes.map((note) => html`<p class="card reason">${note}</p>`)}`;
+  }
+  return html`${attention(page, view)}${crawlCharts(page, view)}${view.combined ? hosts(page) : hostStatus(view)}
+${view.totals.requests > 0 && [breakdowns(view), failingUrls(view)]}${about(page, view)}`;
 }

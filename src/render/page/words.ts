@@ -3,7 +3,7 @@ import type { Page, View } from "./model.js";
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-/** "2 Nov", from YYYY-MM-DD. */
+/** "2 Nov", from an ISO day or time. */
 export function dayAndMonth(day: string): string {
   return `${Number(day.slice(8, 10))} ${MONTHS[Number(day.slice(5, 7)) - 1]}`;
 }
@@ -11,6 +11,11 @@ export function dayAndMonth(day: string): string {
 /** "2 Nov 2026". */
 export function fullDay(day: string): string {
   return `${dayAndMonth(day)} ${day.slice(0, 4)}`;
+}
+
+/** "14:00", from an ISO time. */
+export function clock(time: string): string {
+  return time.slice(11, 16);
 }
 
 /** "Mon". */

@@ -1,0 +1,2 @@
+-- Undoes keep-stretches.sql.
+DROP TABLE IF EXISTS temp.main.stretches;
