@@ -47,7 +47,7 @@ CREATE TABLE request_rows (
   location VARCHAR,
   bytes BIGINT,
   duration_ms INTEGER,
-  request_key BIGINT,              -- a hash of layer, request id, second and URL
+  request_key BIGINT,              -- a hash of host, URL, layer and request id
   duplicate BOOLEAN NOT NULL,      -- a repeated delivery; flagged, not deleted, in case the first one is forgotten
   counted BOOLEAN NOT NULL         -- belongs in the crawl view
 );

@@ -3,7 +3,7 @@
 CREATE OR REPLACE TEMP TABLE offered AS
 SELECT row_id::BIGINT AS row_id, log_id, line_offset::BIGINT AS line_offset, line_hash::UINTEGER AS line_hash, hash(options) AS options
 FROM (
-  SELECT unnest(COLUMNS(['row_id', 'read_id', 'line_offset', 'line_hash'])) FROM staged_batches
+  SELECT row_id, read_id, line_offset, line_hash FROM staged_rows()
   UNION ALL BY NAME
   SELECT unnest(from_json($unkept, '[{"read_id": "DOUBLE", "line_offset": "DOUBLE", "line_hash": "DOUBLE"}]'), recursive := true)
 )

@@ -1,12 +1,5 @@
 -- The working tables of one ingest, and the next free row id.
 
--- One row per batch, with a list or a newline-joined text for each column.
-CREATE OR REPLACE TEMP TABLE staged_batches (
-  row_id DOUBLE[], read_id DOUBLE[], line_offset DOUBLE[], line_hash DOUBLE[], time DOUBLE[], kind DOUBLE[],
-  verdict DOUBLE[], url_high DOUBLE[], url_low DOUBLE[], bytes DOUBLE[], duration_ms DOUBLE[], request_key DOUBLE[],
-  ip VARCHAR, path VARCHAR, query VARCHAR, referer VARCHAR, location VARCHAR
-);
-
 -- Staged rows whose lines are stored already.
 CREATE OR REPLACE TEMP TABLE already_stored (row_id BIGINT);
 

@@ -1,6 +1,7 @@
 // What the main thread and the scanning threads say to each other.
 import type { ReadOptions } from "../config/config.js";
 import type { Layout } from "../formats/entry.js";
+import type { Block } from "../store/feed.js";
 
 /** A line longer than this is not parsed. Servers refuse request lines and headers of a sixtieth of it. */
 export const MAX_LINE_BYTES = 1024 * 1024;
@@ -37,29 +38,35 @@ export interface PieceToScan extends Piece {
   listUnkept: boolean;
 }
 
-export const NUMBER_COLUMNS = [
-  "read_id",
-  "line_offset",
-  "line_hash",
-  "time",
-  "kind",
-  "verdict",
-  "url_high",
-  "url_low",
-  "bytes",
-  "duration_ms",
-  "request_key",
-] as const;
+/** The most rows that DuckDB takes at a time. */
+export const BLOCK_ROWS = 2048;
 
-export const TEXT_COLUMNS = ["ip", "path", "query", "referer", "location"] as const;
+/** A scanned row. NULL is -1 in a number, 0 in a key, and an empty text. */
+export const ROW_SHAPE = {
+  read_id: "INTEGER",
+  line_offset: "DOUBLE",
+  line_hash: "DOUBLE",
+  time: "DOUBLE",
+  /** Indexes the batch's `kinds`. */
+  kind: "INTEGER",
+  verdict: "INTEGER",
+  url_key: "BIGINT",
+  request_key: "BIGINT",
+  bytes: "DOUBLE",
+  duration_ms: "INTEGER",
+  ip: "VARCHAR",
+  path: "VARCHAR",
+  query: "VARCHAR",
+  referer: "VARCHAR",
+  location: "VARCHAR",
+} as const;
 
-/** Requests by column, in forms that cross threads and enter DuckDB without touching each value. */
+export type RowBlock = Block<typeof ROW_SHAPE>;
+
+/** Requests by column, in a form that crosses threads and enters DuckDB without each value being touched. */
 export interface Batch {
   rows: number;
-  /** NUMBER_COLUMNS one after the other. -1 is NULL, and `kind` indexes `kinds`. */
-  numbers: Float64Array<ArrayBuffer>;
-  /** TEXT_COLUMNS, each joined by newlines. The empty string is NULL. */
-  texts: string[];
+  blocks: RowBlock[];
   /** Each a `Kind` as JSON. */
   kinds: string[];
 }

@@ -4,7 +4,7 @@ import { identifyCrawler } from "../../src/crawlers/catalogue.js";
 import { builtInRanges } from "../../src/crawlers/ranges.js";
 import { createParser, detectLayout } from "../../src/formats/detect.js";
 import type { Layout } from "../../src/formats/entry.js";
-import { NUMBER_COLUMNS, type PieceToScan, TEXT_COLUMNS } from "../../src/ingest/piece.js";
+import type { PieceToScan } from "../../src/ingest/piece.js";
 import { Scanner } from "../../src/ingest/scan/scanner.js";
 import { splitStream } from "../../src/ingest/split-stream.js";
 import { line } from "../support/logs.js";
@@ -39,10 +39,13 @@ async function readFast(text: string, layout: Layout, chunkSizes: number[]) {
   for await (const piece of splitStream(chunks(), layout.headerPrefix)) {
     pieces.push({ ...piece, readId: 1, reading: JSON.stringify({ options: {}, layout }), listUnkept: false });
   }
-  const { rows, numbers, texts } = scanner.scan(pieces).batch;
-  const paths = texts[TEXT_COLUMNS.indexOf("path")].split("\n");
-  const number = (name, row) => numbers[NUMBER_COLUMNS.indexOf(name) * rows + row];
-  return Array.from({ length: rows }, (_, row) => [number("line_offset", row), number("time", row), paths[row]]);
+  return scanner.scan(pieces).batch.blocks.flatMap(({ rows, columns: { line_offset, time, path } }) =>
+    Array.from({ length: rows }, (_, row) => [
+      line_offset[row],
+      time[row],
+      Buffer.from(path.bytes.subarray(path.marks[row], path.marks[row + 1])).toString(),
+    ]),
+  );
 }
 
 const agent = fc.constantFrom(

@@ -1,8 +1,8 @@
-import { appendToTemporary, type BulkRow } from "../../store/columns.js";
+import { type Block, Feed } from "../../store/feed.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import type { Read, Stamp } from "../ledger.js";
-import { type Batch, NUMBER_COLUMNS, type Scanned, type Span } from "../piece.js";
+import { BLOCK_ROWS, ROW_SHAPE, type Scanned, type Span } from "../piece.js";
 import { MAX_GAP_MS, mergeSpans } from "../spans.js";
 import { KindIds } from "./kind-ids.js";
 import { type NewRows, prepareToLoad, settle } from "./settle.js";
@@ -33,18 +33,20 @@ export interface Loaded extends Rejections {
   tooManyHosts: boolean;
 }
 
-function column({ numbers, rows }: Batch, name: (typeof NUMBER_COLUMNS)[number]): Float64Array<ArrayBuffer> {
-  const start = NUMBER_COLUMNS.indexOf(name) * rows;
-  return numbers.subarray(start, start + rows);
+const STAGED_SHAPE = { row_id: "DOUBLE", ...ROW_SHAPE } as const;
+type Staged = typeof STAGED_SHAPE;
+
+/** A database keeps its table functions until it is closed, so one serves every ingest. */
+const feeds = new WeakMap<Store, Feed<Staged>>();
+
+function feedOf(store: Store): Feed<Staged> {
+  const feed = feeds.get(store) ?? new Feed(store, "staged_rows", STAGED_SHAPE);
+  feeds.set(store, feed);
+  return feed;
 }
 
-function widen(span: Span | undefined, times: Iterable<number>): Span {
-  let [started, ended] = span ?? [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const time of times) {
-    if (time < started) started = time;
-    if (time > ended) ended = time;
-  }
-  return [started, ended];
+function widen(span: Span | undefined, [started, ended]: Span): Span {
+  return span === undefined ? [started, ended] : [Math.min(span[0], started), Math.max(span[1], ended)];
 }
 
 /** Writes scanned rows, and commits them together with the record of what was read. */
@@ -54,6 +56,7 @@ export class Loader {
 
   private constructor(
     private readonly store: Store,
+    private readonly feed: Feed<Staged>,
     private kinds: KindIds,
     private nextRowId: number,
   ) {
@@ -61,12 +64,12 @@ export class Loader {
   }
 
   static async create(store: Store): Promise<Loader> {
-    return new Loader(store, await KindIds.load(store), await prepareToLoad(store));
+    return new Loader(store, feedOf(store), await KindIds.load(store), await prepareToLoad(store));
   }
 
   /** Adds what was scanned in these reads to the transaction, leaving out the lines that are stored already. */
   async add(reads: Read[], scans: Scanned[]): Promise<void> {
-    const { store } = this;
+    const { store, feed } = this;
     const open = await this.begin();
     for (const read of reads) open.reads.set(read.read_id, read);
     for (const { readId, spans } of scans.flatMap((scan) => scan.pieces)) {
@@ -76,13 +79,13 @@ export class Loader {
     await store.run(query("ingest/record-reads"), { reads: JSON.stringify([...latest.values()]) });
 
     const openLines: OpenLine[] = [];
-    const staged = scans.filter(({ batch }) => batch.rows > 0).map((scan) => this.stage(scan, open, openLines));
+    feed.blocks = scans.flatMap((scan) => this.stage(scan, open, openLines));
     await this.kinds.save(store);
-    await appendToTemporary(store, "staged_batches", staged);
     if (reads.some((read) => read.seenBefore)) {
       await store.run(query("ingest/match-stored"), { unkept: JSON.stringify(scans.flatMap((scan) => scan.unkept)) });
     }
-    if (staged.length > 0) await store.run(query("ingest/add-rows"));
+    if (feed.blocks.length > 0) await store.run(query("ingest/add-rows"));
+    feed.blocks = [];
     await this.insert("add-open-lines", "lines", openLines);
     const rejected = scans.flatMap((scan) => scan.rejected);
     open.rejected += await this.insert("add-rejected", "lines", rejected);
@@ -144,27 +147,32 @@ export class Loader {
   }
 
   /** Numbers a batch's rows and kinds, which only this thread can do. */
-  private stage({ batch, pieces }: Scanned, open: Uncommitted, openLines: OpenLine[]): BulkRow {
-    const rowIds = new Float64Array(batch.rows);
-    const kinds = column(batch, "kind");
-    const kindIds = batch.kinds.map((kind) => this.kinds.idOf(kind));
-    for (let row = 0; row < batch.rows; row++) {
-      rowIds[row] = this.nextRowId + row;
-      kinds[row] = kindIds[kinds[row] ?? 0] ?? 0;
-    }
-    const times = column(batch, "time");
-    open.times = widen(open.times, times);
-    open.haveRequestIds ||= column(batch, "request_key").some((key) => key >= 0);
-
+  private stage({ batch, pieces }: Scanned, open: Uncommitted, openLines: OpenLine[]): Block<Staged>[] {
     let row = 0;
     for (const { readId, rows, openLine } of pieces) {
       if (openLine) {
+        const time = batch.blocks[Math.floor(row / BLOCK_ROWS)]?.columns.time[row % BLOCK_ROWS] ?? 0;
         const names_log = open.reads.get(readId)?.namedByOpenLine === true;
-        openLines.push({ row_id: this.nextRowId + row, time: times[row] ?? 0, length: openLine, names_log });
+        openLines.push({ row_id: this.nextRowId + row, time, length: openLine, names_log });
       }
       row += rows;
     }
-    this.nextRowId += batch.rows;
-    return [rowIds, ...NUMBER_COLUMNS.map((name) => column(batch, name)), ...batch.texts];
+
+    const kindIds = batch.kinds.map((kind) => this.kinds.idOf(kind));
+    return batch.blocks.map(({ rows, columns }) => {
+      const row_id = new Float64Array(rows);
+      const { kind, time } = columns;
+      let [started, ended] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+      for (let row = 0; row < rows; row++) {
+        row_id[row] = this.nextRowId + row;
+        kind[row] = kindIds[kind[row] ?? 0] ?? 0;
+        started = Math.min(started, time[row] ?? started);
+        ended = Math.max(ended, time[row] ?? ended);
+      }
+      this.nextRowId += rows;
+      open.times = widen(open.times, [started, ended]);
+      open.haveRequestIds ||= new Int32Array(columns.request_key.buffer).some((half) => half !== 0);
+      return { rows, columns: { row_id, ...columns } };
+    });
   }
 }

@@ -1,25 +1,35 @@
 import type { Entry } from "../../formats/entry.js";
-import { SECOND } from "../../time.js";
 import { type Judgement, VERDICT } from "../judge.js";
 import { TextHash } from "../keys.js";
-import { type Batch, type LineKey, NUMBER_COLUMNS } from "../piece.js";
+import { type Batch, BLOCK_ROWS, type LineKey, type RowBlock } from "../piece.js";
 import { KindCache, type Origin } from "./kinds.js";
-
-const WIDTH = NUMBER_COLUMNS.length;
+import { TextColumn } from "./text-column.js";
 
 /** Collects requests into batches, one after another. */
 export class BatchBuilder {
   rows = 0;
-  /** Row by row until `finish`. */
-  private numbers = new Float64Array(1024 * WIDTH);
-  private ips: string[] = [];
-  private paths: string[] = [];
-  private queries: string[] = [];
-  private referers: string[] = [];
-  private locations: string[] = [];
-  private kinds = new Map<string, number>();
+  private blocks: RowBlock[] = [];
+  private readonly kinds = new Map<string, number>();
   private readonly kindCache = new KindCache();
   private readonly hash = new TextHash();
+
+  // The block being filled.
+  private filled = 0;
+  private readonly hosts = new Array<string>(BLOCK_ROWS).fill("");
+  private readonly readIds = new Int32Array(BLOCK_ROWS);
+  private readonly lineOffsets = new Float64Array(BLOCK_ROWS);
+  private readonly lineHashes = new Float64Array(BLOCK_ROWS);
+  private readonly times = new Float64Array(BLOCK_ROWS);
+  private readonly kindIndexes = new Int32Array(BLOCK_ROWS);
+  private readonly verdicts = new Int32Array(BLOCK_ROWS);
+  private readonly bytes = new Float64Array(BLOCK_ROWS);
+  private readonly durations = new Int32Array(BLOCK_ROWS);
+  private readonly ips = new TextColumn();
+  private readonly paths = new TextColumn();
+  private readonly queries = new TextColumn();
+  private readonly referers = new TextColumn();
+  private readonly locations = new TextColumn();
+  private readonly requestIds = new TextColumn();
 
   add(key: LineKey, origin: Origin, entry: Entry, path: string, { agent, ip, verdict }: Judgement): void {
     const kind = this.kindCache.kindOf(origin, entry, path, agent, verdict === VERDICT.verified);
@@ -28,65 +38,74 @@ export class BatchBuilder {
       kindIndex = this.kinds.size;
       this.kinds.set(kind, kindIndex);
     }
-
-    const at = this.rows++ * WIDTH;
-    if (at === this.numbers.length) {
-      const larger = new Float64Array(at * 2);
-      larger.set(this.numbers);
-      this.numbers = larger;
-    }
-    const { numbers, hash } = this;
-    hash
-      .reset()
-      .add(entry.host ?? origin.host ?? "")
-      .add(path)
-      .add(entry.query ?? "");
-    numbers[at] = key.read_id;
-    numbers[at + 1] = key.line_offset;
-    numbers[at + 2] = key.line_hash;
-    numbers[at + 3] = entry.time;
-    numbers[at + 4] = kindIndex;
-    numbers[at + 5] = verdict;
-    numbers[at + 6] = hash.high;
-    numbers[at + 7] = hash.low >>> 0;
-    numbers[at + 8] = entry.bytes ?? -1;
-    numbers[at + 9] = entry.durationMs ?? -1;
-    // Whole seconds, because CloudFront can log one request in two formats, only one of them with milliseconds.
-    numbers[at + 10] =
-      entry.requestId === null
-        ? -1
-        : hash
-            .add(origin.layer)
-            .add(entry.requestId)
-            .add(String(Math.floor(entry.time / SECOND))).key53;
-
-    this.ips.push(ip ?? "");
-    this.paths.push(path);
-    this.queries.push(entry.query ?? "");
-    this.referers.push(entry.referer ?? "");
-    this.locations.push(entry.location ?? "");
+    const row = this.filled;
+    this.readIds[row] = key.read_id;
+    this.lineOffsets[row] = key.line_offset;
+    this.lineHashes[row] = key.line_hash;
+    this.times[row] = entry.time;
+    this.kindIndexes[row] = kindIndex;
+    this.verdicts[row] = verdict;
+    this.bytes[row] = entry.bytes ?? -1;
+    this.durations[row] = entry.durationMs ?? -1;
+    this.hosts[row] = entry.host ?? origin.host ?? "";
+    this.ips.set(row, ip);
+    this.paths.set(row, path);
+    this.queries.set(row, entry.query);
+    this.referers.set(row, entry.referer ?? null);
+    this.locations.set(row, entry.location);
+    // A CDN passes its id on to the origin, whose row is no second delivery.
+    this.requestIds.set(row, entry.requestId === null ? null : origin.layer + entry.requestId);
+    this.rows++;
+    if (++this.filled === BLOCK_ROWS) this.closeBlock();
   }
 
   finish(): Batch {
-    const { rows, numbers } = this;
-    const columns = new Float64Array(rows * WIDTH);
-    for (let row = 0; row < rows; row++) {
-      for (let column = 0; column < WIDTH; column++) columns[column * rows + row] = numbers[row * WIDTH + column] ?? 0;
-    }
-    const texts = [this.ips, this.paths, this.queries, this.referers, this.locations].map(joinColumn);
-    const batch = { rows, numbers: columns, texts, kinds: [...this.kinds.keys()] };
+    if (this.filled > 0) this.closeBlock();
+    const batch = { rows: this.rows, blocks: this.blocks, kinds: [...this.kinds.keys()] };
     this.rows = 0;
+    this.blocks = [];
     this.kinds.clear();
     return batch;
   }
-}
 
-function joinColumn(values: string[]): string {
-  // A parser should never let a newline through, but one that did would shift every later row.
-  const clean = values.some((value) => value.includes("\n"))
-    ? values.map((value) => value.replaceAll("\n", "%0A"))
-    : values;
-  const text = clean.join("\n");
-  values.length = 0;
-  return text;
+  private keys(): Pick<RowBlock["columns"], "url_key" | "request_key"> {
+    const { filled, hash, hosts, requestIds } = this;
+    const urlKeys = new Int32Array(filled * 2);
+    const requestKeys = new Int32Array(filled * 2);
+    const hostHash = new TextHash();
+    for (let row = 0; row < filled; row++) {
+      const host = hosts[row] ?? "";
+      if (row === 0 || host !== hosts[row - 1]) hostHash.reset().add(host, 0, host.length);
+      this.paths.addTo(hash.reset(hostHash), row);
+      this.queries.addTo(hash, row);
+      hash.writeTo(urlKeys, row);
+      if (!requestIds.has(row)) continue;
+      requestIds.addTo(hash, row);
+      hash.writeTo(requestKeys, row);
+    }
+    requestIds.clear();
+    return { url_key: new BigInt64Array(urlKeys.buffer), request_key: new BigInt64Array(requestKeys.buffer) };
+  }
+
+  private closeBlock(): void {
+    const rows = this.filled;
+    const columns = {
+      ...this.keys(),
+      read_id: this.readIds.slice(0, rows),
+      line_offset: this.lineOffsets.slice(0, rows),
+      line_hash: this.lineHashes.slice(0, rows),
+      time: this.times.slice(0, rows),
+      kind: this.kindIndexes.slice(0, rows),
+      verdict: this.verdicts.slice(0, rows),
+      bytes: this.bytes.slice(0, rows),
+      duration_ms: this.durations.slice(0, rows),
+      ip: this.ips.take(rows),
+      path: this.paths.take(rows),
+      query: this.queries.take(rows),
+      referer: this.referers.take(rows),
+      location: this.locations.take(rows),
+    };
+    this.blocks.push({ rows, columns });
+    this.filled = 0;
+  }
 }

@@ -20,5 +20,6 @@ const scanner = new Scanner(workerData as Ranges);
 parentPort?.on("message", ({ pieces, buffer }: Task) => {
   const scanned = scanner.scan(pieces);
   const answer: Answer = { scanned, buffer };
-  parentPort?.postMessage(answer, [scanned.batch.numbers.buffer, ...(buffer === undefined ? [] : [buffer])]);
+  const columns = scanned.batch.blocks.flatMap((block) => Object.values(block.columns)).flatMap((values) => "marks" in values ? [values.bytes.buffer, values.marks.buffer] : [values.buffer]);
+  parentPort?.postMessage(answer, buffer === undefined ? columns : [...columns, buffer]);
 });
