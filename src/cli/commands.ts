@@ -8,6 +8,7 @@ export interface CommandModule {
 /** Every command, in the order of the help. Only the one that is called gets loaded. */
 export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   // The main job
+  run: ["load the logs, print Crawl Stats and alerts, and send what is due", () => import("./run.js")],
   // Reading logs
   ingest: ["load what is new in the logs", () => import("./ingest.js")],
   inspect: ["show how a log is read and what it lacks; stores nothing", () => import("./inspect.js")],
@@ -25,5 +26,6 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   export: ["write the views as Parquet, by day, to a folder or bucket", () => import("./export.js")],
   // Running unattended
   init: ["write a commented crawlwatch.yaml", () => import("./init.js")],
+  schedule: ["stay up and run on the configured schedule", () => import("./schedule.js")],
   status: ["show the state of the sources, the runs and the outbox", () => import("./status.js")],
 };

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import type { Alerts } from "../alerts/episode.js";
 import { UsageError } from "../errors.js";
 import type { Delivery, Post } from "../notify/deliver.js";
+import { spareOutbox } from "../notify/outbox.js";
 import { readSecrets } from "../notify/secrets.js";
 import type { Block, Output } from "../render/output.js";
 import type { Store } from "../store/store.js";
@@ -32,7 +33,7 @@ export function postOf({ config }: Context, options: Pick<Post, "dryRun" | "sign
   return config.email || secrets.webhookUrl ? { config, secrets, ...options } : undefined;
 }
 
-function requirePost(context: Context, { dryRun }: SendFlags): Post {
+export function requirePost(context: Context, { dryRun }: SendFlags): Post {
   const post = postOf(context, { dryRun });
   if (post) return post;
   throw new UsageError(
@@ -49,6 +50,17 @@ export function logDeliveries(deliveries: Delivery[], post: Post, { log }: Conte
   }
   for (const problem of problems) log.error(problem);
   return problems;
+}
+
+/** Tells of a run that could not finish, without the database. */
+export async function sendFailure(
+  context: Context,
+  post: Post,
+  problem: string,
+  outbox = spareOutbox(context.config.db),
+): Promise<void> {
+  const { deliverFailure } = await import("../notify/deliver.js");
+  logDeliveries(await deliverFailure(outbox, post, problem, Date.now()), post, context);
 }
 
 /** Adds the messages of a dry run to a command's result. */
