@@ -1,5 +1,6 @@
 // The HTML report, for `report` and `run`.
 import type { Alerts } from "../alerts/episode.js";
+import { findAlerts } from "../alerts/find.js";
 import type { Config } from "../config/config.js";
 import { composePage } from "../render/page/compose.js";
 import { renderPage } from "../render/page/document.js";
@@ -8,23 +9,30 @@ import { readPage } from "../reports/page.js";
 import type { Report, Selection } from "../reports/report.js";
 import { select } from "../reports/selection.js";
 import type { Store } from "../store/store.js";
+import { createJoin, type JoinFlags } from "./joins.js";
+import { log } from "./log.js";
 
-interface Results {
+interface Sources {
   /** Crawl Stats for the selection. */
   report: Report;
   /** Spares finding the episodes again, when the caller has them. */
   alerts?: Alerts;
+  /** Default: the sitemaps and robots.txt of the configuration. */
+  joins?: JoinFlags;
 }
 
 export async function htmlReport(
   store: Store,
   config: Config,
   selection: Selection,
-  results: Results,
+  sources: Sources,
 ): Promise<string> {
-  const { report, alerts = { at: null, alerts: [] } } = results;
+  const { host } = selection;
+  const alerts = sources.alerts ?? (await findAlerts(store, { config, host }));
   // The caller may have selected something else since the report ran.
   await select(store, selection, config);
+  const joinNotes = await createJoin({ config, log }, sources.joins ?? {})(store, { host });
+  const report = { ...sources.report, notes: [...new Set([...sources.report.notes, ...joinNotes])] };
   const findings = await diagnose(store);
   return renderPage(composePage(await readPage(store, { selection, report, alerts, findings })));
 }

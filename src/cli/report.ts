@@ -34,16 +34,15 @@ async function report(name: string, flags: ReportFlags): Promise<void> {
     return print({ json: rows, rows, blocks: [{ kind: "table", rows }] }, flags);
   }
   const selection = toSelection(flags, config);
-  const join = createJoin(context, flags);
   if (name === CRAWL_STATS && flags.table === undefined && outputFormat(flags) === "html") {
     const { htmlReport } = await import("./page.js");
     const page = await context.withStore("read", async (store) => {
       const report = await runReport(store, name, selection, config);
-      report.notes.push(...(await join(store, { host: selection.host })));
-      return htmlReport(store, config, selection, { report });
+      return htmlReport(store, config, selection, { report, joins: flags });
     });
     return emit([page], flags.out);
   }
+  const join = createJoin(context, flags);
   const whole = await context.withStore("read", async (store) => {
     const report = await runReport(store, name, selection, config, { ...flags, join });
     return name === CRAWL_STATS ? withSummaries(store, report, join, flags) : report;

@@ -5,20 +5,28 @@ import type { Block } from "./output.js";
 import { printable, printableLines } from "./text.js";
 
 const STYLE = trustedHtml(`
-:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
-body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
+:root { color-scheme: light dark; font: 15px/1.5 Inter, system-ui, sans-serif; font-variant-ligatures: none }
+body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; background: light-dark(#fff, #11151b); color: light-dark(#1b2330, #e5e9f0) }
+h1, h2, h3 { margin-bottom: .5rem; font-weight: 600; line-height: 1.3; overflow-wrap: anywhere }
+h1 { font-size: 1.75rem }
+h2 { margin-top: 2rem; padding-top: 1.25rem; border-top: 1px solid #8884; font-size: 1.2rem }
+h3 { margin-top: 1.5rem; font-size: 1rem }
 p, dd, pre { white-space: pre-wrap; overflow-wrap: anywhere }
-pre { padding: .75rem; background: #8881 }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: .25rem 1rem }
+p, dd { max-width: 90ch }
+pre { padding: .75rem; border-radius: 6px; background: #8881; font-size: .85rem }
+dl { display: grid; grid-template-columns: fit-content(30%) 1fr; gap: .35rem 1.25rem }
 dd { margin: 0 }
-.table { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { max-width: 40rem; padding: .25rem .75rem; border-bottom: 1px solid #8884; text-align: left; overflow-wrap: break-word }
-.number { text-align: right; white-space: nowrap }
-dt, .quiet { opacity: .7 }
-.good { color: light-dark(#137333, #81c995) }
-.warning { color: light-dark(#a05a00, #fdd663) }
-.critical { color: light-dark(#c5221f, #f28b82) }
+.table { margin: .75rem 0; overflow-x: auto }
+table { border-collapse: collapse; font-size: .93rem }
+th, td { max-width: 40rem; padding: .35rem 1.5rem .35rem 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top; overflow-wrap: break-word }
+th { font-size: .8rem; font-weight: 500; vertical-align: bottom }
+.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
+dt, th, .quiet { color: light-dark(#5b6676, #9ba7b7) }
+.good { color: light-dark(#1d6f44, #6cc794) }
+.warning { color: light-dark(#965200, #f0b35a) }
+.critical { color: light-dark(#bf2c25, #ff8f87) }
+@media (max-width: 600px) { dl { display: block } dt { margin-top: .5rem } table { width: max-content } }
+@media print { :root { color-scheme: light; font-size: 11px } .table { overflow: visible } }
 `);
 
 export const TABLE_END = html`</tbody></table></div>\n`;
