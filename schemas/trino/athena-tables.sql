@@ -1,0 +1,35 @@
+-- tables.sql for Athena, which defines tables in Hive's dialect. This file has not been run on Athena.
+-- Partition projection finds new days by itself; start its range at your first day.
+
+CREATE EXTERNAL TABLE IF NOT EXISTS requests (
+  ts timestamp, source string, layer string, host string, ip string, verification string, crawler string,
+  user_agent string, referer string, method string, scheme string, path string, query string, protocol string,
+  status int, timeout boolean, bytes bigint, duration_ms int, content_type string, location string,
+  cache_status string, origin_status int, edge_action string, outcome string, response string,
+  file_type string, googlebot_type string
+)
+PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/requests/'
+TBLPROPERTIES (
+  'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
+  'projection.day.range' = '2020-01-01,NOW'
+);
+
+CREATE EXTERNAL TABLE IF NOT EXISTS crawl (
+  ts timestamp, source string, layer string, host string, ip string, verification string, crawler string,
+  user_agent string, referer string, method string, scheme string, path string, query string, protocol string,
+  status int, timeout boolean, bytes bigint, duration_ms int, content_type string, location string,
+  cache_status string, origin_status int, edge_action string, outcome string, response string,
+  file_type string, googlebot_type string, url string, purpose string
+)
+PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/crawl/'
+TBLPROPERTIES (
+  'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
+  'projection.day.range' = '2020-01-01,NOW'
+);
+
+CREATE EXTERNAL TABLE IF NOT EXISTS covered_days (host string)
+PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/covered_days/'
+TBLPROPERTIES (
+  'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
+  'projection.day.range' = '2020-01-01,NOW'
+);
