@@ -5,3 +5,6 @@ DROP TABLE IF EXISTS alert_slots;
 DROP TABLE IF EXISTS alert_urls;
 DROP TABLE IF EXISTS alert_troubles;
 DROP TABLE IF EXISTS alert_marks;
+DROP TABLE IF EXISTS alert_robots;
+DROP TABLE IF EXISTS alert_resized;
+DROP TABLE IF EXISTS alert_spells;

@@ -72,3 +72,6 @@ SELECT
 FROM alert_rows
 GROUP BY 1, 2
 ORDER BY 1, 2;
+
+CREATE OR REPLACE TEMP TABLE alert_robots AS
+SELECT host_id, time, status, answer, is_failure, has_body, bytes FROM alert_rows WHERE is_robots;

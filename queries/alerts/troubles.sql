@@ -3,7 +3,8 @@
 CREATE OR REPLACE TEMP TABLE alert_bad AS
 SELECT
   kind_id, time, url_key, is_indexing,
-  is_indexing AND regexp_matches(host_id || ' ' || url, getvariable('alert_key_urls')::VARCHAR) AS is_key
+  CASE WHEN is_indexing AND regexp_matches(host_id || ' ' || url, getvariable('alert_key_urls')::VARCHAR) THEN url END
+    AS key_url
 FROM alert_rows
 WHERE NOT is_good;
 
@@ -30,7 +31,7 @@ followed AS (
 )
 SELECT
   host_id, answer::ENUM('server-error', 'rate-limited', 'timeout', 'refused', 'gone', 'redirect') AS answer,
-  time, url_key, status, is_googlebot, is_failure, followed.is_indexing, is_key, healed,
+  time, url_key, status, is_googlebot, is_failure, followed.is_indexing, key_url, healed,
   followed.is_indexing AND coalesce(first_good < time, false) AS used_to_answer
 FROM followed
 JOIN alert_kinds USING (kind_id)

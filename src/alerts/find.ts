@@ -4,7 +4,7 @@ import type { Store } from "../store/store.js";
 import { isoTime } from "../time.js";
 import type { Alerts, Episode } from "./episode.js";
 import { toEpisode } from "./incident.js";
-import { failureSpikes } from "./rules/failures.js";
+import { judge } from "./judge.js";
 import { type Logs, loadSites } from "./site.js";
 
 export interface AlertOptions {
@@ -25,7 +25,7 @@ export async function findAlerts(store: Store, options: AlertOptions): Promise<A
   if (at === null) return { at, alerts: [] };
   const alerts: Episode[] = [];
   for await (const site of loadSites(store, options, logs, at)) {
-    for (const incident of await failureSpikes(site)) alerts.push(toEpisode(site, incident));
+    for (const incident of await judge(site)) alerts.push(toEpisode(site, incident));
   }
   alerts.sort((a, b) => urgency(b) - urgency(a) || Date.parse(b.started) - Date.parse(a.started));
   return { at: isoTime(at), alerts };

@@ -8,12 +8,13 @@ import { SLOT } from "./spikes.js";
 import { between, sum } from "./statistics.js";
 
 const TIMELINE_STEPS = 24;
+const MAX_EXAMPLES = 10;
 
 /** The affected requests. Times are epoch milliseconds. */
 export interface Evidence extends Pick<Episode, "requests" | "urls" | "examples"> {
   started: number;
   last: number;
-  /** By slot, in order. */
+  /** In order. */
   affected: { time: number; requests: number }[];
 }
 
@@ -28,8 +29,17 @@ export interface Incident
   subject?: string;
   /** The rules that could report the same requests on a larger scale. */
   partOf?: RuleName[];
+  /** Whether a maintenance window can excuse it. */
+  isOutage?: boolean;
   /** What to add to that larger incident's story. */
   aside?: string;
+}
+
+/** The evidence of a few requests whose times are at hand. */
+export function evidenceOf(times: number[], urls: string[]): Evidence {
+  const affected = times.toSorted((a, b) => a - b).map((time) => ({ time, requests: 1 }));
+  const [started = 0, last = 0] = [affected[0]?.time, affected.at(-1)?.time];
+  return { started, last, requests: times.length, urls: urls.length, examples: urls.slice(0, MAX_EXAMPLES), affected };
 }
 
 function timelineOf(site: Site, incident: Incident): Episode["timeline"] {

@@ -25,8 +25,9 @@ export async function loadPoints(
   const marked = new Map(rows.map((row) => [row.time, row]));
   return site.slots.map((slot) => {
     const { bad, googlebot, urls } = marked.get(slot.time) ?? UNMARKED;
-    const other = Math.max(0, slot.googlebot - slot.good - googlebot);
-    return { time: slot.time, total: slot[among], bad, good: slot.googlebot - googlebot - other, other, urls };
+    // An error page under 200 is among the slot's good answers too.
+    const good = Math.min(slot.good, slot.googlebot - googlebot);
+    return { time: slot.time, total: slot[among], bad, good, other: slot.googlebot - googlebot - good, urls };
   });
 }
 
@@ -38,15 +39,13 @@ export interface SignalEvidence extends Evidence {
 }
 
 /** The URLs that a spike hit, and their requests up to the time `through`. */
-export async function loadEvidence(
+export function loadEvidence(
   site: Site,
   signal: string,
   { from, until }: Pick<Spike, "from" | "until">,
   through = until,
 ): Promise<SignalEvidence> {
-  const [evidence] = await site.ask<SignalEvidence>("evidence", { signal, from, until, through });
-  if (evidence === undefined) throw new Error("the query gave no row");
-  return evidence;
+  return site.askOne("evidence", { signal, from, until, through });
 }
 
 /** "503", or "502 or 503": the statuses that are more than strays. */

@@ -3,6 +3,7 @@ import { type Config, type HostConfig, hostConfig } from "../config/config.js";
 import { query } from "../store/queries.js";
 import type { Parameters, Store } from "../store/store.js";
 import { formatTime } from "../wording.js";
+import { thresholdsOf } from "./catalogue.js";
 import { ignoredPattern, keyUrlPattern, patternForHosts } from "./patterns.js";
 
 /** Five minutes in which Google came. */
@@ -41,6 +42,8 @@ export interface Site {
   marks: Map<string, number>;
   /** Runs a file in queries/alerts for this host. */
   ask<T>(name: string, parameters?: Parameters): Promise<T[]>;
+  /** The same for a query that always gives one row. */
+  askOne<T>(name: string, parameters?: Parameters): Promise<T>;
   /** A time in the configured zone. */
   when(time: number): string;
 }
@@ -83,6 +86,8 @@ export async function* loadSites(
       key_urls: patternForHosts(settings.map(keyUrlPattern)),
     });
     await store.run(query("alerts/troubles"));
+    const change = Math.min(1, ...settings.map((own) => thresholdsOf("error-page-200", own).change));
+    await store.run(query("alerts/resized"), { change });
     const signals = await store.all<{ hostId: number; signal: string; marks: number }>(query("alerts/signals"));
     for (const [id, host] of hosts.entries()) {
       const ask = <T>(name: string, parameters?: Parameters): Promise<T[]> =>
@@ -96,6 +101,7 @@ export async function* loadSites(
         feeds: feeds.filter((feed) => feed.host === host),
         marks: new Map(signals.filter(({ hostId }) => hostId === id).map(({ signal, marks }) => [signal, marks])),
         ask,
+        askOne: (name, parameters) => store.one(query(`alerts/${name}`), { host_id: id, ...parameters }),
         when: (time) => formatTime(time, config.timezone),
       };
     }

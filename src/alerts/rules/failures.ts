@@ -70,6 +70,7 @@ async function findFailures(site: Site, rule: FailureRule): Promise<Incident[]> 
         `${formatShare(share)} of Google's requests while it lasted.${who}`,
       action: (ended === null ? OPEN_ACTIONS : PAST_ACTIONS)[rule],
       sql: selectRequests(site, evidence, [`outcome = '${signal}'`], ["duration_ms"]),
+      isOutage: true,
       partOf: FAILURE_RULES,
       aside: `Besides, ${extentOf(evidence)} got ${answer}.`,
     };

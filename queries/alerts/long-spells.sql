@@ -1,0 +1,20 @@
+-- Gives the spells in which a URL failed $failures times running over $length milliseconds, outside the JSON list of
+-- spikes, and marks their requests as the signal `persistent`.
+CREATE OR REPLACE TEMP TABLE alert_spells AS
+WITH spikes AS (
+  SELECT unnest(from_json($spikes, '[{"started": "BIGINT", "last": "BIGINT"}]'), recursive := true)
+)
+SELECT url_key, healed, min(time) AS started, max(time) AS last
+FROM alert_troubles
+ANTI JOIN spikes ON time BETWEEN started AND last
+WHERE host_id = $host_id AND is_failure AND is_indexing
+GROUP BY url_key, healed
+HAVING count(*) >= $failures AND max(time) - min(time) >= $length;
+
+INSERT INTO alert_marks
+SELECT host_id, 'persistent', time, url_key, status, true, spells.healed, time = started
+FROM alert_troubles
+JOIN alert_spells AS spells USING (url_key)
+WHERE is_failure AND is_indexing AND time BETWEEN started AND last;
+
+SELECT started, last, healed FROM alert_spells ORDER BY started, url_key;

@@ -1,0 +1,79 @@
+// Spikes in which pages stop answering well. Google asks for a lost page less and less, so a falling share proves
+// nothing: such a spike is over only when its own URLs answer well again.
+import { DAY } from "../time.js";
+import { countOf, formatCount } from "../wording.js";
+import { loadEvidence, type SignalEvidence } from "./signals.js";
+import type { Site } from "./site.js";
+import { MERGE_GAP, type Point, RECOVERY, type Spike, shareOf } from "./spikes.js";
+
+/** Google finds a broken section bit by bit. Waves this close together are one incident, unless it was mended. */
+const WAVE_GAP = 7 * DAY;
+/** When nearly everything was hit, any page that answers well shows the fix. */
+const SITE_WIDE = 0.8;
+/** Pages that have been gone or moved for this long are no longer news, so their episode is not listed. */
+export const SETTLED = 90 * DAY;
+
+interface Healing {
+  urls: number;
+  healed: number;
+  relapsed: number;
+  lastBeforeFix: number | null;
+  lastHealed: number | null;
+}
+
+export interface Loss extends SignalEvidence {
+  ended: number | null;
+  share: number;
+  /** The end of the time in which its URLs turned. */
+  until: number;
+  /** What Google has seen of a fix, as a sentence with a space before it. */
+  progress: string;
+}
+
+/** The time before which the spike's bad answers lie, if it is over. */
+function mendedBy(site: Site, spike: Spike, healing: Healing, isSiteWide: boolean): number | undefined {
+  const { urls, healed, relapsed, lastBeforeFix } = healing;
+  const through = Math.max(spike.until, (lastBeforeFix ?? 0) + 1);
+  if (isSiteWide && spike.recovered) return spike.until;
+  const isEnough = healed >= Math.max(Math.min(5, urls / 2), urls / 10) && healed > 2 * relapsed;
+  const hasStopped = spike.recovered || healed === urls;
+  return isEnough && hasStopped && site.at - through >= RECOVERY ? through : undefined;
+}
+
+/** `countsRepeats` says whether the points hold every bad answer, and so can show that the whole site is back. */
+export async function followLosses(
+  site: Site,
+  signal: string,
+  points: Point[],
+  spikes: Spike[],
+  countsRepeats = false,
+): Promise<Loss[]> {
+  const found: { spike: Spike; healing: Healing; through?: number }[] = [];
+  for (let spike of spikes) {
+    const previous = found.at(-1);
+    const isUnmended = previous && spike.from - (previous.through ?? Number.POSITIVE_INFINITY) < MERGE_GAP;
+    if (isUnmended && spike.from - previous.spike.until < WAVE_GAP) {
+      found.pop();
+      spike = { ...spike, from: previous.spike.from };
+    }
+    const healing = await site.askOne<Healing>("healing", { signal, from: spike.from, until: spike.until });
+    const isSiteWide = countsRepeats && shareOf(points, spike) >= SITE_WIDE;
+    found.push({ spike, healing, through: mendedBy(site, spike, healing, isSiteWide) });
+  }
+
+  const losses: Loss[] = [];
+  for (const { spike, healing, through } of found) {
+    if (through === undefined && site.at - spike.until > SETTLED) continue;
+    const evidence = await loadEvidence(site, signal, spike, through ?? site.at + 1);
+    const { healed, urls } = healing;
+    const some = healed === urls ? "all of them" : `${formatCount(healed)} of the ${countOf(urls, "URL")}`;
+    losses.push({
+      ...evidence,
+      ended: through === undefined ? null : evidence.last,
+      share: shareOf(points, spike),
+      until: spike.until,
+      progress: healed === 0 ? "" : ` Googlebot has since had a good answer from ${some}.`,
+    });
+  }
+  return losses;
+}
