@@ -1,5 +1,6 @@
 // Which format reads a log: the one that the user asks for, or else the one that its lines belong to.
 import { UsageError } from "../errors.js";
+import { fieldsNamed } from "./columns-aliases.js";
 import type { FormatOptions } from "./entry.js";
 import type { Format, JsonRecord } from "./format.js";
 import { FORMATS } from "./list.js";
@@ -28,10 +29,13 @@ function formatOf(line: string, record: JsonRecord | undefined, options: FormatO
   return FORMATS.find((format) => format.recognises(line, record, options));
 }
 
-/** Delimited rows without a header, read as the JSON format that has these keys would be. */
+/** Delimited rows without a header, read as JSON with these keys would be. */
 function withFieldList(list: string, options: FormatOptions): Format | undefined {
-  const record = Object.fromEntries(fieldNames(list).map((name) => [name, "-"]));
-  const format = formatOf(JSON.stringify(record), record, options);
+  const names = fieldNames(list);
+  const record = Object.fromEntries(names.map((name) => [name, "-"]));
+  const hasCommonNames = fieldsNamed(names).size >= FEWEST_FIELDS;
+  const format =
+    formatOf(JSON.stringify(record), record, options) ?? (hasCommonNames ? formatNamed("columns") : undefined);
   if (format === undefined) return undefined;
   return {
     ...format,

@@ -33,6 +33,8 @@ export interface Inspection {
 
 const SAMPLE_SIZE = 5;
 const SHOWN_LINE_BYTES = 200;
+/** The records of one request stand close together, so forgetting older ids bounds memory at almost no cost. */
+const MAX_REMEMBERED_IDS = 500_000;
 
 async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncIterable<string[]> {
   for await (const { content, open } of splitStream(chunks)) {
@@ -105,6 +107,7 @@ async function inspectLog(log: Log, options: ReadOptions, found: Inspection): Pr
       }
       if (format.repeatsRequests && parsed.requestId !== null) {
         if (requestIds.has(parsed.requestId)) continue;
+        if (requestIds.size === MAX_REMEMBERED_IDS) requestIds.clear();
         requestIds.add(parsed.requestId);
       }
       if (++found.requests <= SAMPLE_SIZE) found.sample.push(toRow(parsed, layout, options));

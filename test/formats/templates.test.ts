@@ -108,6 +108,12 @@ test.each([
     "1793613600.123 192.0.2.1 200 a A%20Bot",
     { time: TEN_O_CLOCK + 123, path: "/a", userAgent: "A Bot" },
   ],
+  [
+    "any other table by a list of its fields",
+    "time|ip|edge|url|status|user_agent",
+    "2026-11-02 10:00:00|192.0.2.1|FRA|/a|200|A Bot",
+    { time: TEN_O_CLOCK, peer: "192.0.2.1", path: "/a", userAgent: "A Bot" },
+  ],
 ])("reads %s", (_, logFormat, line, entry) => {
   expect(entryOf(logFormat, line)).toMatchObject(entry);
 });

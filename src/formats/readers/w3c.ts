@@ -29,7 +29,7 @@ function splitAtCommas(line: string): string[] {
 /** The owner chooses the delimiter, and the header does not always use it. It is what follows the first value. */
 function splitRow(line: string, count: number): string[] | undefined {
   if (line.includes("\t")) return line.split("\t");
-  const delimiter = /^(?:"[^"]*")*[^ ,|;]*(.?)/s.exec(line)?.[1] || " ";
+  const delimiter = /^(?:"[^"]*")*(?:[\d-]{10} (?=[\d:.]+[,|;]))?[^ ,|;]*(.?)/s.exec(line)?.[1] || " ";
   if (delimiter === ",") return splitAtCommas(line);
   const words = delimiter === " " ? splitWords(line) : undefined;
   if (words?.length === count) return words;
