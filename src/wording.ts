@@ -1,5 +1,5 @@
 // Numbers and times as they appear in sentences.
-import { DAY, HOUR, isoTime, MINUTE, SECOND } from "./time.js";
+import { addDays, DAY, HOUR, isoTime, MINUTE, SECOND } from "./time.js";
 
 /** 1,234. Intl is avoided because its first use costs a command 20 ms. */
 export function formatCount(count: number): string {
@@ -49,4 +49,11 @@ export function listOf(items: string[], most = items.length): string {
 /** "2026-11-02 to 2026-11-08", or the one day. */
 export function dayRange(from: string, to: string): string {
   return from === to ? from : `${from} to ${to}`;
+}
+
+/** Days in ascending order as ranges, one for each unbroken run. */
+export function dayRuns(days: string[]): string[] {
+  const firsts = days.filter((day, index) => days[index - 1] !== addDays(day, -1));
+  const lasts = days.filter((day, index) => days[index + 1] !== addDays(day, 1));
+  return firsts.map((first, index) => dayRange(first, lasts[index] ?? first));
 }

@@ -21,6 +21,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   sql: ["run read-only SQL, or open a prompt", () => import("./sql.js")],
   // Diagnosis
   diagnose: ["run every check, and explain what it finds", () => import("./diagnose.js")],
+  compare: ["set a Search Console Crawl Stats export beside the logs", () => import("./compare.js")],
   // Addresses and export
   verify: ["explain how one IP address is judged", () => import("./verify.js")],
   export: ["write the views as Parquet, by day, to a folder or bucket", () => import("./export.js")],

@@ -11,7 +11,7 @@ const HOSTS_LISTED = 20;
 const FAILING_URLS_SHOWN = 10;
 const EXAMPLE_LENGTH = 60;
 
-const BREAKDOWN_TITLES: Record<(typeof BREAKDOWN_TABLES)[number], string> = {
+export const BREAKDOWN_TITLES: Record<(typeof BREAKDOWN_TABLES)[number], string> = {
   by_response: "response",
   by_file_type: "file type",
   by_purpose: "purpose",

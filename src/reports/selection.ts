@@ -25,10 +25,13 @@ function segmentPattern(segments: Config["segments"]): string | null {
   return branches.length === 0 ? null : `(?m)\\A(?:${branches.join("|")})`;
 }
 
-function check({ from, to, segment }: Selection, segments: string[]): void {
+export function checkPeriod({ from, to }: Pick<Selection, "from" | "to">): void {
   if (from !== undefined && to !== undefined && from > to) {
     throw new UsageError(`--from ${from} is after --to ${to}; swap them`);
   }
+}
+
+function checkSegment({ segment }: Selection, segments: string[]): void {
   if (segment !== undefined && !segments.includes(segment)) {
     const known = segments.length > 0 ? `use one of ${segments.join(", ")}` : 'name it under "segments" there';
     throw new UsageError(`the configuration has no segment "${segment}"; ${known}`);
@@ -48,7 +51,8 @@ function periodOf({ from, to, allDays, days = DEFAULT_DAYS }: Selection, { oldes
 export async function select(store: Store, selection: Selection, config: Pick<Config, "segments">): Promise<Period> {
   const { host, path, segment, timezone } = selection;
   const segments = Object.keys(config.segments);
-  check(selection, segments);
+  checkPeriod(selection);
+  checkSegment(selection, segments);
   await store.run(query("selection/narrow"), {
     host: host ?? null,
     path: path === undefined ? null : urlPatternToRegex(path),
