@@ -70,7 +70,11 @@ function scoreHeader(line: string, next: string | undefined, parseRow: RowParser
 }
 
 export async function findTable(start: string): Promise<Table | undefined> {
-  const lines = start.split(LINE_BREAKS, 2 * MAX_TITLE_LINES).filter((line) => line !== "");
+  // Every file comes by here, and splitting on a regular expression takes several times as long.
+  const lines = start
+    .replaceAll("\r", "\n")
+    .split("\n")
+    .filter((line) => line !== "");
   const candidates = lines.slice(0, MAX_TITLE_LINES).flatMap((line, index) => {
     const mayBeHeader = !DATA.test(line) && line[0] !== "{" && /[,;\t|]|^"?[\w@.]+"?$/.test(line);
     return mayBeHeader ? [index] : [];

@@ -53,7 +53,8 @@ function readExtras(tail: string, fields: Fields): { chain: string | undefined; 
 }
 
 function learn(lines: string[]): Extras {
-  const judged = lines.slice(0, LINES_TO_JUDGE).map((line) => readExtras(tailOf(line) ?? "", {}));
+  const tails = lines.slice(0, LINES_TO_JUDGE).flatMap((line) => tailOf(line) || []);
+  const judged = tails.map((tail) => readExtras(tail, {}));
   // A client can send an address as its cookie, so the place must hold addresses as a rule.
   const values = judged.flatMap(({ chain }) => (chain === undefined || chain === "-" || chain === "" ? [] : [chain]));
   return {
