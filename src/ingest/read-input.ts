@@ -62,6 +62,20 @@ async function* newPieces(
   }
 }
 
+/** Thousands of these wait for the database at once. Made inside `readLog`, each would keep its log's text alive. */
+function inFlight(read: Read, logTally: LogTally, tally: Tally, signal: AbortSignal | undefined): LogInFlight {
+  return {
+    read,
+    scanned({ rows, openLine }) {
+      logTally.rows += rows;
+      logTally.waiting ||= openLine === 0;
+    },
+    fail(error) {
+      if (!(error instanceof Truncated || signal?.aborted)) tally.fail(logTally, error);
+    },
+  };
+}
+
 async function readLog(
   log: Log,
   given: ReadOptions,
@@ -109,18 +123,8 @@ async function readLog(
     if (wasTruncated(opened.file, opened.head)) throw new Truncated();
   }
 
-  const inFlight: LogInFlight = {
-    read,
-    scanned({ rows, openLine }) {
-      logTally.rows += rows;
-      logTally.waiting ||= openLine === 0;
-    },
-    fail(error) {
-      if (!(error instanceof Truncated || signal?.aborted)) tally.fail(logTally, error);
-    },
-  };
   try {
-    await dispatcher.add(inFlight, pieces());
+    await dispatcher.add(inFlight(read, logTally, tally, signal), pieces());
   } catch (error) {
     rethrowIfFatal(error, signal);
     if (error instanceof Truncated) {
