@@ -51,11 +51,11 @@ const LOGS = {
   nginx: [
     { file: "main.log", has: ["timeout"] },
     { file: "json.log", has: ["timeout", "host", "duration_ms"] },
-    { file: "timed.log", args: ["--log-format", NGINX_FORMAT], has: ["timeout", "host", "duration_ms", "location"] },
+    { file: "crawl.log", args: ["--log-format", NGINX_FORMAT], has: ["timeout", "host", "duration_ms", "location"] },
   ],
   apache: [
     { file: "vhost.log", has: ["host"] },
-    { file: "timed.log", args: ["--log-format", APACHE_FORMAT], has: ["timeout", "host", "duration_ms", "location"] },
+    { file: "crawl.log", args: ["--log-format", APACHE_FORMAT], has: ["timeout", "host", "duration_ms", "location"] },
   ],
   caddy: [
     { file: "json.log", has: ["timeout", "host", "duration_ms", "location"] },

@@ -4,13 +4,12 @@ import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { packageFile } from "../../src/package-files.js";
 
-/** As in the servers' configurations, so that the tests paste what a user would. */
-export const NGINX_FORMAT = `log_format timed '$host $remote_addr [$time_iso8601] "$request" $status $body_bytes_sent '  # the usual
-    '"$http_referer" "$http_user_agent" "$http_x_forwarded_for" $request_time $upstream_response_time '
-    '$upstream_status $sent_http_content_type "$sent_http_location" $request_completion';`;
-
-export const APACHE_FORMAT = String.raw`LogFormat "%V %h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-Agent}i\" \"%{X-Forwarded-For}i\" %D %X \"%{Content-Type}o\" \"%{Location}o\"" timed`;
+/** The formats that the manual recommends, which the tests paste as a user would. */
+const manual = readFileSync(packageFile("docs/formats.md"), "utf8");
+export const NGINX_FORMAT = /```nginx\n(.*?)```/s.exec(manual)[1];
+export const APACHE_FORMAT = /```apache\n(.*?)```/s.exec(manual)[1];
 
 const APACHE_MODULES = process.env.APACHE_MODULES ?? "/usr/lib/apache2/modules";
 
@@ -28,7 +27,7 @@ const nginx = ({ folder, port, site }) => ({
         '"http_referer":"$http_referer","http_user_agent":"$http_user_agent","http_x_forwarded_for":"$http_x_forwarded_for"}';
       server {
         listen 127.0.0.1:${port};
-        access_log main.log main; access_log timed.log timed; access_log json.log json;
+        access_log main.log main; access_log crawl.log crawl; access_log json.log json;
         location / { proxy_pass http://127.0.0.1:${site}; }
       }
     }`,
@@ -44,7 +43,7 @@ const apache = ({ folder, port, site }) => ({
     DefaultRuntimeDir .
     ErrorLog error.log
     ${APACHE_FORMAT}
-    CustomLog timed.log timed
+    CustomLog crawl.log crawl
     CustomLog vhost.log "%v:%p %h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-Agent}i\" \"%{X-Forwarded-For}i\""
     ProxyPass / http://127.0.0.1:${site}/ nocanon`,
 });
