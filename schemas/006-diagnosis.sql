@@ -35,8 +35,8 @@ WITH totals AS (
     count(*) AS requests,
     min(ts) AS first_crawl,
     bool_or(purpose = 'Discovery') AS is_new,
-    min(CASE WHEN outcome = 'redirect' THEN ts END) < max(CASE WHEN outcome IN ('success', 'not-modified') THEN ts END)
-      AS answered_after_redirect,
+    max(CASE WHEN outcome IN ('success', 'not-modified') THEN ts END) AS last_good,
+    min(CASE WHEN outcome = 'redirect' THEN ts END) < last_good AS answered_after_redirect,
     count(CASE WHEN outcome = 'success' THEN 1 END) AS successes,
     count(CASE WHEN outcome = 'not-modified' THEN 1 END) AS not_modified,
     count(CASE WHEN outcome = 'redirect' THEN 1 END) AS redirects,
@@ -46,7 +46,9 @@ WITH totals AS (
     arg_max(content, CASE WHEN status < 300 THEN ts END) AS ok_content,
     arg_max(bytes, CASE WHEN status < 300 THEN ts END) AS ok_bytes,
     min(CASE WHEN status < 300 THEN bytes END) AS min_bytes,
-    max(CASE WHEN status < 300 THEN bytes END) AS max_bytes
+    max(CASE WHEN status < 300 THEN bytes END) AS max_bytes,
+    -- Counting distinct sizes in one word of bits is close enough up to a dozen, and takes no memory.
+    bit_count(bit_or(CASE WHEN status < 300 THEN 1::UBIGINT << (hash(bytes) % 63) END)::BIGINT) AS sizes
   FROM selected_crawl
   WHERE is_googlebot
   GROUP BY url_key
@@ -72,12 +74,14 @@ SELECT
   count(*) AS requests,
   count(CASE WHEN is_googlebot THEN 1 END) AS googlebot_requests,
   count(CASE WHEN googlebot_type = 'AdsBot' THEN 1 END) AS adsbot_requests,
+  count(CASE WHEN googlebot_type = 'Page resource load' THEN 1 END) AS resource_loads,
   count(CASE WHEN outcome = 'redirect' THEN 1 END) AS redirects,
+  count(CASE WHEN NOT contains(ip, ':') THEN 1 END) AS ipv4_requests,
   count(location) AS locations,
   sum(bytes) AS bytes,
   avg(duration_ms) AS avg_response_ms,
   list(DISTINCT kind_id) AS kind_ids
-FROM selected_crawl
+FROM selected_rows
 GROUP BY host, day;
 
 -- Each listed URL beside what Googlebot made of it. A host without logs is unknown, not uncrawled.

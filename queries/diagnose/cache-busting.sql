@@ -1,7 +1,7 @@
 -- Which scripts, styles and fonts does Googlebot fetch again and again under new fingerprints?
 WITH assets AS (
   SELECT
-    host, url, requests, last_crawl, coalesce(ok_bytes, 0) * successes AS bytes,
+    host, url, path, requests, last_crawl, coalesce(ok_bytes, 0) * successes AS bytes,
     -- A fingerprint is the query, a version such as v12, or a word of six or more characters that looks like a hash.
     array_to_string([
       CASE WHEN regexp_full_match(word, 'v\d+|[0-9a-f]{8,}') OR (length(word) >= 6 AND regexp_matches(word, '\d'))
@@ -17,7 +17,9 @@ busted AS (
     arg_max(url, last_crawl) AS example
   FROM assets
   GROUP BY host, asset
-  HAVING count(*) >= 10
+  -- Files that are named by a hash alone may be the many chunks of one build.
+  HAVING count(*) >= CASE WHEN regexp_matches(asset, '/\*(\.\*)*(\.chunk|\.min)?\.\w+$') AND count(DISTINCT path) > 1
+    THEN 200 ELSE 10 END
 )
 SELECT
   busted.*,

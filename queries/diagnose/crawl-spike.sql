@@ -1,7 +1,8 @@
--- When Google, AdsBot aside, came far more than usual, which sections took the extra requests?
+-- When Google came far more than usual, which sections took the extra requests? AdsBot's visits and the loading of
+-- page resources come in bursts of their own, and are left out.
 WITH spikes AS (
   -- The upper quartile is what is usual, so that neither weekends nor an outage make ordinary days look high.
-  SELECT host, day, requests - adsbot_requests AS crawled, quantile_cont(crawled, 0.75) OVER earlier AS usual
+  SELECT host, day, requests - adsbot_requests - resource_loads AS crawled, quantile_cont(crawled, 0.75) OVER earlier AS usual
   FROM host_days()
   WINDOW earlier AS (PARTITION BY host ORDER BY day ROWS BETWEEN 28 PRECEDING AND 1 PRECEDING)
   QUALIFY count(*) OVER earlier >= 3 AND crawled >= greatest(2 * usual, usual + 100)
@@ -13,10 +14,10 @@ latest AS (
   QUALIFY day = max(day) OVER (PARTITION BY host)
 ),
 days AS (
-  SELECT latest.host, day, requests - adsbot_requests AS crawled, day >= since AS is_spike
+  SELECT latest.host, day, requests - adsbot_requests - resource_loads AS crawled, day >= since AS is_spike
   FROM latest
   JOIN host_days() AS every_day ON every_day.host IS NOT DISTINCT FROM latest.host
-  WHERE day >= since - 28 AND (day < since OR requests - adsbot_requests >= 2 * usual)
+  WHERE day >= since - 28 AND (day < since OR requests - adsbot_requests - resource_loads >= 2 * usual)
 ),
 overall AS (
   SELECT
@@ -35,9 +36,9 @@ counted AS (
     days.host, section_of(path) AS section,
     count(CASE WHEN NOT is_spike THEN 1 END) AS requests_before,
     count(CASE WHEN is_spike THEN 1 END) AS requests_during
-  FROM selected_crawl
-  JOIN days ON days.host IS NOT DISTINCT FROM selected_crawl.host AND days.day = selected_crawl.day
-  WHERE googlebot_type <> 'AdsBot'
+  FROM selected_rows
+  JOIN days ON days.host IS NOT DISTINCT FROM selected_rows.host AND days.day = selected_rows.day
+  WHERE coalesce(googlebot_type, '') NOT IN ('AdsBot', 'Page resource load')
   GROUP BY ALL
 ),
 surges AS (

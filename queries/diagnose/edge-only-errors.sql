@@ -1,7 +1,7 @@
 -- Which errors did the CDN, the balancer or their firewall give Googlebot on their own?
 WITH errors AS (
   SELECT host, source, ts, day, url, url_key, status, edge_action, origin_status
-  FROM selected_crawl
+  FROM selected_rows
   WHERE is_googlebot AND layer <> 'origin'
     AND (status >= 500 OR status IN (401, 403, 407, 429) OR edge_action IS NOT NULL)
     -- An error that is served from the cache was the origin's once.

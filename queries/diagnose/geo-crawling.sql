@@ -10,7 +10,7 @@ WITH regions AS (
       AS refused_share,
     count(CASE WHEN outcome = 'redirect' THEN 1 END) / count(*) AS redirected_share,
     min(ip) AS example_ip
-  FROM selected_crawl
+  FROM selected_rows
   WHERE is_googlebot AND NOT contains(ip, ':')
   GROUP BY ALL
 )

@@ -2,8 +2,13 @@
 WITH pages AS (
   SELECT
     host, url, ok_bytes, successes, not_modified,
-    -- Headers and tokens move the size of an unchanged page a little.
-    CASE WHEN min_bytes > 0 AND max_bytes <= min_bytes * 1.005 THEN greatest(successes - 1, 0) ELSE 0 END AS refetches
+    CASE
+      WHEN coalesce(min_bytes, 0) = 0 THEN 0
+      -- Headers and tokens move the size of an unchanged page a little.
+      WHEN max_bytes <= min_bytes * 1.005 THEN greatest(successes - 1, 0)
+      WHEN sizes <= least(8, successes / 2) THEN successes - sizes
+      ELSE 0
+    END AS refetches
   FROM googlebot_urls()
   WHERE content = 'HTML' AND NOT is_robots
 ),

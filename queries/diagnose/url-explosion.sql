@@ -1,20 +1,24 @@
 -- Which parameters or folders feed Googlebot URLs without end, and what would a robots.txt rule for each block?
-WITH pages AS (
-  SELECT crawled.*, sitemap.url IS NOT NULL AS is_listed
+WITH pages AS NOT MATERIALIZED (
+  SELECT
+    crawled.host, crawled.url, url_key, path, requests, first_crawl, sitemap.url IS NOT NULL AS is_listed,
+    NOT is_listed AND resource_loads < requests AND coalesce(content, 'HTML') = 'HTML' AS is_suspect,
+    CASE WHEN is_new THEN local_day(first_crawl) END AS found_on,
+    contains(crawled.url, '=') AS has_parameters
   FROM googlebot_urls() AS crawled
   LEFT JOIN sitemap ON sitemap.host IS NOT DISTINCT FROM crawled.host AND sitemap.url = crawled.url
 ),
-candidates AS (
-  SELECT
-    host, url_key, path, query, requests, CASE WHEN is_new THEN local_day(first_crawl) END AS found_on,
-    regexp_extract_all(url, '[?&;]([^=&;?]+=[^&;?]*)', 1) AS pairs
-  FROM pages
-  WHERE NOT is_listed AND resource_loads < requests AND coalesce(content, 'HTML') = 'HTML'
+-- With under 30 days of history, a URL's first crawl in the logs is too weak a sign by itself.
+hosts AS (
+  SELECT days.host, sum(googlebot_requests) AS host_requests, max(day) - local_day(began) >= 29 AS has_history
+  FROM host_days() AS days
+  JOIN (SELECT host, min(started) AS began FROM coverage GROUP BY host) AS logs ON logs.host IS NOT DISTINCT FROM days.host
+  GROUP BY days.host, began
 ),
 daily AS (
   SELECT days.host, day, coalesce(found, 0) AS new_urls, new_urls / requests AS new_share
   FROM host_days() AS days
-  LEFT JOIN (SELECT host, found_on, count(*) AS found FROM candidates GROUP BY ALL) AS finds
+  LEFT JOIN (SELECT host, found_on, count(*) AS found FROM pages WHERE is_suspect GROUP BY ALL) AS finds
     ON finds.host IS NOT DISTINCT FROM days.host AND found_on = day
 ),
 -- The share must jump as well as the count, or a busy day on a large site would do.
@@ -23,62 +27,66 @@ jumps AS (
   FROM daily
   WINDOW earlier AS (PARTITION BY host ORDER BY day ROWS BETWEEN 28 PRECEDING AND 1 PRECEDING)
   QUALIFY count(*) OVER earlier >= 3 AND new_urls >= 3 * usual + 30 AND new_share >= 0.15
-    AND new_share >= 2 * median(new_share) OVER earlier
+    AND new_share >= least(0.6, 2 * median(new_share) OVER earlier)
 ),
-jumped AS (
-  SELECT candidates.* FROM candidates SEMI JOIN jumps ON jumps.host IS NOT DISTINCT FROM candidates.host AND day = found_on
+suspects AS NOT MATERIALIZED (
+  SELECT pages.*, jumps.day IS NOT NULL AS has_jumped
+  FROM pages
+  LEFT JOIN jumps ON jumps.host IS NOT DISTINCT FROM pages.host AND jumps.day = found_on
+  WHERE is_suspect
 ),
-parameters AS (
-  SELECT host, url_key, requests, len(pairs) AS beside, unnest(pairs) AS pair, split_part(pair, '=', 1) AS name
-  FROM candidates
+parameters AS NOT MATERIALIZED (
+  SELECT host, url_key, path_key, requests, has_jumped, len(pairs) AS beside, unnest(pairs) AS pair, split_part(pair, '=', 1) AS name
+  FROM (
+    SELECT *, hash(split_part(path, ';', 1)) AS path_key, regexp_extract_all(url, '[?&;]([^=&;?]+=[^&;?]*)', 1) AS pairs
+    FROM suspects
+    WHERE has_parameters
+  )
 ),
--- A parameter with a value of its own for most URLs names a page, as ?id= does, unless it is a known kind of noise.
+-- Noise never changes the page. A parameter with a value of its own for most URLs, on a few paths, names a page as
+-- ?id= does.
 traits AS (
   SELECT
     host, name,
-    regexp_matches(name, '(?i)sess|^sid$|^utm_|clid$|sort|^order(by)?$|filter|replytocom') AS is_noise,
-    NOT is_noise AND count(DISTINCT hash(pair)) > count(*) / 3 AS is_identifier
+    regexp_matches(name, '(?i)sess|^sid$|^utm_|clid$|sort|^order(by)?$|filter|replytocom|^(date|day|week|month)$') AS is_noise,
+    NOT is_noise AND approx_count_distinct(pair) > count(*) / 3 AND approx_count_distinct(path_key) < 10 AS is_identifier
   FROM parameters
   GROUP BY host, name
 ),
-combinations AS (
-  SELECT url_key
+judged_urls AS (
+  SELECT url_key, bool_or(is_noise) AS is_noisy, bool_or(is_identifier) AS is_identified
   FROM parameters
   JOIN traits ON traits.host IS NOT DISTINCT FROM parameters.host AND traits.name = parameters.name
-  WHERE requests <= 2
+  WHERE is_noise OR is_identifier
   GROUP BY url_key
-  HAVING bool_or(is_noise) OR (max(beside) >= 2 AND NOT bool_or(is_identifier))
 ),
-crawl_sizes AS (
-  SELECT host, sum(googlebot_requests) AS host_requests FROM host_days() GROUP BY host
-),
+-- An explosion that began before the logs shows no jump, but many combinations that are each fetched once or twice.
 by_parameter AS (
   SELECT
     parameters.host, name,
-    count(*) FILTER (url_key IN (SELECT url_key FROM jumped)) AS jumped_urls,
-    count(*) FILTER (url_key IN (SELECT url_key FROM combinations)) AS combined_urls
+    count(*) FILTER (has_jumped AND (has_history OR is_noisy OR is_identified IS NOT true)) AS jumped_urls,
+    count(*) FILTER (requests <= 2 AND (is_noisy OR (beside >= 2 AND is_identified IS NOT true))) AS combined_urls
   FROM parameters
-  JOIN crawl_sizes ON crawl_sizes.host IS NOT DISTINCT FROM parameters.host
+  JOIN hosts ON hosts.host IS NOT DISTINCT FROM parameters.host
+  LEFT JOIN judged_urls USING (url_key)
   GROUP BY parameters.host, name, host_requests
   HAVING jumped_urls >= 100 OR combined_urls >= greatest(300, 0.25 * host_requests)
 ),
--- A folder has only Discovery against it, which means little in under 30 days of history.
 by_folder AS (
-  SELECT host, min(path) AS low, max(path) AS high, count(*) AS jumped_urls
-  FROM jumped
-  WHERE len(pairs) = 0 AND EXISTS (
-    FROM (SELECT host, min(ts) AS began FROM crawl_rows GROUP BY host) AS history
-    JOIN host_days() AS days ON days.host IS NOT DISTINCT FROM history.host
-    WHERE history.host IS NOT DISTINCT FROM jumped.host AND day - local_day(began) >= 29
-  )
-  GROUP BY host, regexp_extract(path, '^/[^/]+/')
+  SELECT suspects.host, min(path) AS low, max(path) AS high, count(*) AS jumped_urls
+  FROM suspects
+  JOIN hosts ON hosts.host IS NOT DISTINCT FROM suspects.host
+  WHERE has_jumped AND has_history AND NOT has_parameters
+  GROUP BY suspects.host, section_of(path)
   HAVING count(*) >= 100
 ),
 causes AS (
   SELECT host, 'parameter' AS kind, name AS cause, greatest(jumped_urls, combined_urls) AS weight FROM by_parameter
   UNION ALL
   -- The deepest folder that holds them all.
-  SELECT host, 'folder', left(low, list_max([i FOR i IN range(1, length(low) + 1) IF low[i] = '/' AND left(low, i) = left(high, i)])),
+  SELECT
+    host, 'folder',
+    left(low, list_max([i FOR i IN range(1, length(low) + 1) IF low[i] = '/' AND left(low, i) = left(high, i)])),
     jumped_urls
   FROM by_folder
 ),
@@ -97,8 +105,8 @@ blocked AS (
     sum(requests) AS requests,
     count(*) FILTER (is_listed) AS in_sitemap,
     arg_max(url, first_crawl) AS example
-  FROM worst
-  JOIN pages ON pages.host IS NOT DISTINCT FROM worst.host
+  FROM pages
+  JOIN worst ON pages.host IS NOT DISTINCT FROM worst.host
     AND CASE kind WHEN 'folder' THEN starts_with(path, cause) ELSE contains(url, cause || '=') END
   GROUP BY worst.host, kind, cause, weight
 )

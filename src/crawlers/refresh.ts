@@ -48,7 +48,7 @@ interface State {
 /** The state without a database. */
 export const NO_STATE: State = { sets: [], downloads: [], fingerprint: null, is_empty: true };
 
-function copiesOf({ sets }: State): ListCopy[] {
+export function copiesOf({ sets }: State): ListCopy[] {
   return sets.flatMap((set) => {
     const prefixes = set.prefixes.split(" ");
     return set.copies.map((copy) => ({ ...copy, list: set.list, prefixes }));

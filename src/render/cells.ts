@@ -27,9 +27,15 @@ function wordNumber(value: number, column: string): string {
   return Math.abs(value) >= 100 || column.endsWith("_ms") ? formatCount(value) : String(Number(value.toFixed(2)));
 }
 
+/** The columns in which NULL says that something has not happened. */
+const NULL_WORDS = new Map([
+  ["recovered_at", "not yet"],
+  ["last_crawl", "never"],
+]);
+
 function wordValue(value: Value | undefined, column: string): string {
   if (value === undefined) return "";
-  if (value === null) return column === "recovered_at" ? "not yet" : "unknown";
+  if (value === null) return NULL_WORDS.get(column) ?? "unknown";
   if (typeof value === "number") return wordNumber(value, column);
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string") return value.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)\.\d{3}Z$/, "$1 $2Z");

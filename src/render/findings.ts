@@ -1,4 +1,5 @@
 import type { Finding } from "../reports/finding.js";
+import type { Row } from "../store/store.js";
 import { countOf, dayRange, listOf } from "../wording.js";
 import { columnsOf } from "./cells.js";
 import { hostName } from "./crawl-stats.js";
@@ -29,8 +30,8 @@ function hostsOf(findings: Finding[]): string[] {
 
 function evidenceBlocks({ evidence, episode }: Finding): Block[] {
   // An episode's figures are in its summary already.
-  const rows = episode ? [evidence[0]?.examples ?? []].flat().map((url) => ({ url })) : evidence;
-  const columns = columnsOf(rows).filter((name) => rows.some((row) => (row as Finding["evidence"][0])[name] !== null));
+  const rows: Row[] = episode ? [evidence[0]?.examples ?? []].flat().map((url) => ({ url })) : evidence;
+  const columns = columnsOf(rows).filter((name) => rows.some((row) => row[name] !== null));
   return rows.length === 0 ? [] : [{ kind: "table", rows, columns }];
 }
 
@@ -81,10 +82,11 @@ export function findingBlocks(findings: Finding[], showSql = false): Block[] {
 
 function verdictOf(findings: Finding[]): Block {
   const found = inState(findings, "found");
+  const isBlind = findings.length > 0 && inState(findings, "clear").length === 0;
   if (found.length === 0) {
-    return inState(findings, "clear").length > 0
-      ? { kind: "text", text: "Nothing needs attention.", tone: "good" }
-      : { kind: "text", text: "Nothing could be checked." };
+    return isBlind
+      ? { kind: "text", text: "Nothing could be checked." }
+      : { kind: "text", text: "Nothing needs attention.", tone: "good" };
   }
   const count = (severity: string): number => found.filter((finding) => finding.severity === severity).length;
   const parts = [
@@ -92,7 +94,7 @@ function verdictOf(findings: Finding[]): Block {
     countOf(count("warning"), "warning"),
     countOf(count("notice"), "notice"),
   ].filter((part) => !part.startsWith("0"));
-  const calm = count("notice") === found.length ? "Nothing is urgent: " : "";
+  const calm = count("notice") === found.length && !isBlind ? "Nothing is urgent: " : "";
   return { kind: "text", text: `${calm}${listOf(parts)}${found.length > 1 ? ", the gravest first" : ""}.` };
 }
 

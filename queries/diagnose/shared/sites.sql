@@ -2,7 +2,7 @@
 WITH totals AS (
   SELECT
     host, sum(requests) AS requests, count(*) AS days, sum(redirects) AS redirects, sum(locations) AS locations,
-    sum(bytes) AS bytes, count(avg_response_ms) AS timed_days
+    sum(bytes) AS bytes, count(avg_response_ms) AS timed_days, sum(ipv4_requests) AS ipv4_requests
   FROM host_days()
   GROUP BY host
 ),
@@ -33,6 +33,7 @@ SELECT
   coalesce(bytes > 0, false) AS has_bytes,
   timed_days > 0 AS has_duration,
   locations > 0 OR (redirects = 0 AND coalesce(logs_location, false)) AS has_location,
+  ipv4_requests > 0 AS has_ipv4,
   has_edge,
   coalesce(has_edge_fields, false)
     OR EXISTS (FROM kinds WHERE kinds.host = totals.host AND layer = 'origin') AS can_tell_edge_from_origin,

@@ -1,9 +1,7 @@
-// Who is let in: Googlebot at the edge and from abroad, and those who only claim to be it.
-import { rangeLists } from "../../crawlers/refresh.js";
-import type { Store } from "../../store/store.js";
+// Whether Googlebot is let in, at the edge and from where it comes.
 import { countOf, formatShare, formatTime } from "../../wording.js";
 import { queryCheck } from "./check.js";
-import { need, needsUserAgent } from "./sites.js";
+import { need } from "./sites.js";
 
 export const edgeOnlyErrors = queryCheck<{ requests: number; last: string; is_recent: boolean }>({
   name: "edge-only-errors",
@@ -11,8 +9,8 @@ export const edgeOnlyErrors = queryCheck<{ requests: number; last: string; is_re
   needs: [
     need(
       "has_edge",
-      "There are only origin logs (layer), which miss what a CDN or firewall answers by itself.",
-      "If a CDN or load balancer stands in front of the site, load its logs too.",
+      "There are only origin logs, without origin_status or edge_action.",
+      "If there is a CDN, load its logs too.",
     ),
     need(
       "can_tell_edge_from_origin",
@@ -30,49 +28,16 @@ export const edgeOnlyErrors = queryCheck<{ requests: number; last: string; is_re
   }),
 });
 
-interface Impostors {
-  addresses: number;
-  requests: number;
-  share: number;
-  last: string;
-  proxied: boolean;
-  masked: boolean;
-}
-
-/** Why the addresses may be the real Googlebot's or a proxy's, which must never be blocked. */
-async function doubtAbout({ proxied, masked, last }: Impostors, store: Store): Promise<string | undefined> {
-  if (masked) return "the addresses look masked, so each stands for many clients. Log whole addresses for crawlers";
-  if (proxied) {
-    return "most claims fail, so the log probably records a proxy. Log the forwarded address and ingest with --trust-proxy";
-  }
-  const lists = (await rangeLists(store)).filter(({ list }) => /^(common|special)-crawlers$/.test(list));
-  if (lists.every(({ created }) => created >= last)) return undefined;
-  return "Google's ranges at hand are older than these requests. Ingest once without --offline, or with newer --ranges";
-}
-
-export const impostors = queryCheck<Impostors>({
-  name: "impostors",
-  clear: "Few or no requests falsely claim to come from Google.",
-  needs: [needsUserAgent],
-  async explain(overall, _, store) {
-    const { addresses, requests, share } = overall;
-    const doubt = await doubtAbout(overall, store);
-    return {
-      severity: "notice",
-      summary:
-        `${countOf(requests, "request")} from ${countOf(addresses, "address", "addresses")} outside Google's ranges ` +
-        `claimed to be its crawlers, ${formatShare(share)} of all such claims.`,
-      consequence: "Nothing: what others are answered does not affect crawling. No report or alert counts them.",
-      action: doubt
-        ? `Do not block these addresses yet: ${doubt}.`
-        : 'If their load matters, block these addresses in the firewall; "crawlwatch report impostors --limit all --format csv" lists them all.',
-    };
-  },
-});
-
 export const geoCrawling = queryCheck<{ requests: number; share: number; us_refused: boolean }>({
   name: "geo-crawling",
-  clear: "Googlebot comes from its main US ranges, or all but.",
+  clear: "Nearly all of Googlebot's requests come from its main US ranges.",
+  needs: [
+    need(
+      "has_ipv4",
+      "Googlebot came only over IPv6, and where those addresses are is not published.",
+      'Those abroad have reverse DNS names that start with geo-crawl; "crawlwatch verify IP --dns" shows one.',
+    ),
+  ],
   explain: ({ requests, share, us_refused }) => ({
     severity: us_refused ? "warning" : "notice",
     summary:

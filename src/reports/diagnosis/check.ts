@@ -36,8 +36,10 @@ interface QueryCheck<Overall> {
   name: string;
   /** What is said of a host without the problem. */
   clear: string;
-  /** What the logs must hold. The first need that is not met is the reason given. */
+  /** What the logs must hold for a host to be called clear. The first need that is not met is the reason given. */
   needs?: ((site: Site) => Blindness | undefined)[];
+  /** Statements that tell the query what SQL cannot work out. */
+  preamble?(store: Store): Promise<string>;
   /** `overall` has the columns named overall_*, without that prefix; `evidence` has the others. */
   explain(overall: Overall, evidence: Row[], store: Store): Explanation | Promise<Explanation>;
 }
@@ -67,24 +69,21 @@ function byHost(rows: Row[]): Map<string | null, Row[]> {
   return groups;
 }
 
-export function queryCheck<Overall>({ name, clear, needs = [], explain }: QueryCheck<Overall>): Check {
+export function queryCheck<Overall>({ name, clear, needs = [], preamble, explain }: QueryCheck<Overall>): Check {
   async function run({ store, sites, runnable }: Examination): Promise<Finding[]> {
-    const text = query(`diagnose/${name}`);
+    const text = ((await preamble?.(store)) ?? "") + query(`diagnose/${name}`);
     const blind = new Map(sites.map((site) => [site.host, needs.map((need) => need(site)).find(Boolean)]));
-    const isFutile = sites.length > 0 && [...blind.values()].every(Boolean);
-    const found = byHost(isFutile ? [] : await store.all(text));
+    const found = byHost(await store.all(text));
     const findings: Finding[] = [];
     for (const host of new Set([...blind.keys(), ...found.keys()])) {
       const blindness = blind.get(host);
       const [first, ...rest] = found.get(host) ?? [];
-      const sql = runnable(text, host);
-      if (blindness !== undefined) findings.push(notObservable(name, host, blindness));
-      else if (first === undefined) findings.push({ check: name, host, state: "clear", ...EMPTY, summary: clear });
-      else {
+      if (first !== undefined) {
         const evidence = [first, ...rest].map(evidenceOf);
         const explanation = await explain(overallOf(first) as Overall, evidence, store);
-        findings.push({ check: name, host, state: "found", ...explanation, evidence, sql });
-      }
+        findings.push({ check: name, host, state: "found", ...explanation, evidence, sql: runnable(text, host) });
+      } else if (blindness !== undefined) findings.push(notObservable(name, host, blindness));
+      else findings.push({ check: name, host, state: "clear", ...EMPTY, summary: clear });
     }
     return findings;
   }

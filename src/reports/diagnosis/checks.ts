@@ -1,6 +1,7 @@
-import { edgeOnlyErrors, geoCrawling, impostors } from "./access-checks.js";
+import { edgeOnlyErrors, geoCrawling } from "./access-checks.js";
 import type { Check } from "./check.js";
 import * as content from "./content-checks.js";
+import { impostors } from "./impostors.js";
 import { robotsConflicts, sitemapCoverage } from "./join-checks.js";
 import { dnsCheck, phantomCheck } from "./search-console-checks.js";
 import * as volume from "./volume-checks.js";

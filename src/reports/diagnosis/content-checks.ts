@@ -33,6 +33,7 @@ export const resourceFailures = queryCheck<{ urls: number; failed: number; share
 export const emptyResponses = queryCheck<{ urls: number }>({
   name: "empty-responses",
   clear: "Pages are not answered with 201, 202, 204 or next to no body.",
+  needs: [needsBytes],
   explain: ({ urls }) => ({
     severity: "warning",
     summary: `${countOf(urls, "page")} last answered Googlebot with 201, 202 or 204, or with 200 and next to no body.`,

@@ -2,6 +2,7 @@
 import type { Episode } from "../../alerts/episode.js";
 import { query, sqlLiteral } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
+import { countOf } from "../../wording.js";
 import type { Finding } from "../finding.js";
 import { type Examination, notObservable } from "./check.js";
 import { CHECKS } from "./checks.js";
@@ -9,6 +10,9 @@ import { episodeFinding } from "./episodes.js";
 import type { Site } from "./sites.js";
 
 export const DEFAULT_EVIDENCE_ROWS = 10;
+
+/** Below this, silence from the checks means little. */
+const FEW_REQUESTS = 100;
 
 export interface DiagnoseOptions {
   /** Alert episodes. Those that touch the selected host and period become findings. */
@@ -76,4 +80,12 @@ export async function diagnose(store: Store, options: DiagnoseOptions = {}): Pro
     await store.run(query("diagnose/shared/drop-roll-up"));
   }
   return findings.sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+export async function scarcityNotes(store: Store): Promise<string[]> {
+  const { requests } = await store.one<{ requests: number }>(query("diagnose/shared/few-requests"), {
+    most: FEW_REQUESTS,
+  });
+  if (requests === 0 || requests === FEW_REQUESTS) return [];
+  return [`With only ${countOf(requests, "request")} from Google, the checks have little to go on.`];
 }

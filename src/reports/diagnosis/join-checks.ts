@@ -9,13 +9,7 @@ export const sitemapCoverage = queryCheck<
 >({
   name: "sitemap-coverage",
   clear: "Googlebot has crawled nearly all that the sitemap lists, and got 200.",
-  needs: [
-    need(
-      "has_sitemap",
-      "No sitemap lists this host's URLs.",
-      'Name one with --sitemap, or "sitemap" in the configuration.',
-    ),
-  ],
+  needs: [need("has_sitemap", "No sitemap lists this host's URLs.", "Name one with --sitemap.")],
   explain({ listed, failing, uncrawled, stale, unlisted, days }) {
     const period = `in ${countOf(days, "day")} of logs`;
     const problems = tally([
@@ -43,13 +37,7 @@ export const sitemapCoverage = queryCheck<
 export const robotsConflicts = queryCheck<{ home: boolean; listed: number; resources: number; crawled: number }>({
   name: "robots-conflicts",
   clear: "robots.txt forbids nothing that is listed, was being crawled or is needed to render.",
-  needs: [
-    need(
-      "has_robots",
-      "No robots.txt was read for this host, and a log does not hold its rules.",
-      'Name it with --robots, or "robots" in the configuration.',
-    ),
-  ],
+  needs: [need("has_robots", "No robots.txt was read for this host.", "Name it with --robots.")],
   explain({ home, listed, resources, crawled }) {
     const forbidden = tally([
       [listed, "URL in the sitemap", "URLs in the sitemap"],

@@ -12,6 +12,7 @@ export interface Site {
   has_bytes: boolean;
   has_duration: boolean;
   has_location: boolean;
+  has_ipv4: boolean;
   has_edge: boolean;
   can_tell_edge_from_origin: boolean;
   has_sitemap: boolean;
@@ -20,7 +21,7 @@ export interface Site {
 
 type Need = (site: Site) => Blindness | undefined;
 
-const INSPECT = '"crawlwatch inspect FILE" shows the line of configuration that adds it.';
+const INSPECT = '"crawlwatch inspect FILE" shows how to add it.';
 
 export function need(flag: keyof Site, summary: string, action: string): Need {
   return (site) => (site[flag] ? undefined : { summary, action });
@@ -29,11 +30,7 @@ export function need(flag: keyof Site, summary: string, action: string): Need {
 export const needsUserAgent = need("has_user_agent", "The logs have no user agent (user_agent).", INSPECT);
 export const needsBytes = need("has_bytes", "The logs have no response size (bytes).", INSPECT);
 export const needsDuration = need("has_duration", "The logs have no response time (duration_ms).", INSPECT);
-export const needsLocation = need(
-  "has_location",
-  "The logs have no redirect target (location).",
-  `${INSPECT} Until then, give the URLs of "crawlwatch report redirects" to a site crawler.`,
-);
+export const needsLocation = need("has_location", "The logs have no redirect target (location).", INSPECT);
 
 export function needsDays(least: number): Need {
   return ({ days }) =>

@@ -72,7 +72,7 @@ export const crawlSpike = queryCheck<{ days: number; from: string; to: string; b
       `${formatCount(before)} before. Most of the rise went to ${listOf(
         sections.map(({ section }) => String(section)),
         3,
-      )}, which it had hardly visited.`,
+      )}, where it came far less before.`,
     consequence: "Google crawls a new or unblocked section hard for a while, and then settles.",
     action: "If the section was meant to be found, do nothing. If not, see whether robots.txt or a link to it changed.",
   }),
