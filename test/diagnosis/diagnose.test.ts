@@ -1,0 +1,121 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { DEFAULT_CONFIG } from "../../src/config/config.js";
+import { diagnosisOutput } from "../../src/render/findings.js";
+import { renderTerminal } from "../../src/render/terminal.js";
+import { CHECKS } from "../../src/reports/diagnosis/checks.js";
+import { diagnose } from "../../src/reports/diagnosis/diagnose.js";
+import type { Finding } from "../../src/reports/finding.js";
+import { select } from "../../src/reports/selection.js";
+import { openStore } from "../../src/store/open.js";
+import { cli, cliJson, scratch } from "../support/cli.js";
+import { ADDRESSES, loadRequests, openSite, type TestRequest } from "../support/site.js";
+import { findingsIn, from, healthy, on } from "./site.js";
+
+const found = (findings: Finding[]) => findings.filter(({ state }) => state === "found");
+const emptyPages = (host = "www.example.com") => on(34, 15, (index) => ({ host, url: `/e${index}`, status: 204 }));
+
+function terminal(findings: Finding[]) {
+  const { blocks } = diagnosisOutput({ from: null, to: null, timezone: "UTC", notes: [], findings });
+  return renderTerminal(blocks, { width: 110, colour: false });
+}
+
+async function saveSite(requests: TestRequest[]) {
+  const cwd = scratch();
+  const store = await openStore(join(cwd, "crawlwatch.duckdb"), { access: "write" });
+  await loadRequests(store, requests);
+  store.close();
+  return { cwd };
+}
+
+test.each([1, 2, 3])("a healthy site gets every check and a short, calm answer (seed %i)", async (seed) => {
+  const findings = await findingsIn(await openSite(healthy(seed)));
+  expect(found(findings)).toEqual([]);
+  expect(findings.map(({ check }) => check).sort()).toEqual(CHECKS.map(({ name }) => name).sort());
+  expect(terminal(findings)).toContain("Nothing needs attention.");
+  expect(terminal(findings).split("\n").length).toBeLessThan(22);
+});
+
+test("a check that the log cannot support names what is missing", async () => {
+  const bare = healthy().map((request) => ({ ...request, bytes: null, durationMs: null, location: null }));
+  const blind = (await findingsIn(await openSite(bare))).filter(({ state }) => state === "not-observable");
+  expect(Object.fromEntries(blind.map(({ check, summary, action }) => [check, `${summary} ${action}`]))).toMatchObject({
+    "oversize-files": expect.stringContaining("(bytes)"),
+    "empty-responses": expect.stringContaining("(bytes)"),
+    "no-revalidation": expect.stringContaining("(bytes)"),
+    "capacity-ceiling": expect.stringContaining("(duration_ms)"),
+    "redirect-chains": expect.stringContaining("(location)"),
+    "redirects-to-home": expect.stringContaining("(location)"),
+    "edge-only-errors": expect.stringContaining("origin_status"),
+    "sitemap-coverage": expect.stringContaining("--sitemap"),
+    "robots-conflicts": expect.stringContaining("--robots"),
+    "dns-failures": expect.stringContaining("Search Console"),
+  });
+});
+
+test("one day of logs cannot show a trend", async () => {
+  const [finding] = await findingsIn(await openSite(on(0, 50, () => ({}))), "crawl-spike");
+  expect(finding).toMatchObject({ state: "not-observable", summary: expect.stringContaining("1 day") });
+});
+
+test("without a verified request nothing is called clear, and impostors still show", async () => {
+  expect(terminal(await findingsIn(await openSite()))).toContain("Nothing could be checked.");
+  const findings = await findingsIn(await openSite(on(0, 50, () => ({ ip: ADDRESSES.impostor }))));
+  expect(findings.filter(({ state }) => state !== "not-observable")).toMatchObject([{ check: "impostors" }]);
+});
+
+test("each host is judged by itself, one without a name too", async () => {
+  const hostless = emptyPages().map((request) => ({ ...request, host: null }));
+  const findings = await findingsIn(
+    await openSite([...healthy(), ...hostless, ...emptyPages("b.example.com")]),
+    "empty-responses",
+  );
+  expect(findings.map(({ host, state }) => [host, state])).toEqual([
+    ["b.example.com", "found"],
+    [null, "found"],
+    ["www.example.com", "clear"],
+  ]);
+});
+
+test("a second diagnosis follows a new selection", async () => {
+  const store = await openSite([...healthy(), ...emptyPages()]);
+  expect(found(await findingsIn(store))).toHaveLength(1);
+  await select(store, { timezone: "UTC", to: "2026-06-30" }, DEFAULT_CONFIG);
+  expect(found(await diagnose(store))).toEqual([]);
+});
+
+test("a URL's terminal escapes stay text", async () => {
+  const planted = on(34, 1, () => ({ url: "/\x1b[2Jbig", bytes: 9e6 }));
+  const text = terminal(await findingsIn(await openSite(planted), "oversize-files"));
+  expect(text).toContain("2Jbig");
+  expect(text).not.toContain("\x1b");
+});
+
+test("episodes and checks are ranked together, and each finding's SQL gives its rows", async () => {
+  const outage = (day: number) =>
+    on(day, 100, (index) => ({ url: `/guides/item-${1 + 3 * (index % 40)}`, status: 503 }));
+  const impostor = from(20, 30, () => ({ ip: ADDRESSES.impostor }));
+  const base = healthy().filter(({ time }) => Number(time) < Date.parse("2026-07-04"));
+  const early = emptyPages().map((request) => ({ ...request, time: Number(request.time) - 9 * 864e5 }));
+  const options = await saveSite([...base, ...early, ...impostor, ...outage(33), ...outage(34)]);
+  const flags = ["--timezone", "Asia/Tokyo", "--from", "2026-06-10"];
+  const findings = found((await cliJson(["diagnose", ...flags], options)).findings);
+  expect(findings[0]).toMatchObject({ check: "server-errors", severity: "critical", episode: "open" });
+  expect(findings.slice(-2).map(({ check }) => check)).toEqual(["empty-responses", "impostors"]);
+
+  const [empty, spoofed] = findings.slice(-2);
+  expect(empty?.evidence).toHaveLength(10);
+  const rows = await cliJson(["sql"], { ...options, input: empty?.sql ?? "" });
+  expect(rows).toHaveLength(15);
+  expect(rows.slice(0, 10)).toMatchObject(empty?.evidence ?? []);
+  expect(await cliJson(["sql"], { ...options, input: spoofed?.sql ?? "" })).toMatchObject(spoofed?.evidence ?? []);
+
+  const before = await cliJson(["diagnose", "server-errors", "--to", "2026-06-30"], options);
+  expect(before.findings).toEqual([]);
+});
+
+test("an unknown check is wrong usage, and a log's name gets a hint", async () => {
+  const { code, stderr } = await cli(["diagnose", "access.log"], { cwd: scratch() });
+  expect(code).toBe(2);
+  expect(stderr).toContain("crawlwatch ingest access.log");
+});
