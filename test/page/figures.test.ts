@@ -68,7 +68,7 @@ test("all hosts together weigh response time by the requests that have one", asy
   expect(all).toMatchObject({
     trend: [5, null, null, 0],
     urlCount: 2,
-    urls: [{ host: "a.example.com", url: "/a" }, { url: "/b" }],
+    urls: [{ url: "a.example.com/a" }, { url: "/b" }],
   });
   expect(unnamed).toMatchObject({ trend: [2, null, null, 0], urls: [{ url: "/b", requests: 2 }] });
 });
@@ -113,6 +113,18 @@ test("the most pressing comes first, and a host with an open episode always has 
   expect(page.views[1].name).toBe("h9.example.com");
   expect(page.views[0].breakdowns.response[0]).toMatchObject({ requests: 60, urlCount: 60 });
   expect(page.views[0].breakdowns.response[0].trend[12]).toBe(60);
+});
+
+test.each([
+  ["within an episode are told as its cause", { first_seen: at(2, "07:00:00.000"), requests: 9 }, 1],
+  ["that began before an episode are a problem of their own", { first_seen: at(1, "07:00:00.000"), requests: 9 }, 2],
+  ["that are a small part of an episode are too", { first_seen: at(2, "07:00:00.000"), requests: 2 }, 2],
+])("errors from the edge %s", async (_, row, cards) => {
+  const evidence = [{ ...row, last_seen: at(2, "11:00:00.000") }];
+  const findings = [finding({ check: "edge-only-errors", summary: "The CDN did it.", evidence })];
+  const { issues } = await pageOf([{ time: at(2) }], { episodes: [episode()], findings });
+  expect(issues).toHaveLength(cards);
+  expect(issues.at(-1).summary).toContain("The CDN did it.");
 });
 
 test.each([

@@ -1,10 +1,10 @@
 // What needs attention: the episodes and findings that open the page.
 import type { Risk } from "../../alerts/episode.js";
-import { countOf, formatDuration, formatTime } from "../../wording.js";
+import { countOf, formatTime } from "../../wording.js";
 import { type Html, html } from "../html.js";
 import { sketch } from "./chart.js";
 import type { Issue, Page, View } from "./model.js";
-import { table } from "./table.js";
+import { csvButton, table } from "./table.js";
 
 interface NumberedIssue {
   number: number;
@@ -32,41 +32,51 @@ export function numberedIssues(page: Page, view?: View): NumberedIssue[] {
     .filter(({ issue }) => page.views.length < 2 || view?.combined || issue.host === view?.name);
 }
 
+function isPressing({ level }: Issue): boolean {
+  return level === "critical" || level === "warning";
+}
+
 function facts({ episode }: Issue, timezone: string): Html | undefined {
   if (!episode) return undefined;
   const { started, ended, requests, urls, risks, timeline } = episode;
-  return html`<div class="facts">${
-    timeline.some((step) => step.affected > 0) &&
-    html`${sketch(
-      timeline.map((step) => step.requests),
-      timeline.map((step) => step.affected),
-    )}<p class="footnote">Requests around it, the affected in red</p>`
-  }<dl>
-<dt>Began</dt><dd>${formatTime(started, timezone)}</dd>
-${ended !== null && html`<dt>Lasted</dt><dd>${formatDuration(Date.parse(ended) - Date.parse(started))}</dd>`}
+  const [all, affected] = [timeline.map((step) => step.requests), timeline.map((step) => step.affected)];
+  const drawing =
+    affected.some(Boolean) &&
+    html`${sketch(all, affected)}<p class="footnote">Requests around that time, the affected in red</p>`;
+  const figures =
+    ended === null &&
+    html`<dl><dt>Began</dt><dd>${formatTime(started, timezone)}</dd>
 ${urls > 0 && html`<dt>Affected</dt><dd>${countOf(requests, "request")}, ${countOf(urls, "URL")}</dd>`}
-${ended === null && risks.length > 0 && html`<dt>Risk</dt><dd>${risks.map((risk) => RISKS[risk]).join(", ")}</dd>`}</dl></div>`;
+${risks.length > 0 && html`<dt>Risk</dt><dd>${risks.map((risk) => RISKS[risk]).join(", ")}</dd>`}</dl>`;
+  return html`<div class="facts">${drawing}${figures}</div>`;
+}
+
+function evidenceOf({ title, host, evidence, sql }: Issue): Html | false {
+  const name = `${title} on ${host}`;
+  const rows = evidence.length > 0 && html`<div data-table>${table({ name, rows: evidence })}${csvButton(name)}</div>`;
+  const query =
+    sql !== null &&
+    html`<details><summary>The query, for <code>crawlwatch sql</code></summary><pre>${sql}</pre></details>`;
+  return (rows || query) && html`<details class="screen"><summary>Evidence</summary>${rows}${query}</details>`;
 }
 
 function card({ number, issue }: NumberedIssue, timezone: string, namesHost: boolean): Html {
-  const { level, evidence, sql } = issue;
+  const { level, consequence, action } = issue;
   const state = issue.episode?.ended === null ? `${LEVELS[level]}, still open` : LEVELS[level];
+  const advice = html`${consequence && html`<p><b>What Google does.</b> ${consequence}</p>`}
+${action && html`<p><b>What to do.</b> ${action}</p>`}${evidenceOf(issue)}`;
+  // What is over or minor must not push the charts out of sight.
+  const rest = isPressing(issue) ? advice : html`<details class="more"><summary>Details</summary>${advice}</details>`;
   return html`<article class="card issue ${level}" id="issue-${number}" tabindex="-1"><span class="badge">${number}</span><div class="story">
 <div class="issue-head"><h3>${issue.title}</h3><span class="pill">${state}</span>${namesHost && html`<span class="quiet">${issue.host}</span>`}</div>
-<p>${issue.summary}</p>${issue.consequence && html`<p><b>What Google does.</b> ${issue.consequence}</p>`}
-${issue.action && html`<p><b>What to do.</b> ${issue.action}</p>`}
-${(evidence.length > 0 || sql) && html`<details class="screen"><summary>Evidence</summary>${evidence.length > 0 && table({ name: `Evidence for ${issue.title}`, rows: evidence })}${sql && html`<details><summary>The query, for <code>crawlwatch sql</code></summary><pre>${sql}</pre></details>`}</details>`}
-</div>${facts(issue, timezone)}</article>`;
+<p>${issue.summary}</p>${rest}</div>${facts(issue, timezone)}</article>`;
 }
 
 function verdict(issues: Issue[], view?: View): [level: string, text: string] {
-  const count = (...levels: Issue["level"][]): number => issues.filter(({ level }) => levels.includes(level)).length;
-  const pressing = count("critical", "warning");
-  if (pressing > 0)
-    return [
-      count("critical") > 0 ? "critical" : "warning",
-      `${countOf(pressing, "problem needs", "problems need")} attention`,
-    ];
+  const pressing = issues.filter(isPressing);
+  // The gravest is first.
+  if (pressing[0])
+    return [pressing[0].level, `${countOf(pressing.length, "problem needs", "problems need")} attention`];
   if (!view?.totals.requests) return ["notice", "No verified Googlebot requests to judge"];
   return ["recovered", "No open problems"];
 }

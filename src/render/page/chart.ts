@@ -118,7 +118,8 @@ export function stepLabels({ unit, steps }: Axis): Html {
   const first = every % 7 === 0 ? steps.findIndex((day) => weekday(day) === "Mon") : 0;
   const labels = steps.flatMap((step, index) => {
     if (index % every !== first) return [];
-    const at = percent((index + 0.5) / steps.length);
+    // A day names its whole bar, and a time the bar's left edge.
+    const at = percent((index + (unit === "day" ? 0.5 : 0)) / steps.length);
     const text = clock(step) !== "00:00" ? clock(step) : steps.length > 300 ? fullDay(step) : dayAndMonth(step);
     return html`<g><line x1="${at}" x2="${at}" y2="4"/><text x="${at}" y="18" text-anchor="middle">${text}</text></g>`;
   });

@@ -36,6 +36,11 @@ export function totalsOf(row: Row | undefined): Totals {
   };
 }
 
+/** Among all hosts, a URL starts with its own. */
+function urlIn({ place }: Pick<Scope, "place">, host: unknown, url: unknown): string {
+  return `${place === undefined ? (host ?? "") : ""}${url}`;
+}
+
 function slices(data: PageData, { place, rowsOf }: Scope, breakdown: Breakdown, requests: Series): Slice[] {
   const inScope = (row: SliceRow): boolean =>
     row.breakdown === breakdown && (place === undefined || row.place === place);
@@ -54,10 +59,9 @@ function slices(data: PageData, { place, rowsOf }: Scope, breakdown: Breakdown, 
       trend,
       urlCount: [...countByPlace.values()].reduce((sum, count) => sum + count, 0),
       urls: urls.slice(0, URLS_PER_ROW).map(({ host, url, status, response, requests, last_crawl }) => ({
-        ...(place === undefined && { host: siteName(host) }),
-        url,
-        requests,
+        url: urlIn({ place }, host, url),
         last_status: lastAnswer({ status, response }),
+        requests,
         last_crawl: formatTime(last_crawl, data.report.timezone),
       })),
     };
@@ -89,8 +93,7 @@ function figures(data: PageData, scope: Scope): Omit<View, "name" | "combined" |
     breakdowns,
     purposeNote: purposeNote(scope.place === undefined ? (data.report.tables.totals ?? []) : scope.rowsOf("totals")),
     failing: scope.rowsOf("failing_urls").map((row) => ({
-      ...(scope.place === undefined && { host: siteName(row.host) }),
-      url: String(row.url),
+      url: urlIn(scope, row.host, row.url),
       last_status: lastAnswer(row),
       requests: Number(row.requests),
       errors: Number(row.errors),

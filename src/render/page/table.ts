@@ -16,7 +16,7 @@ interface Table {
 }
 
 /** A column with a longer text than this may wrap, at any character, since a URL has no spaces. */
-const UNWRAPPED_LENGTH = 36;
+const UNWRAPPED_LENGTH = 30;
 const UNSCROLLED_ROWS = 25;
 
 /** A table that the page's script can sort and download: a cell keeps its exact value where its text is rounded. */
