@@ -2,8 +2,12 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { BLOCK, BLOG } from "../scripts/sample-site/blog.js";
 import { sampleLogs } from "../scripts/sample-site/logs.js";
+import { IMPOSTOR, OUTAGE, SHOP } from "../scripts/sample-site/shop.js";
 import { packageFile } from "../src/package-files.js";
+import { HOUR, isoTime } from "../src/time.js";
+import { cliJson, scratch } from "./support/cli.js";
 
 const FOLDER = packageFile("sample-logs");
 const files = new Map(globSync("**", { cwd: FOLDER }).map((name) => [name, readFileSync(`${FOLDER}/${name}`)]));
@@ -20,4 +24,27 @@ test("the committed sample logs are what `npm run sample-logs` writes", () => {
 
 test("the sample logs stay under 2 MB", () => {
   expect([...files.values()].reduce((sum, bytes) => sum + bytes.length, 0)).toBeLessThan(2_000_000);
+});
+
+test("the sample logs show an outage, a firewall block and an impostor, and nothing else", async () => {
+  const cwd = scratch();
+  const soonAfter = (planted: string) =>
+    expect.toSatisfy(
+      (found: string) => found >= isoTime(Date.parse(planted)) && found < isoTime(Date.parse(planted) + HOUR),
+    );
+  const { ingest, alerts } = await cliJson(["run", FOLDER], { cwd });
+  expect(ingest).toMatchObject({ failed: 0, rejected: 0, unknown: 0, warnings: [] });
+  expect(alerts.alerts).toMatchObject([
+    { rule: "blocked", host: BLOG, state: "open", started: soonAfter(BLOCK.from) },
+    { rule: "server-errors", host: SHOP, state: "recovered", started: soonAfter(OUTAGE.from) },
+  ]);
+
+  const { findings } = await cliJson(["diagnose"], { cwd });
+  const found = findings.filter(({ state, episode }) => state === "found" && !episode);
+  // The first names the cause of the block.
+  expect(found.map(({ check, host }) => `${check} ${host}`).sort()).toEqual([
+    `edge-only-errors ${BLOG}`,
+    `impostors ${SHOP}`,
+  ]);
+  expect(found.find(({ check }) => check === "impostors").evidence).toMatchObject([{ ip: IMPOSTOR.ip }]);
 });
