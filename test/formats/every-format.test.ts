@@ -54,6 +54,15 @@ describe.each(samples)("$name", ({ lines }) => {
   });
 });
 
+test.each(["66.249.66.1 - -", "66.249.66.1 66.249.66.1 - - a"])(
+  "%s in an unquoted header is not the peer",
+  (header) => {
+    const line = '192.0.2.1 - - [02/Nov/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "Bot"';
+    const { parsed } = readLines([`- ${line}`, `${header} ${line}`]);
+    expect(parsed).toMatchObject([{ peer: "192.0.2.1" }, "it does not start with a client address"]);
+  },
+);
+
 test.each([
   ["CRI", [`${NANOS} stdout P ab`, `${NANOS} stderr F !`, `${NANOS} stdout F c`], `${NANOS} stdout F abc`],
   ["Docker", [docker("a\\n"), docker("b"), docker("c\n")], docker("a\\nbc\n")],

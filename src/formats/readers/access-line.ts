@@ -47,7 +47,8 @@ function readHead(head: string, fields: Fields): boolean {
   const words: string[] = head.replaceAll(", ", ",").match(/"[^"]*"|[^ ]+/g) ?? [];
   const unquoted = (index: number): string => (words[index] ?? "").replace(/^"|"$/g, "");
   let at = 0;
-  if (!isChain(unquoted(0)) || /^[\d.]+:(?:80|443)$/.test(unquoted(0))) {
+  const mayBeHost = /^[\d.]+:(?:80|443)$/.test(unquoted(0)) || (isChain(unquoted(1)) && isChain(unquoted(2)));
+  if (mayBeHost || !isChain(unquoted(0))) {
     if (isChain(unquoted(1)) || (words.length === 4 && words[2] === "-")) fields.host = unquoted(at++);
     else if (words.length > 3 || /^[\d.]*$/.test(unquoted(0))) return false;
   }
@@ -55,8 +56,8 @@ function readHead(head: string, fields: Fields): boolean {
   fields.peer = unquoted(at++);
   // OVH and WP Engine put the host where the first name would be.
   if (fields.host === undefined && HOST.test(unquoted(at))) fields.host = unquoted(at);
-  // An unquoted chain that starts `66.249.66.1 - -` would otherwise pass for the peer.
-  return !words.slice(at + 1).some((word) => word.includes(",") && isChain(word));
+  // An unquoted header that starts `66.249.66.1 - -` would otherwise pass for the peer. Old ingress-nginx has [peer].
+  return !words.slice(at).some((word) => word[0] !== "[" && isChain(word));
 }
 
 /** The commonest heads, `peer - -` and `host peer - -`, without splitting them. */

@@ -5,8 +5,9 @@ import { type Fields, toMilliseconds } from "../fields.js";
 import type { Format } from "../format.js";
 import { accessLineReader, isChain, tailOf } from "../readers/access-line.js";
 
-/** What the unlabelled fields after the user agent can be trusted to be, judged over a log's first lines. */
+/** What the unlabelled fields can be trusted to be, judged over a log's first lines. */
 interface Extras {
+  hostFirst: boolean;
   chain: boolean;
   duration: boolean;
 }
@@ -53,11 +54,18 @@ function readExtras(tail: string, fields: Fields): { chain: string | undefined; 
 }
 
 function learn(lines: string[]): Extras {
-  const tails = lines.slice(0, LINES_TO_JUDGE).flatMap((line) => tailOf(line) || []);
-  const judged = tails.map((tail) => readExtras(tail, {}));
+  const judged: ReturnType<typeof readExtras>[] = [];
+  let hostFirst = false;
+  const judge = accessLineReader((tail, { host }) => {
+    hostFirst ||= typeof host === "string" && /\.[a-z]/i.test(host);
+    if (tail !== "") judged.push(readExtras(tail, {}));
+    return true;
+  });
+  lines.slice(0, LINES_TO_JUDGE).forEach(judge);
   // A client can send an address as its cookie, so the place must hold addresses as a rule.
   const values = judged.flatMap(({ chain }) => (chain === undefined || chain === "-" || chain === "" ? [] : [chain]));
   return {
+    hostFirst,
     chain: values.filter(isChain).length * 2 >= values.length,
     // Of two bare times, nothing says which is the total and which the upstream's.
     duration: judged.every(({ seconds }) => seconds.length < 2),
@@ -65,6 +73,11 @@ function learn(lines: string[]): Extras {
 }
 
 function readTail(tail: string, fields: Fields, extras: Extras): boolean {
+  // A client can send an address as its Host, which must not pass for a forwarded one.
+  if (extras.hostFirst && fields.host === undefined) {
+    fields.host = fields.forwardedFor;
+    fields.forwardedFor = undefined;
+  }
   if (tail === "" || tail === '"-"') return true;
   fields.plain = false;
   const { chain, seconds } = readExtras(tail, fields);
@@ -114,17 +127,25 @@ export const combined: Format<Extras> = {
     {
       lines: [
         `Example.com:443 ${LINE} 31200`,
-        `"192.0.2.9, 10.0.0.1" ${LINE}`,
+        `66.249.66.1 ${LINE} "192.0.2.9"`,
+        `192.0.2.80 192.0.2.9, 10.0.0.1 ${LINE}`,
         LINE.replace("- -", "example.com -"),
-        LINE.replace("- -", "- 66.249.66.1 - -"),
         LINE.replace("/a", "http://example.com/a"),
       ],
       gives: [
         { host: "example.com", peer: "192.0.2.1", durationMs: null },
-        { forwardedFor: "192.0.2.9,10.0.0.1", peer: "192.0.2.1" },
+        { host: "66.249.66.1", peer: "192.0.2.1", forwardedFor: "192.0.2.9" },
+        { host: "192.0.2.80", peer: "192.0.2.1", forwardedFor: "192.0.2.9,10.0.0.1" },
         { host: "example.com", peer: "192.0.2.1" },
-        { peer: "192.0.2.1", forwardedFor: null },
         { host: "example.com", scheme: "http", path: "/a" },
+      ],
+    },
+    {
+      lines: [`"192.0.2.9, 10.0.0.1" ${LINE}`, `- ${LINE}`, LINE.replace("- -", "- [2001:db8::1] - a b")],
+      gives: [
+        { forwardedFor: "192.0.2.9,10.0.0.1", peer: "192.0.2.1" },
+        { forwardedFor: null, peer: "192.0.2.1", host: null },
+        { forwardedFor: null, peer: "192.0.2.1" },
       ],
     },
     {
