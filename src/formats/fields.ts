@@ -102,7 +102,7 @@ export function flagOf(value: unknown): boolean | undefined {
 
 /** For logs that always add the port, and write IPv6 without the brackets that would set it apart. */
 export function withoutPort(client: string): string {
-  return client.replace(/:\d+$/, "").replace(/^\[|\]$/g, "");
+  return client.replace(/(?<!^unix):\d+$/, "").replace(/^\[|\]$/g, "");
 }
 
 function textOf(value: unknown, plain: boolean): string | null {

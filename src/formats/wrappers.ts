@@ -21,8 +21,8 @@ const PREFIX = new RegExp(
     String.raw`(?:<\d+>)?[A-Za-z][\w.-]*\[\d+\]: |<\d+>`,
     // docker compose, docker service logs and foreman; kubectl logs --prefix.
     String.raw`[A-Za-z][\w.@-]* +\| |\[pod/[^ \]]+\] `,
-    // docker logs --timestamps has nine decimals and CloudWatch's exports three. Six would start a balancer's own line.
-    String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.(?:\d{9}|\d{3})(?:Z|[+-]\d\d:\d\d) `,
+    // docker logs --timestamps has up to nine decimals and CloudWatch's exports three. Six would start a balancer's own line.
+    String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.(?:\d{7,9}|\d{3})(?:Z|[+-]\d\d:\d\d) `,
     // grep over several files.
     String.raw`[\w./-]{0,200}[._-]log(?:[.-][\w.-]{1,40})?:(?!\d+ )`,
   ].join("|")})`,

@@ -15,6 +15,7 @@ function mapRecord(record: JsonRecord, hasPaths: boolean): Reading {
   const path = stringOf(record.reqPath) ?? "";
   const proto = stringOf(record.proto);
   const hit = flagOf(record.cacheStatus);
+  const aborted = stringOf(record.errorCode)?.startsWith("ERR_CLIENT_ABORT");
   return {
     time: record.reqTimeSec,
     peer: record.cliIP,
@@ -25,8 +26,8 @@ function mapRecord(record: JsonRecord, hasPaths: boolean): Reading {
     url: hasPaths ? (path[0] === "/" ? path : `/${path}`) : undefined,
     query: record.queryStr,
     protocol: proto?.includes("/") ? proto.replace("HTTPS", "HTTP") : undefined,
-    status: record.statusCode,
-    aborted: stringOf(record.errorCode)?.startsWith("ERR_CLIENT_ABORT"),
+    status: record.statusCode ?? (aborted ? null : undefined),
+    aborted,
     bytes: record.bytes,
     durationMs: durationOf(record),
     userAgent: undoPercents(stringOf(record.UA)?.includes("%20") ? record.UA : undoPluses(record.UA)),
@@ -36,7 +37,7 @@ function mapRecord(record: JsonRecord, hasPaths: boolean): Reading {
     // The policy, the rules that only matched, and the rule that denied.
     edgeAction:
       record.securityRules &&
-      (stringOf(record.securityRules)?.split("|")[2] && record.statusCode === "403" ? "block" : null),
+      (stringOf(record.securityRules)?.split("|")[2] && numberOf(record.statusCode) === 403 ? "block" : null),
     requestId: record.reqId,
   };
 }

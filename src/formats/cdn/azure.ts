@@ -49,7 +49,6 @@ function mapGateway(record: JsonRecord): Reading {
     peer: values.clientIP,
     host: stringOf(values.originalHost) ?? values.host,
     method: values.httpMethod,
-    scheme: values.sslEnabled === undefined ? undefined : values.sslEnabled === "on" ? "https" : "http",
     url: original ?? values.requestUri,
     query: pairs?.filter((pair) => !BOOKKEEPING.test(pair)).join("&"),
     protocol: values.httpVersion,
