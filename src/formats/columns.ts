@@ -58,7 +58,7 @@ function mapRecord(record: JsonRecord, details: Details): Reading {
     query: get("query"),
     protocol: get("protocol"),
     status: standardNumber(Array.isArray(status) ? status[0] : status),
-    aborted: flagOf(String(logged("timeout")).toLowerCase()),
+    aborted: flagOf(stringOf(logged("timeout"))?.toLowerCase() ?? logged("timeout")),
     bytes: standardNumber(stringOf(get("bytes")) ?? get("bytes")),
     durationMs: duration && durationOf(record, duration),
     userAgent: undoPluses(get("userAgent")),

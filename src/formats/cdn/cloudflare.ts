@@ -18,7 +18,7 @@ function isInternal(record: JsonRecord): boolean {
 }
 
 function isWholeSeconds(time: unknown): boolean {
-  return typeof time === "string" && time.includes("T") ? !time.includes(".") : Number(time) < 1e11;
+  return typeof time === "string" && time.includes("T") ? !time.includes(".") : Number(stringOf(time)) < 1e11;
 }
 
 function durationOf(record: JsonRecord, start: number): number | null | undefined {

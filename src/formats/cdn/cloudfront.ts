@@ -2,7 +2,7 @@
 import { Failure } from "../../errors.js";
 import { SECOND } from "../../time.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
-import { stringOf, toMilliseconds } from "../fields.js";
+import { numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { FIELDS_PREFIX, w3cParts } from "../readers/w3c.js";
 
@@ -29,11 +29,12 @@ function hostOf(row: JsonRecord): unknown {
 }
 
 function wasCutShort(row: JsonRecord): boolean {
-  if (row.x_edge_detailed_result_type === "ClientCommError" && Number(row.sc_status) < 400) return true;
+  const status = numberOf(row.sc_status) ?? 0;
+  if (row.x_edge_detailed_result_type === "ClientCommError" && status < 400) return true;
   if (row.x_edge_result_type !== "Error") return false;
   // `Error` is also the result of every 4xx and 5xx, and then the answer started as one too.
   const started = row.x_edge_response_result_type;
-  return started === undefined ? Number(row.sc_status) < 300 : started !== "Error" && Number(row.sc_status) < 400;
+  return started === undefined ? status < 300 : started !== "Error" && status < 400;
 }
 
 function mapRow(row: JsonRecord): Reading {

@@ -19,10 +19,14 @@ function tryParse(json: string): JsonRecord | undefined {
 
 /** A line that is one whole JSON object, or undefined. */
 export function parseJsonLine(line: string): JsonRecord | undefined {
-  if (line[0] !== "{") return undefined;
+  // A parse that fails costs as much as ten that succeed.
+  if (line[0] !== "{" || !line.trimEnd().endsWith("}")) return undefined;
   const json = line.includes("\\") ? escapesAsBytes(line) : line;
+  const record = tryParse(json);
+  if (record !== undefined) return record;
   // Where an nginx template leaves a number unquoted, an unset one is `-` or nothing, and no status is 000.
-  return tryParse(json) ?? tryParse(json.replace(/(?<!\\)": ?(-?|000) ?(?=[,}])/g, '":"$1"'));
+  const repaired = json.replace(/(?<!\\)": ?(-?|000) ?(?=[,}])/g, '":"$1"');
+  return repaired === json ? undefined : tryParse(repaired);
 }
 
 /** A nested object, or an empty one, so that its keys can be read without a check. */

@@ -21,6 +21,7 @@ interface Captures {
 }
 
 const LINES_TO_JUDGE = 100;
+const MAX_CAPTURES = 64;
 const CAPTURE_AGENT = "add `http-request capture req.fhdr(User-Agent) len 256` to the frontend";
 
 function requestRole(value: string): Role | undefined {
@@ -46,7 +47,7 @@ function rolesOf(rows: string[][], roleOf: (value: string) => Role | undefined):
 function learn(lines: string[]): Captures {
   const matches = lines.slice(0, LINES_TO_JUDGE).map((line) => LINE.exec(line));
   const rowsOf = (group: number): string[][] =>
-    matches.flatMap((parts) => (parts?.[group] ? [parts[group].split("|")] : []));
+    matches.flatMap((parts) => (parts?.[group] ? [parts[group].split("|", MAX_CAPTURES)] : []));
   const request = rolesOf(rowsOf(7), requestRole);
   const agents = rowsOf(7).map((row) => row[request.indexOf("userAgent")] ?? "");
   const longest = Math.max(...agents.map((agent) => agent.length));
@@ -71,7 +72,7 @@ function readLine(line: string, { roles }: Captures): Reading {
     durationMs: toMilliseconds(total, 1),
   };
   for (const side of [0, 1] as const) {
-    for (const [position, value] of parts[7 + side]?.split("|", 64).entries() ?? []) {
+    for (const [position, value] of parts[7 + side]?.split("|", MAX_CAPTURES).entries() ?? []) {
       // Another frontend may capture other headers, and an agent is too important to miss.
       const role =
         side === 0 && requestRole(value) === "userAgent" && !fields.userAgent ? "userAgent" : roles[side][position];
