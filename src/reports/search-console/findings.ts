@@ -99,7 +99,7 @@ export function phantomCrawls(pairing: Pairing): Finding {
     severity: consequence ? "warning" : "notice",
     summary: [
       `On ${gaps.length} of ${countOf(shared.length, "day")}, ${counts(gaps.map(({ day }) => day))}.`,
-      ...causes.map((cause) => `On ${nameDays(cause.days)}, ${cause.why}.`),
+      ...causes.map((cause) => `The likely cause on ${nameDays(cause.days)}: ${cause.why}.`),
     ].join(" "),
     consequence: consequence || "The gap itself costs nothing, but reports and alerts miss what Google got in it.",
     action: causes.map((cause) => cause.action).join(" "),
