@@ -36,4 +36,6 @@ export interface Alerts {
   /** The moment judged. Null when the database holds no log. */
   at: string | null;
   alerts: Episode[];
+  /** Set when no request could be judged, so that an empty list is not taken for good news. */
+  note?: string;
 }

@@ -44,10 +44,11 @@ function earlierBlocks(episodes: Episode[], zone: string): Block[] {
   ];
 }
 
-function verdictOf(at: string | null, open: number, recovered: number, zone: string): Block {
+function verdictOf({ at, note }: Alerts, open: number, recovered: number, zone: string): Block {
   if (at === null) return { kind: "text", text: "The database holds no log, so there is nothing to judge." };
   const time = formatTime(at, zone);
-  if (open + recovered === 0) return { kind: "text", tone: "good", text: `No alerts up to ${time}.` };
+  if (open + recovered === 0)
+    return { kind: "text", tone: note ? "warning" : "good", text: `No alerts up to ${time}.` };
   const past = recovered > 0 ? `; ${countOf(recovered, "episode")} recovered` : "";
   return { kind: "text", text: `${open === 0 ? "Nothing" : countOf(open, "episode")} open at ${time}${past}.` };
 }
@@ -59,7 +60,8 @@ export function alertsOutput(result: Alerts, zone = "UTC"): Output {
     json: result,
     blocks: [
       { kind: "heading", level: 1, text: "Alerts" },
-      verdictOf(result.at, open.length, recovered.length, zone),
+      verdictOf(result, open.length, recovered.length, zone),
+      ...(result.note ? [{ kind: "text", tone: "warning", text: result.note } as const] : []),
       ...[...open, ...recovered.slice(0, RECOVERED_IN_FULL)].flatMap(episodeBlocks),
       ...earlierBlocks(recovered.slice(RECOVERED_IN_FULL), zone),
     ],

@@ -136,23 +136,22 @@ function vanishings(site: Site, hours: Hour[], days: Day[], thresholds: Threshol
   return drops;
 }
 
-/** A vanishing is also a run of low days. They are one incident. */
+/** A vanishing is also a run of low days. They are one incident, whose edges the hours tell better than the days do. */
+function joined(first: Drop, next: Drop): Drop {
+  const [vanishing, days] = first.hasVanished ? [first, next] : [next, first];
+  const isMixed = first.hasVanished !== next.hasVanished;
+  const later = next.until > first.until || !next.isOver ? next : first;
+  const end = isMixed && Math.abs(days.until - vanishing.until) < DAY && days.isOver ? vanishing : later;
+  const start = isMixed && vanishing.started - days.started < DAY ? vanishing : first;
+  return { ...start, until: end.until, isOver: end.isOver, hasVanished: first.hasVanished || next.hasVanished };
+}
+
 function merged(drops: Drop[]): Drop[] {
   const result: Drop[] = [];
   for (const drop of drops.toSorted((a, b) => a.started - b.started)) {
     const previous = result.at(-1);
-    if (previous === undefined || (previous.isOver && drop.started > previous.until + HOUR)) result.push({ ...drop });
-    else {
-      // Hours tell the end of a vanishing better than days do.
-      const [first, last] = drop.until > previous.until ? [previous, drop] : [drop, previous];
-      const end =
-        first.hasVanished && last.until - first.until < DAY && (first.isOver || !last.hasVanished) ? first : last;
-      Object.assign(previous, {
-        until: end.until,
-        isOver: end.isOver,
-        hasVanished: previous.hasVanished || drop.hasVanished,
-      });
-    }
+    if (previous === undefined || (previous.isOver && drop.started > previous.until + HOUR)) result.push(drop);
+    else result.splice(-1, 1, joined(previous, drop));
   }
   return result;
 }
