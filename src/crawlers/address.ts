@@ -27,24 +27,3 @@ export function parsePrefix(text: string): Prefix | undefined {
 export function contains([network, bits]: Prefix, address: Address): boolean {
   return network.kind() === address.kind() && address.match(network, bits);
 }
-
-const CACHED_ADDRESSES = 50_000;
-/** The longest host name. Anything longer is no address, and is not worth remembering. */
-export const MAX_ADDRESS_LENGTH = 255;
-
-/** Remembers `compute` for the addresses seen lately, in bounded memory. */
-export function cacheByAddress<T extends NonNullable<unknown> | null>(
-  compute: (text: string) => T,
-): (text: string) => T {
-  const cache = new Map<string, T>();
-  return (text) => {
-    const cached = cache.get(text);
-    if (cached !== undefined) return cached;
-    // A string cut from a log chunk keeps the whole chunk alive, so the cache holds a copy.
-    const copy = Buffer.from(text).toString();
-    const value = compute(copy);
-    if (cache.size >= CACHED_ADDRESSES) cache.clear();
-    if (copy.length <= MAX_ADDRESS_LENGTH) cache.set(copy, value);
-    return value;
-  };
-}

@@ -1,6 +1,7 @@
 // Who made a request: the rightmost address of the forwarded chain that is not a trusted proxy.
 import { UsageError } from "../errors.js";
-import { cacheByAddress, contains, MAX_ADDRESS_LENGTH, type Prefix, parseAddress, parsePrefix } from "./address.js";
+import { contains, type Prefix, parseAddress, parsePrefix } from "./address.js";
+import { cacheByText } from "./text-cache.js";
 
 export interface Client {
   /** In canonical form, or as logged when it is not an address. */
@@ -33,6 +34,9 @@ const PLACEHOLDER = /^(?:0|22[4-9]|2[3-5]\d)\.|^::$/;
 /** IIS writes a space as a plus. */
 const SEPARATORS = /[\s,+"]+/;
 
+/** The longest host name. Anything longer is no address, and is cut there. */
+const MAX_ADDRESS_LENGTH = 255;
+
 const NOBODY: Client = { ip: null, judgeable: false };
 
 function parseProxy(text: string): Prefix[] {
@@ -62,10 +66,10 @@ export function createClientResolver(
 ): (peer: string | null, forwardedFor: string | null) => Client {
   const proxies = trustProxy.flatMap((entry) => entry.match(/[^\s,]+/g) ?? []).flatMap(parseProxy);
   // Behind a CDN few chains repeat, but their hops do.
-  const hopOf = cacheByAddress((text) => judgeHop(text, proxies));
+  const hopOf = cacheByText((text) => judgeHop(text, proxies));
 
   /** The rightmost hop that is not a proxy, or else the leftmost. What stands further left is the client's own word. */
-  const lastHop = cacheByAddress((chain) => {
+  const lastHop = cacheByText((chain) => {
     let hop: Hop | null = null;
     for (const text of chain === "-" ? [] : chain.split(SEPARATORS).reverse()) {
       if (text === "") continue;

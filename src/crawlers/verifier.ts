@@ -1,7 +1,8 @@
-import { type Address, cacheByAddress, contains, type Prefix, parseAddress, parsePrefix } from "./address.js";
+import { type Address, contains, type Prefix, parseAddress, parsePrefix } from "./address.js";
 import { FETCHER_BLOCKS } from "./built-in.js";
 import { GOOGLE_LISTS, RANGE_LISTS } from "./lists.js";
 import type { Listing, Ranges } from "./ranges.js";
+import { cacheByText } from "./text-cache.js";
 
 /** A list's prefix that holds an address. */
 export interface Match {
@@ -62,7 +63,7 @@ export function createVerifier(ranges: Ranges): Verifier {
   function createJudge(crawlerClass: string): (ip: string) => number | null {
     const lists = RANGE_LISTS.filter((list) => list.class === crawlerClass).map((list) => list.name);
     const allAtHand = lists.length > 0 && lists.every((list) => list in ranges);
-    return cacheByAddress((ip) => {
+    return cacheByText((ip) => {
       const address = parseAddress(ip);
       if (address === undefined) return null;
       const untils = lists.flatMap((list) => match(address, list)?.until ?? []);
@@ -71,7 +72,7 @@ export function createVerifier(ranges: Ranges): Verifier {
     });
   }
 
-  const classOf = cacheByAddress((ip) => {
+  const classOf = cacheByText((ip) => {
     const address = parseAddress(ip);
     if (address === undefined) return null;
     // A prefix can move between lists, so the one that holds it for longest wins.

@@ -1,6 +1,7 @@
 import type { ReadOptions } from "../config/config.js";
 import { type Crawler, identifyCrawler } from "../crawlers/catalogue.js";
 import { createClientResolver } from "../crawlers/client.js";
+import { cacheByText } from "../crawlers/text-cache.js";
 import type { Verifier } from "../crawlers/verifier.js";
 import type { Entry } from "../formats/entry.js";
 
@@ -25,23 +26,14 @@ export interface Judgement {
 /** Says who made a request, or undefined if it was no crawler that we keep. */
 export type Judge = (entry: Entry) => Judgement | undefined;
 
-const MAX_CACHED_AGENTS = 10_000;
-
 export function createJudge(options: ReadOptions, verifier: Verifier, logHasAgents: boolean): Judge {
   const resolveClient = createClientResolver(options.trustProxy ?? []);
-  const agents = new Map<string, Agent | null>();
   const unnamedAgents = new Map<string, Agent>();
 
-  function agentNamed(userAgent: string): Agent | null {
-    let agent = agents.get(userAgent);
-    if (agent === undefined) {
-      const crawler = identifyCrawler(userAgent, options.crawlers ?? []);
-      agent = crawler === undefined ? null : { ...crawler, userAgent };
-      if (agents.size >= MAX_CACHED_AGENTS) agents.clear();
-      agents.set(userAgent, agent);
-    }
-    return agent;
-  }
+  const agentNamed = cacheByText((userAgent): Agent | null => {
+    const crawler = identifyCrawler(userAgent, options.crawlers ?? []);
+    return crawler === undefined ? null : { ...crawler, userAgent };
+  });
 
   function byAddress(entry: Entry): Judgement | undefined {
     const { ip, judgeable } = resolveClient(entry.peer, entry.forwardedFor);

@@ -67,7 +67,10 @@ export class Feed<S extends Shape> {
       name,
       bindFunction: (info) => {
         for (const [column, type] of Object.entries(shape)) info.addResultColumn(column, TYPES[type]);
-        info.setCardinality(this.blocks.reduce((sum, block) => sum + block.rows, 0), false);
+        info.setCardinality(
+          this.blocks.reduce((sum, block) => sum + block.rows, 0),
+          false,
+        );
       },
       initFunction: () => {
         next = 0;

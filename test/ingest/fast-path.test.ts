@@ -39,13 +39,15 @@ async function readFast(text: string, layout: Layout, chunkSizes: number[]) {
   for await (const piece of splitStream(chunks(), layout.headerPrefix)) {
     pieces.push({ ...piece, readId: 1, reading: JSON.stringify({ options: {}, layout }), listUnkept: false });
   }
-  return scanner.scan(pieces).batch.blocks.flatMap(({ rows, columns: { line_offset, time, path } }) =>
-    Array.from({ length: rows }, (_, row) => [
-      line_offset[row],
-      time[row],
-      Buffer.from(path.bytes.subarray(path.marks[row], path.marks[row + 1])).toString(),
-    ]),
-  );
+  return scanner
+    .scan(pieces)
+    .batch.blocks.flatMap(({ rows, columns: { line_offset, time, path } }) =>
+      Array.from({ length: rows }, (_, row) => [
+        line_offset[row],
+        time[row],
+        Buffer.from(path.bytes.subarray(path.marks[row], path.marks[row + 1])).toString(),
+      ]),
+    );
 }
 
 const agent = fc.constantFrom(

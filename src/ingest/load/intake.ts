@@ -10,7 +10,9 @@ const INSERT_WEIGHT = 245_760;
 const READ_WEIGHT = 50;
 
 function weightOf({ batch, rejected, unkept }: Scanned): number {
-  const textBytes = batch.blocks.flatMap((block) => Object.values(block.columns)).reduce((sum, values) => sum + ("marks" in values ? values.bytes.length : 0), 0);
+  const textBytes = batch.blocks
+    .flatMap((block) => Object.values(block.columns))
+    .reduce((sum, values) => sum + ("marks" in values ? values.bytes.length : 0), 0);
   return Math.max(batch.rows, textBytes / 150) + 10 * rejected.length + unkept.length + batch.kinds.length;
 }
 

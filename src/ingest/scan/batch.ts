@@ -1,9 +1,21 @@
 import type { Entry } from "../../formats/entry.js";
+import type { Texts } from "../../store/feed.js";
 import { type Judgement, VERDICT } from "../judge.js";
-import { TextHash } from "../keys.js";
+import { hashTexts } from "../keys.js";
 import { type Batch, BLOCK_ROWS, type LineKey, type RowBlock } from "../piece.js";
 import { KindCache, type Origin } from "./kinds.js";
 import { TextColumn } from "./text-column.js";
+
+function keysOf(rows: number, url: Texts[], requestIds: Texts): Pick<RowBlock["columns"], "url_key" | "request_key"> {
+  const urlKeys = new Int32Array(2 * rows);
+  for (const part of url) hashTexts(urlKeys, part);
+  const requestKeys = urlKeys.slice();
+  hashTexts(requestKeys, requestIds);
+  for (let row = 0; row < rows; row++) {
+    if (requestIds.marks[row] === requestIds.marks[row + 1]) requestKeys[2 * row] = requestKeys[2 * row + 1] = 0;
+  }
+  return { url_key: new BigInt64Array(urlKeys.buffer), request_key: new BigInt64Array(requestKeys.buffer) };
+}
 
 /** Collects requests into batches, one after another. */
 export class BatchBuilder {
@@ -11,11 +23,10 @@ export class BatchBuilder {
   private blocks: RowBlock[] = [];
   private readonly kinds = new Map<string, number>();
   private readonly kindCache = new KindCache();
-  private readonly hash = new TextHash();
 
   // The block being filled.
   private filled = 0;
-  private readonly hosts = new Array<string>(BLOCK_ROWS).fill("");
+  private readonly hosts = new TextColumn();
   private readonly readIds = new Int32Array(BLOCK_ROWS);
   private readonly lineOffsets = new Float64Array(BLOCK_ROWS);
   private readonly lineHashes = new Float64Array(BLOCK_ROWS);
@@ -47,7 +58,7 @@ export class BatchBuilder {
     this.verdicts[row] = verdict;
     this.bytes[row] = entry.bytes ?? -1;
     this.durations[row] = entry.durationMs ?? -1;
-    this.hosts[row] = entry.host ?? origin.host ?? "";
+    this.hosts.set(row, entry.host ?? origin.host);
     this.ips.set(row, ip);
     this.paths.set(row, path);
     this.queries.set(row, entry.query);
@@ -68,29 +79,12 @@ export class BatchBuilder {
     return batch;
   }
 
-  private keys(): Pick<RowBlock["columns"], "url_key" | "request_key"> {
-    const { filled, hash, hosts, requestIds } = this;
-    const urlKeys = new Int32Array(filled * 2);
-    const requestKeys = new Int32Array(filled * 2);
-    const hostHash = new TextHash();
-    for (let row = 0; row < filled; row++) {
-      const host = hosts[row] ?? "";
-      if (row === 0 || host !== hosts[row - 1]) hostHash.reset().add(host, 0, host.length);
-      this.paths.addTo(hash.reset(hostHash), row);
-      this.queries.addTo(hash, row);
-      hash.writeTo(urlKeys, row);
-      if (!requestIds.has(row)) continue;
-      requestIds.addTo(hash, row);
-      hash.writeTo(requestKeys, row);
-    }
-    requestIds.clear();
-    return { url_key: new BigInt64Array(urlKeys.buffer), request_key: new BigInt64Array(requestKeys.buffer) };
-  }
-
   private closeBlock(): void {
     const rows = this.filled;
+    const path = this.paths.take(rows);
+    const query = this.queries.take(rows);
     const columns = {
-      ...this.keys(),
+      ...keysOf(rows, [this.hosts.take(rows), path, query], this.requestIds.take(rows)),
       read_id: this.readIds.slice(0, rows),
       line_offset: this.lineOffsets.slice(0, rows),
       line_hash: this.lineHashes.slice(0, rows),
@@ -100,8 +94,8 @@ export class BatchBuilder {
       bytes: this.bytes.slice(0, rows),
       duration_ms: this.durations.slice(0, rows),
       ip: this.ips.take(rows),
-      path: this.paths.take(rows),
-      query: this.queries.take(rows),
+      path,
+      query,
       referer: this.referers.take(rows),
       location: this.locations.take(rows),
     };

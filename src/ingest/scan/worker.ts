@@ -20,6 +20,8 @@ const scanner = new Scanner(workerData as Ranges);
 parentPort?.on("message", ({ pieces, buffer }: Task) => {
   const scanned = scanner.scan(pieces);
   const answer: Answer = { scanned, buffer };
-  const columns = scanned.batch.blocks.flatMap((block) => Object.values(block.columns)).flatMap((values) => "marks" in values ? [values.bytes.buffer, values.marks.buffer] : [values.buffer]);
+  const columns = scanned.batch.blocks
+    .flatMap((block) => Object.values(block.columns))
+    .flatMap((values) => ("marks" in values ? [values.bytes.buffer, values.marks.buffer] : [values.buffer]));
   parentPort?.postMessage(answer, buffer === undefined ? columns : [...columns, buffer]);
 });
