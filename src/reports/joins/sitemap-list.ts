@@ -93,8 +93,9 @@ function delimiterOf(line: string): string | undefined {
 }
 
 /** `head` is the start of the same text. */
-export function listEntries(head: string, text: AsyncIterable<string>): AsyncIterable<SitemapEntry> {
-  const lines = head.split(LINE_BREAKS).filter((line) => !isBlank(line));
+export function listEntries(name: string, head: string, text: AsyncIterable<string>): AsyncIterable<SitemapEntry> {
+  const unbroken = head.replace(/"[^"]*"/g, (cell) => cell.split(LINE_BREAKS).join(" "));
+  const lines = unbroken.split(LINE_BREAKS).filter((line) => !isBlank(line));
   const first = lines.findIndex((line) => line.split(/[\t,;|"]/).some(isUrl));
   if (first < 0) {
     throw new Failure(
@@ -102,6 +103,8 @@ export function listEntries(head: string, text: AsyncIterable<string>): AsyncIte
     );
   }
   const [header = "", row = ""] = [lines[first - 1], lines[first]];
-  const delimiter = delimiterOf(header !== "" || isUrl(firstCell(row)) ? header : row);
+  // Without a header, only the name tells a table that starts with a URL from a list of URLs that hold commas.
+  const isTable = /\.csv(\.gz)?$/i.test(name) || !isUrl(firstCell(row));
+  const delimiter = delimiterOf(header === "" && isTable ? row : header);
   return delimiter !== undefined && row.includes(delimiter) ? tableEntries(text, delimiter) : lineEntries(text);
 }

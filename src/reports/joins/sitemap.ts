@@ -41,7 +41,7 @@ async function entriesOf(document: Log, limit: number): Promise<AsyncIterable<Si
   if (head.length === 0) for await (const _ of chunks);
   const start = head.toString("utf8", 0, HEAD_BYTES).trimStart();
   const text = textOf(chunks, limit);
-  return start.startsWith("<") ? xmlEntries(text) : listEntries(start, text);
+  return start.startsWith("<") ? xmlEntries(text) : listEntries(document.name, start, text);
 }
 
 /** Yields listed URLs, and adds to `messages` what went wrong on the way. The limits hold for all that it reads. */
