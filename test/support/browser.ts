@@ -11,5 +11,5 @@ export function launchChromium(): Promise<Browser> {
   if (executablePath === undefined) {
     throw new Error("chromium is not on PATH; install it, as with apt-get install chromium");
   }
-  return chromium.launch({ executablePath, args: ["--disable-background-networking"] });
+  return chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-lcd-text"] });
 }

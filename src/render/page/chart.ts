@@ -106,7 +106,7 @@ export function flags({ marks, steps }: Axis): Html {
     const at = from / steps.length;
     if (placed.some((other) => Math.abs(other - at) < MARK_SPACING)) return [];
     placed.push(at);
-    return html`<a class="flag ${issue.level}" href="#issue-${number}" aria-label="${number}: ${issue.title}"><title>${issue.title}</title><circle cx="${percent(at)}" cy="10" r="10"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
+    return html`<a class="flag ${issue.level}" href="#issue-${number}"><title>${number}: ${issue.title}</title><circle cx="${percent(at)}" cy="10" r="10"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
   });
   return html`${shown.length > 0 && html`<svg class="flags">${shown}</svg>`}`;
 }
