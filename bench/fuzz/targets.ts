@@ -8,6 +8,7 @@ import { textOf as decode } from "../../src/reports/joins/documents.js";
 import { toLastmod, toListedUrl } from "../../src/reports/joins/listed-url.js";
 import { listEntries } from "../../src/reports/joins/sitemap-list.js";
 import { xmlEntries } from "../../src/reports/joins/sitemap-xml.js";
+import { readExports } from "../../src/reports/search-console/read.js";
 import { chunksOf } from "../../src/sources/bytes.js";
 import { type HostileInput, textOf } from "./inputs.js";
 import { LOG_TARGETS } from "./log-targets.js";
@@ -58,6 +59,16 @@ export const TARGETS: Target[] = [
     name: "robots",
     seeds: ["User-agent: Googlebot\nDisallow: /a/*b*.pdf$ # c\nAllow /%7e\nUser-agent: *\nDisallow: /\n/a/ab.pdf"],
     run: matchRobots,
+  },
+  {
+    name: "search-console",
+    seeds: [
+      "Date,Total crawl requests,Total download size (Bytes),Average response time (ms)\n2026-11-01,102,1275208,190\n2026-11-02,9,n/a,n/a\n",
+      'Data;Total;Bytes;ms\r\n13/11/2026;"1.024";1.275.208;190,5\r\n',
+      "Response,Total requests ratio\nOK (200),0.9\nNot found (404),10%\n",
+      'Host,Crawl requests,Status\nwww.example.com,"1,444",No problems\n',
+    ],
+    run: (text, _, folder) => readExports(saved(folder, "table.csv", text), "example.com"),
   },
   {
     name: "range-lists",

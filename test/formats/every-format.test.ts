@@ -39,6 +39,10 @@ describe.each(samples)("$name", ({ lines }) => {
     expect(readLines(["Access log for November", ...padded]).entries).toEqual(entries);
   });
 
+  test("passes over a comment, however many words it has", () => {
+    expect(readLines([...lines, `#${" word".repeat(40)}`]).parsed.at(-1)).toBeNull();
+  });
+
   test("never takes a line that is cut short for a request with another URL or status", () => {
     for (const [index, line] of lines.entries()) {
       const whole = parsed[index];

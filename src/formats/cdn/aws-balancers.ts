@@ -24,6 +24,7 @@ function edgeActionOf(actions: string | undefined, status: string | undefined): 
 function readWords(words: string[] | undefined, fewest: number): Reading {
   if (words === undefined || words.length < fewest) return CUT_SHORT;
   const [time = "", , client = "", , , , , status, originStatus, , bytes, request = "", agent = ""] = words;
+  if (!/^\d{4}-/.test(time)) return "it does not start as a balancer's line does";
   // A Classic balancer's TCP listener.
   if (request.startsWith("- - -") && status === "-") return null;
   const [requestId, , , , created, actions, redirect] = words.slice(16);
