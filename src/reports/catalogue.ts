@@ -15,10 +15,13 @@ export interface ReportFile {
   notes: string[];
   /** From its `Needs:` line: the columns without which it says less. */
   needs: string[];
+  /** True for a file of the user's that leaves the selection to us. */
+  narrowsViews: boolean;
   /** From its `Days:` line: how many of the newest days it covers by default. */
   days?: number;
 }
 
+const OUR_FOLDER = "queries/reports";
 const CRAWL_STATS_DESCRIPTION = "Search Console's Crawl Stats: totals, days, breakdowns, host status and failing URLs.";
 
 function readReport(name: string, file: string): ReportFile {
@@ -32,7 +35,9 @@ function readReport(name: string, file: string): ReportFile {
     paragraphs.filter((text) => text.startsWith(tag)).map((text) => text.slice(tag.length).trim());
   const needs = tagged("Needs:").flatMap((text) => text.match(/\w+/g) ?? []);
   const days = Number.parseInt(tagged("Days:")[0] ?? "", 10) || undefined;
-  return { name, file, sql, days, description: paragraphs[0] ?? "", notes: tagged("Note:"), needs };
+  // A file that applies the selection itself, as a copy of ours does, may need the requests outside it too.
+  const narrowsViews = !file.startsWith(packageFile(OUR_FOLDER)) && !/\b(is_)?selected_/.test(sql);
+  return { name, file, sql, days, narrowsViews, description: paragraphs[0] ?? "", notes: tagged("Note:"), needs };
 }
 
 function readFolder(folder: string): ReportFile[] {
@@ -47,7 +52,7 @@ function readFolder(folder: string): ReportFile[] {
 
 /** A file of the user's takes the place of ours of the same name. */
 function reportFiles(ownFolder: string | undefined): ReportFile[] {
-  const files = [packageFile("queries/reports"), ...(ownFolder === undefined ? [] : [ownFolder])].flatMap(readFolder);
+  const files = [packageFile(OUR_FOLDER), ...(ownFolder === undefined ? [] : [ownFolder])].flatMap(readFolder);
   return [...new Map(files.map((file) => [file.name, file])).values()]
     .filter(({ name }) => name !== CRAWL_STATS)
     .sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -24,14 +24,17 @@ export interface ReportOptions {
 
 async function readRows(
   store: Store,
-  { file, sql }: ReportFile,
+  { file, sql, narrowsViews }: ReportFile,
   limit: number,
 ): Promise<{ columns: string[]; rows: Row[]; more: boolean }> {
+  if (narrowsViews) await store.run(query("sql/narrow-views"));
   try {
     const stream = await streamScript(store, sql);
     return { columns: stream.columns, ...(await firstRows(stream, limit)) };
   } catch (error) {
     throw new Failure(`cannot run ${file}: ${messageOf(error)}`);
+  } finally {
+    if (narrowsViews) await store.run(query("sql/widen-views"));
   }
 }
 

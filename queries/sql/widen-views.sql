@@ -1,0 +1,2 @@
+-- Undoes narrow-views.sql.
+DROP VIEW temp.main.labelled_rows;
