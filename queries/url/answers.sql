@@ -5,7 +5,7 @@ WITH marked AS (
     host, ts, row_id, status, response, location, answer_of(status, timeout) AS answer,
     (answer, location) IS DISTINCT FROM lag((answer, location)) OVER in_order AS is_change
   FROM selected_rows
-  WHERE url = $url
+  WHERE path = $path AND url = $url
   WINDOW in_order AS (PARTITION BY host ORDER BY ts, row_id)
 ),
 runs AS (

@@ -1,4 +1,5 @@
 -- On each host, what is the whole stored history of the URL $url? Only Googlebot's own requests decide its state.
+-- Here and in the other files, $path lets the scan skip rows without putting their URL together.
 SELECT
   host,
   min(ts) AS first_crawl,
@@ -12,6 +13,6 @@ SELECT
   round((epoch(max(ts)) - epoch(min(ts))) / 3600 / nullif(count(*) - 1, 0), 1) AS hours_between_crawls,
   any_value(segment) AS segment
 FROM selected_rows
-WHERE url = $url
+WHERE path = $path AND url = $url
 GROUP BY host
 ORDER BY requests DESC, host;
