@@ -11,7 +11,7 @@ const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSy
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: { cli: "src/cli/main.ts", worker: "src/ingest/scan/worker.ts" },
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/ingest/scan/worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

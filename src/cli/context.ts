@@ -4,7 +4,7 @@ import { type Config, DEFAULT_CONFIG } from "../config/config.js";
 import type { StoreOptions } from "../store/open.js";
 import type { Store } from "../store/store.js";
 import { SECOND } from "../time.js";
-import { type Log, log } from "./log.js";
+import { type Log, log as stderrLog } from "./log.js";
 import type { CommonFlags } from "./options.js";
 
 /** What every command starts from: the configuration with flags applied, and the effects. */
@@ -25,7 +25,7 @@ async function findConfig(flags: CommonFlags): Promise<Config> {
   return loadConfig(file, RULES);
 }
 
-export async function createContext(flags: CommonFlags): Promise<Context> {
+export async function createContext(flags: CommonFlags, log: Log = stderrLog): Promise<Context> {
   const found = await findConfig(flags);
   const config = { ...found, db: flags.db ?? found.db };
   const lockWaitSeconds = Number.parseFloat(process.env.CRAWLWATCH_LOCK_WAIT_SECONDS ?? "");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { inspect } from "../ingest/inspect.js";
 import { inspectionOutput } from "../render/inspection.js";
 import { createContext } from "./context.js";
-import { readOptions } from "./ingest.js";
+import { readOptions } from "./ingest-jobs.js";
 import { addOutputFlags, addReadFlags, type CommonFlags, type OutputFlags, type ReadFlags } from "./options.js";
 import { print } from "./print.js";
 

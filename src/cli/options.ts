@@ -46,18 +46,18 @@ export function parseDay(text: string): string {
   return text;
 }
 
-function parseTimezone(text: string): string {
+export function parseTimezone(text: string): string {
   if (!isTimezone(text)) throw new InvalidArgumentError("Name a zone such as UTC or Europe/Berlin.");
   return text;
 }
 
-function parseHost(text: string): string {
+export function parseHost(text: string): string {
   const host = toHostName(text);
   if (host === undefined) throw new InvalidArgumentError("Name a host such as www.example.com.");
   return host;
 }
 
-function parseSampleRate(text: string): number {
+export function parseSampleRate(text: string): number {
   const rate = Number(text);
   if (!(rate > 0 && rate <= 1)) throw new InvalidArgumentError("Give a share above 0 and at most 1, such as 0.1.");
   return rate;

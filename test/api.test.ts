@@ -1,0 +1,46 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { alerts, Failure, ingest, report, UsageError } from "../src/index.js";
+import { cliJson, scratch } from "./support/cli.js";
+import { line, lines } from "./support/logs.js";
+
+function site() {
+  const cwd = scratch();
+  const log = join(cwd, "access.log");
+  const outage = Array.from({ length: 30 }, (_, index) => line(`/down${index}`, { second: 600 + index, status: 503 }));
+  writeFileSync(log, lines(200) + outage.join(""));
+  return { cwd, log, db: join(cwd, "crawlwatch.duckdb") };
+}
+
+test("the functions give what the commands print as JSON", async () => {
+  const { cwd, log, db } = site();
+  expect(await ingest(log, { db, host: "WWW.Example.com" })).toMatchObject({ files: 1, added: 230, verified: 230 });
+
+  const stats = await report({ db });
+  expect(stats.tables.totals).toMatchObject([{ host: "www.example.com", requests: 230 }]);
+  expect(stats).toEqual(await cliJson(["report"], { cwd }));
+
+  const found = await alerts({ db });
+  expect(found.alerts).toMatchObject([{ rule: "server-errors", state: "open", requests: 30 }]);
+  expect(found).toEqual(await cliJson(["alerts"], { cwd }));
+  expect((await alerts({ db, at: new Date("2026-11-02T10:05:00Z") })).alerts).toEqual([]);
+});
+
+test("calls made at once take turns, and one that fails does not stop the next", async () => {
+  const { log, db } = site();
+  const [missing, first, second] = await Promise.allSettled([
+    report({ db }),
+    ingest(log, { db }),
+    ingest([log], { db }),
+  ]);
+  expect(missing).toMatchObject({ reason: expect.any(Failure) });
+  expect([first, second]).toMatchObject([{ value: { added: 230 } }, { value: { added: 0 } }]);
+});
+
+test("a file that cannot be read is listed, and a wrong option is thrown", async () => {
+  const { cwd, log, db } = site();
+  expect(await ingest([join(cwd, "absent.log"), log], { db })).toMatchObject({ failed: 1, added: 230 });
+  await expect(report({ db, from: "2 Nov" })).rejects.toThrow(UsageError);
+  await expect(ingest(log, { db, layer: "edge" })).rejects.toThrow(/layer.*cdn, balancer, origin/);
+});

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { expect, test } from "vitest";
+import { packageFile } from "../src/package-files.js";
+
+/** Each may import code only from those after it. Types may come from anywhere below the command line. */
+const ORDER = "index.ts cli notify render reports alerts export ingest config crawlers formats sources store".split(
+  " ",
+);
+
+/** The loose files in src/ are helpers that everything may use. */
+function rank(file: string): number {
+  const index = ORDER.indexOf(file.split("/")[0]);
+  if (index < 0 && file.includes("/")) throw new Error(`${file} is in a folder that has no place in the order`);
+  return index < 0 ? ORDER.length : index;
+}
+
+function importsOf(file: string) {
+  const text = readFileSync(join(packageFile("src"), file), "utf8");
+  const found = text.matchAll(/(?:import|export) (type )?[^;"]*from "(\.[^"]+)"|import\("(\.[^"]+)"\)/g);
+  return [...found].map(([, isType, path, lazyPath]) => ({
+    file,
+    isType: isType !== undefined,
+    target: posix.join(posix.dirname(file), path ?? lazyPath).replace(/\.js$/, ".ts"),
+  }));
+}
+
+test("imports point one way", () => {
+  const imports = readdirSync(packageFile("src"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".ts"))
+    .flatMap((file) => importsOf(file.replaceAll("\\", "/")));
+  expect(imports.length).toBeGreaterThan(500);
+  const upwards = imports.filter(
+    ({ file, target, isType }) => rank(target) < rank(file) && !(isType && rank(target) > rank("cli/")),
+  );
+  expect(upwards.map(({ file, target }) => `${file} -> ${target}`)).toEqual([]);
+});
