@@ -7,31 +7,18 @@ WITH erring AS (
   WHERE is_failure OR outcome = 'client-error'
   GROUP BY url_key, host
 ),
--- Most URLs that once failed have answered since. The last two weeks alone show that of most, at a fraction of the cost.
-recent AS (
-  SELECT url_key, max(ts) AS last_crawl
-  FROM selected_rows
-  WHERE ts > (SELECT max(last_request) - INTERVAL '14' DAY FROM crawl_days)
-  GROUP BY url_key
-),
-suspects AS (
-  SELECT erring.*
-  FROM erring
-  LEFT JOIN recent ON recent.url_key = erring.url_key
-  WHERE last_crawl IS NULL OR last_crawl = last_error
-),
 counted AS (
   SELECT url_key, count(*) AS requests, max(ts) AS last_crawl
   FROM selected_rows
-  WHERE url_key IN (SELECT url_key FROM suspects)
+  WHERE url_key IN (SELECT url_key FROM erring)
   GROUP BY url_key
 ),
 ranked AS (
   SELECT
-    suspects.url_key, requests, errors, last_crawl,
-    row_number() OVER (PARTITION BY host ORDER BY requests DESC, last_crawl DESC, suspects.url_key) AS place
-  FROM suspects
-  JOIN counted ON counted.url_key = suspects.url_key AND last_crawl = last_error
+    erring.url_key, requests, errors, last_crawl,
+    row_number() OVER (PARTITION BY host ORDER BY requests DESC, last_crawl DESC, erring.url_key) AS place
+  FROM erring
+  JOIN counted ON counted.url_key = erring.url_key AND last_crawl = last_error
 ),
 -- A good answer later in the same second rules a URL out, so there are some to spare.
 winners AS (
