@@ -110,7 +110,8 @@ function findDuration(columns: FoundColumn[]): Duration | undefined {
     const texts = textsOf(column);
     let unitMs = unitNamed(suffix);
     // nginx's always has decimals; Apache's templates give the same name to microseconds.
-    const isNginx = texts.some((text) => /^\d+[.,]\d{1,3}$/.test(text)) || texts.every((text) => text === "0");
+    const isNginx =
+      texts.some((text) => /^\d+[.,](\d{1,3}|\d+e-\d+)$/i.test(text)) || texts.every((text) => text === "0");
     if (name === "requesttime" && isNginx) unitMs = SECOND;
     if (name === "eventduration") unitMs = unitNamed("ns");
     if (name === "timetaken" && (named("scsubstatus") ?? named("sip"))) unitMs = 1;

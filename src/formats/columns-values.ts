@@ -49,6 +49,7 @@ export function hasDecimals(values: unknown[]): boolean {
 /** The number without thousands separators, and with a point before any decimals. */
 export function standardNumber(value: unknown, isFractional = false): unknown {
   if (typeof value !== "string" || /^\d*$/.test(value)) return value;
+  if (/^\d([.,]\d+)?e[+-]?\d\d?$/i.test(value)) return String(Number(value.replace(",", ".")));
   const text = value.replace(/(?<=\d)(?:[ ']|\xc2?\xa0|\xe2\x80[\xaf\x99])(?=\d{3})/g, "");
   if (GROUPED.test(text) && (!isFractional || text.length > 7)) return text.replace(/[.,]/g, "");
   return text.replace(/[.,](?=\d{3}[.,])/g, "").replace(",", ".");

@@ -18,9 +18,17 @@ const MAX_REFUSALS = 3;
 export class Budget {
   #left = FREE_BYTES;
   #refusals = 0;
+  #unearned: number;
+
+  /** A zip file's members can all point at the same bytes, which must not earn more than once. */
+  constructor(storedSize = Number.POSITIVE_INFINITY) {
+    this.#unearned = storedSize;
+  }
 
   earn(storedBytes: number): void {
-    this.#left += storedBytes * MAX_EXPANSION;
+    const fresh = Math.min(storedBytes, this.#unearned);
+    this.#unearned -= fresh;
+    this.#left += fresh * MAX_EXPANSION;
   }
 
   spend(bytes: number): void {

@@ -22,7 +22,7 @@ interface Place {
 
 /** The logs inside an input's stored bytes. What cannot be opened becomes a log whose chunks throw the reason. */
 export function unpack(stored: Log, onBytesRead: (count: number) => void): AsyncIterable<Log> {
-  const budget = new Budget();
+  const budget = new Budget(stored.seekable?.size);
   function count(bytes: number): void {
     budget.earn(bytes);
     onBytesRead(bytes);

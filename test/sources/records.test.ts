@@ -124,6 +124,7 @@ describe("CSV", () => {
     expect(await duration("Time Taken (ms)", "1,031", "12")).toBe(1031);
     expect(await duration("Time Taken (ms)", "1,031", "0,5")).toBe(1);
     expect(await duration("Time Taken (\xc2\xb5s)", "31000")).toBe(31);
+    expect(await duration("request_time", "3.10E-02")).toBe(31);
     expect(await duration("latency", "0.031s")).toBe(31);
   });
 
@@ -179,6 +180,8 @@ describe("JSON", () => {
     ["an array", JSON.stringify([a, b])],
     ["an indented array with a BOM", `\xef\xbb\xbf${JSON.stringify([a, b], null, 2).replaceAll("\n", "\r\n")}`],
     ["indented objects", `${JSON.stringify(a, null, 2)}\n${JSON.stringify(b, null, "\t")}\n`],
+    ["an array under a title", `Export of "web", 2026-11-03 09:00\n\n${JSON.stringify([a, b], null, 2)}`],
+    ["lines that end in CR alone", `${lineA}\r${lineB}\r`],
     ["objects run together", lineA + lineB],
     ["records, per line", `{"records":[]}\n{"records": [${lineA}]}\n{"records":[${lineB}]}\n`],
     [

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Budget } from "../../src/sources/budget.js";
 import { chunksOf } from "../../src/sources/bytes.js";
 import { unpack } from "../../src/sources/unpack.js";
 import { FUZZ, fixture, flipped, LINES, list, pieces, readAll, readLog, save, tar, zip } from "./support.js";
@@ -126,6 +127,12 @@ test("decompressed size is limited, and the other members are kept", async () =>
     }
   }
   expect(outcomes).toEqual([[true, expect.stringContaining("limit on decompressed size")], 2]);
+});
+
+test("stored bytes that are read again do not raise the limit", () => {
+  const budget = new Budget(1e6);
+  for (let member = 0; member < 100; member++) budget.earn(1e6);
+  expect(() => budget.spend(1e9)).toThrow("limit on decompressed size");
 });
 
 test("members that the reader leaves unread do not hold up the next", async () => {

@@ -19,5 +19,11 @@ export async function convertRecords(log: Log, head: Buffer): Promise<Chunks | u
   if (isJsonDocument(start)) return jsonLines(log.chunks);
   if (mayHavePartialLines(start)) return joinPartialLines(log.chunks);
   const table = await findTable(start);
-  return table && (await import("./csv.js")).csvLines(log.chunks, table);
+  if (table) return (await import("./csv.js")).csvLines(log.chunks, table);
+  return !head.includes("\n") && /\r[^\r]/.test(start) ? withNewlines(log.chunks) : undefined;
+}
+
+/** Lines that end in CR alone would be one endless line, always waiting for its end. */
+async function* withNewlines(source: Chunks): Chunks {
+  for await (const chunk of source) yield Buffer.from(chunk.toString("latin1").replaceAll("\r", "\n"), "latin1");
 }

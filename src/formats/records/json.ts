@@ -10,6 +10,9 @@ const ENVELOPE_BYTES = 1000;
 const ENVELOPE =
   /^(\{[^\n]{0,1000}?)"(?:records|data|results?|logs|events|hits|items|entries|rows|value)" ?: ?\[ ?[{\]]/i;
 
+/** Lines above the document that hold neither a bracket nor an address. */
+const TITLES = /^(?:(?![^\n]*\d\.\d+\.\d+\.\d)[^\n{[]*\n){1,10}/;
+
 /** Whether this opens a list of records. A request can hold a list too, but only after its address or status. */
 function opensEnvelope(text: string): boolean {
   const before = ENVELOPE.exec(text)?.[1];
@@ -18,7 +21,7 @@ function opensEnvelope(text: string): boolean {
 
 /** Whether this is JSON other than one record a line: an array, indented, in an envelope, or run together. */
 export function isJsonDocument(start: string): boolean {
-  const text = start.trimStart();
+  const text = start.replace(TITLES, "").trimStart();
   if (text[0] === "[") return /^\[\s*(\{\s*("|$)|\]|$)/.test(text);
   if (text[0] !== "{") return false;
   const [firstLine = ""] = text.split("\n", 1);
