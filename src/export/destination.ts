@@ -64,5 +64,7 @@ async function openBucketFolder(url: string): Promise<Destination> {
 }
 
 export async function openDestination(destination: string): Promise<Destination> {
-  return isUrl(destination) ? openBucketFolder(destination) : openFolder(resolve(destination));
+  // A bucket's URL that lost a slash must not become a folder named "s3:".
+  const isBucket = isUrl(destination) || /^(s3|gs|az):/i.test(destination);
+  return isBucket ? openBucketFolder(destination) : openFolder(resolve(destination));
 }

@@ -8,7 +8,7 @@ import { forget } from "../../src/ingest/forget.js";
 import { openStore } from "../../src/store/open.js";
 import { DAY } from "../../src/time.js";
 import { cli, cliJson, scratch, startCli } from "../support/cli.js";
-import { load, START, seeded } from "../support/logs.js";
+import { line, load, START, seeded, setUp } from "../support/logs.js";
 import { builtInPrefixes, listJson } from "../support/ranges.js";
 import { ADDRESSES, loadRequests, openSite } from "../support/site.js";
 
@@ -94,6 +94,18 @@ test("repairs missing and damaged files, and a damaged manifest", async () => {
   expect(await rewritten(store, folder)).toEqual(["crawl/day=2026-11-02", "requests/day=2026-11-03"]);
   writeFileSync(join(folder, "_crawlwatch-manifest.json"), "{");
   expect(await rewritten(store, folder)).toHaveLength(4);
+});
+
+test("an export inside a folder of logs is not read as a log", async () => {
+  const { store, folder, write } = await setUp();
+  write("access.log", line("/a"));
+  await load(store, folder);
+  await exportTo(store, join(folder, "export"));
+  expect(await load(store, folder)).toMatchObject({ files: 1, failed: 0, added: 0 });
+});
+
+test("a mistyped bucket does not become a folder", async () => {
+  await expect(openDestination("s3:/bucket/export")).rejects.toThrow("a bucket is written s3://");
 });
 
 test("after a stop at any step, the next export is right even if the data has changed back", async () => {
