@@ -33,3 +33,10 @@ TBLPROPERTIES (
   'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
   'projection.day.range' = '2020-01-01,NOW'
 );
+
+-- In place of the first statement of cut-cloudfront.sql and cut-cloudflare.sql.
+CREATE EXTERNAL TABLE IF NOT EXISTS cloudfront_lines (line string)
+STORED AS TEXTFILE LOCATION 's3://example-logs/cloudfront/';
+
+CREATE EXTERNAL TABLE IF NOT EXISTS cloudflare_lines (line string)
+STORED AS TEXTFILE LOCATION 's3://example-logs/cloudflare/';

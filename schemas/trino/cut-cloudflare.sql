@@ -5,13 +5,10 @@
 CREATE TABLE IF NOT EXISTS cloudflare_lines (line varchar)
 WITH (format = 'TEXTFILE', external_location = 's3://example-logs/cloudflare');
 
--- One file in order of time, because ingest finds a log's gaps by bisection. Each record stays whole in the column
--- `log`, which ingest unwraps: every job has its own fields, and a column could not tell a missing one from an empty one.
+-- Each record stays whole in the column `log`, which ingest unwraps: every job has its own fields, and a column could
+-- not tell a missing one from an empty one.
 CREATE TABLE cloudflare_cut
-WITH (
-  format = 'PARQUET', external_location = 's3://example-cut/cloudflare/batch-1',
-  bucketed_by = ARRAY['time'], bucket_count = 1, sorted_by = ARRAY['time']
-) AS
+WITH (format = 'PARQUET', external_location = 's3://example-cut/cloudflare/batch-1') AS
 WITH marked AS (
   SELECT
     line,
@@ -30,13 +27,13 @@ kept AS (
   WHERE is_crawler OR regexp_like(time, '^[\d:.TZ+-]+$')
   GROUP BY if(is_crawler, CAST(uuid() AS varchar), substr(time, 1, if(strpos(time, 'T') > 0, 16, 8)))
 )
+-- Such a record's agent holds the word that ingest searches for, so it is seen in a file of any order.
 SELECT
   coalesce(
     record,
     '{"EdgeStartTimestamp":"' || time || '","ClientIP":"0.0.0.0","ClientRequestURI":"/","EdgeResponseStatus":200,'
-      || '"ClientRequestUserAgent":"","ClientRequestSource":"eyeball"}'
-  ) AS log,
-  time
+      || '"ClientRequestUserAgent":"not-google","ClientRequestSource":"eyeball"}'
+  ) AS log
 FROM kept;
 
 -- The table is external, so its file stays.

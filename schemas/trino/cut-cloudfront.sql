@@ -5,12 +5,8 @@
 CREATE TABLE IF NOT EXISTS cloudfront_lines (line varchar)
 WITH (format = 'TEXTFILE', external_location = 's3://example-logs/cloudfront');
 
--- One file in order of time, because ingest finds a log's gaps by bisection.
 CREATE TABLE cloudfront_cut
-WITH (
-  format = 'PARQUET', external_location = 's3://example-cut/cloudfront/batch-1',
-  bucketed_by = ARRAY['date'], bucket_count = 1, sorted_by = ARRAY['date', 'time']
-) AS
+WITH (format = 'PARQUET', external_location = 's3://example-cut/cloudfront/batch-1') AS
 WITH marked AS (
   -- To keep other crawlers too, add their names to the pattern, as in google|bingbot.
   SELECT line, coalesce(regexp_like(split_part(line, chr(9), 11), '(?i)google'), false) AS is_crawler
@@ -20,8 +16,10 @@ WITH marked AS (
 ),
 kept AS (
   -- Of the visitors' lines, one a minute stays, with nothing but its time. It shows that the logs went on while
-  -- Google was away.
-  SELECT max(if(is_crawler, line, substr(line, 1, 19) || replace(' - 0 0.0.0.0 GET - / 200', ' ', chr(9)))) AS line
+  -- Google was away. Its agent holds the word that ingest searches for, so it is seen in a file of any order.
+  SELECT max(
+    if(is_crawler, line, substr(line, 1, 19) || replace(' - 0 0.0.0.0 GET - / 200 - not-google', ' ', chr(9)))
+  ) AS line
   FROM marked
   GROUP BY if(is_crawler, CAST(uuid() AS varchar), substr(line, 1, 16))
 )

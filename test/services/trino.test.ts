@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -9,13 +9,14 @@ import { query } from "../../src/store/queries.js";
 import { cliJson } from "../support/cli.js";
 import { line, START, seeded, visitorLine } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
-import { startTrino } from "./trino-server.js";
+import { startTrino, trinoScript } from "../support/trino.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "crawlwatch-trino-"));
 let trino: Awaited<ReturnType<typeof startTrino>>;
 
 beforeAll(async () => {
-  trino = await startTrino(join(cwd, "server"));
+  // The quick compiler alone starts the server sooner.
+  trino = await startTrino(join(cwd, "server"), ["-XX:TieredStopAtLevel=1"]);
 });
 afterAll(async () => {
   await trino?.stop();
@@ -24,10 +25,7 @@ afterAll(async () => {
 
 const crawlwatch = (db, ...args) => cliJson([...args, "--db", db], { cwd });
 
-/** A shipped file, with local folders in place of its example buckets. */
-function script(name: string): string {
-  return readFileSync(packageFile(`schemas/trino/${name}.sql`), "utf8").replaceAll("s3://example-", `file:${cwd}/`);
-}
+const script = (name) => trinoScript(name, cwd);
 
 /** Trino's rows in the JSON form that crawlwatch prints. */
 async function onTrino(sql: string) {
@@ -155,7 +153,7 @@ test.each([
   const direct = await crawlwatch(`${cdn}-raw.duckdb`, "ingest", raw);
   const viaTrino = await crawlwatch(`${cdn}-cut.duckdb`, "ingest", join(cwd, "cut", cdn));
   expect(direct.verified).toBeGreaterThan(400);
-  expect(viaTrino).toEqual({ ...direct, files: 1, warnings: [] });
+  expect(viaTrino).toEqual({ ...direct, files: expect.any(Number), warnings: [] });
 
   const gaps = `
     SELECT round(epoch(started - covered) / 3600) AS hours FROM (

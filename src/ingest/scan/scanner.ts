@@ -121,11 +121,11 @@ export class Scanner {
       const line = haystack.text(start, end);
       const parsed = parse(line);
       if (parsed === null) return;
+      if (typeof parsed !== "string") addTime(spans, parsed.time);
       const key = keyAt(start, haystack.hash(start, end));
       const judgement = typeof parsed === "string" ? undefined : judge(parsed);
       if (typeof parsed !== "string" && judgement !== undefined && parsed.path !== null) {
         builder.add(key, origin, parsed, parsed.path, judgement);
-        addTime(spans, parsed.time);
         if (piece.open) openLine = line.length;
       } else if (typeof parsed === "string" ? !namesCrawler(line, crawlers) : judgement === undefined) {
         if (piece.listUnkept) unkept.push(key);

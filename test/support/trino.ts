@@ -1,20 +1,37 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { freePorts } from "../support/seaweedfs.js";
+import { packageFile } from "../../src/package-files.js";
+import { freePorts } from "./seaweedfs.js";
 
 /** The folder with Trino's lib/ and plugin/: TRINO_HOME, or that of conda-forge's trino-server on PATH. */
 function findTrino(): string {
-  const onPath = process.env.PATH.split(delimiter).map((bin) => join(bin, "../opt/trino-server"));
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((bin) => join(bin, "../opt/trino-server"));
   const home = process.env.TRINO_HOME ?? onPath.find((folder) => existsSync(folder));
   if (home && existsSync(join(home, "plugin/hive"))) return home;
   throw new Error("Trino is missing: put conda-forge's trino-server on PATH, or set TRINO_HOME to its unpacked server");
 }
 
+/** One answer of Trino's client protocol. */
+interface Page {
+  nextUri?: string;
+  error?: { message: string };
+  columns: { name: string }[];
+  data?: unknown[][];
+  stats: { cpuTimeMillis: number };
+}
+
+type Rows = Record<string, unknown>[];
+
+/** A file from schemas/trino, with folders inside `folder` in place of its example buckets. */
+export function trinoScript(name: string, folder: string): string {
+  return readFileSync(packageFile(`schemas/trino/${name}.sql`), "utf8").replaceAll("s3://example-", `file:${folder}/`);
+}
+
 /** Starts one Trino node on loopback, with a Hive catalogue in `folder`. Statements run in the schema `crawlwatch`. */
-export async function startTrino(folder: string) {
+export async function startTrino(folder: string, javaOptions: string[] = []) {
   const home = findTrino();
   const [port] = await freePorts(1);
   const url = `http://127.0.0.1:${port}`;
@@ -47,7 +64,8 @@ export async function startTrino(folder: string) {
   const server = spawn(
     existsSync(bundledJava) ? bundledJava : "java",
     [
-      ...["-Xmx1500M", "-XX:TieredStopAtLevel=1", "-Djdk.attach.allowAttachSelf=true", "-Duser.timezone=UTC"],
+      ...["-Xmx1500M", "-Djdk.attach.allowAttachSelf=true", "-Duser.timezone=UTC"],
+      ...javaOptions,
       ...["-cp", join(home, "lib/*"), "-Dconfig=etc/config.properties", "io.trino.server.TrinoServer"],
     ],
     { cwd: folder },
@@ -61,6 +79,8 @@ export async function startTrino(folder: string) {
   await once(server, "spawn");
   const exited = once(server, "exit");
 
+  const usage = { cpuSeconds: 0 };
+
   /** The rows of one statement. */
   async function execute(sql: string) {
     const headers = {
@@ -70,19 +90,21 @@ export async function startTrino(folder: string) {
       "X-Trino-Time-Zone": "UTC",
       "X-Trino-Client-Capabilities": "PARAMETRIC_DATETIME",
     };
-    const rows = [];
-    let page = await (await fetch(`${url}/v1/statement`, { method: "POST", headers, body: sql })).json();
+    const rows: Rows = [];
+    let page: Page = await (await fetch(`${url}/v1/statement`, { method: "POST", headers, body: sql })).json();
     for (; ; page = await (await fetch(page.nextUri, { headers })).json()) {
       if (page.error) throw new Error(`${page.error.message}\n${sql}`);
-      for (const row of page.data ?? [])
-        rows.push(Object.fromEntries(page.columns.map(({ name }, i) => [name, row[i]])));
-      if (!page.nextUri) return rows;
+      const { columns, data = [] } = page;
+      for (const row of data) rows.push(Object.fromEntries(columns.map(({ name }, index) => [name, row[index]])));
+      if (!page.nextUri) break;
     }
+    usage.cpuSeconds += page.stats.cpuTimeMillis / 1000;
+    return rows;
   }
 
   /** Runs each statement of a file, and gives the last one's rows. */
   async function run(script: string) {
-    let rows = [];
+    let rows: Rows = [];
     for (const statement of script.split(/;$/m)) if (statement.trim() !== "") rows = await execute(statement);
     return rows;
   }
@@ -102,5 +124,5 @@ export async function startTrino(folder: string) {
     await stop();
     throw error;
   }
-  return { run, stop };
+  return { run, stop, usage };
 }
