@@ -73,8 +73,12 @@ function maintenanceSchema(zone: string): z.ZodType<MaintenanceWindow> {
 }
 
 function thresholdsSchema(rules: RuleNames): z.ZodType<HostConfig["thresholds"]> {
+  // A 5 that was meant as 5% could never be reached, and would switch the rule off unnoticed.
+  const share = values.amount.refine((value) => value <= 1, "is a share, so it must be at most 1; write 5% or 0.05");
+  const [optionalShare, optionalAmount] = [share.optional(), values.amount.optional()];
+  const kindOf = (name: string): z.ZodType => (/share$|^rise$/i.test(name) ? optionalShare : optionalAmount);
   const ofRule = (thresholds: object): z.ZodType =>
-    section(Object.fromEntries(Object.keys(thresholds).map((name) => [name, values.amount.optional()]))).optional();
+    section(Object.fromEntries(Object.keys(thresholds).map((name) => [name, kindOf(name)]))).optional();
   const schema = section(Object.fromEntries(rules.map(({ name, thresholds }) => [name, ofRule(thresholds)])));
   return schema as z.ZodType<HostConfig["thresholds"]>;
 }

@@ -38,6 +38,8 @@ schedule: "15 3 * * *"
 #   www.example.com:
 #     keyUrls: [/pricing]                  # must keep answering, like the home page
 #     ignorePaths: [/admin/, "/*?preview="]
+#     thresholds:
+#       pages-gone: { urls: 50 }
 #     maintenance:
 #       - { from: 2026-11-02 22:00, for: 2h }
 #     recipients:

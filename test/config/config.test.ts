@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { RULES } from "../../src/alerts/catalogue.js";
 import { hostConfig } from "../../src/config/config.js";
 import { loadConfig } from "../../src/config/load.js";
 import { CONFIG_TEMPLATE } from "../../src/config/template.js";
@@ -9,12 +10,10 @@ import { UsageError } from "../../src/errors.js";
 import { parseTypedTime } from "../../src/time.js";
 import { cli, scratch } from "../support/cli.js";
 
-const rules = [{ name: "server-errors", thresholds: { minRequests: 5, minShare: 0.05 } }];
-
 function load(text: string | Buffer) {
   const file = join(scratch(), "crawlwatch.yaml");
   writeFileSync(file, text);
-  return loadConfig(file, rules);
+  return loadConfig(file, RULES);
 }
 
 describe("a valid file", () => {
@@ -69,10 +68,10 @@ weeklySummary: Fri
 sources: { input: a.log, sampleRate: 10%, delayMinutes: 1h 30min }
 email: { from: Crawl <c@example.com>, to: '"Doe, Jo" <Jo@example.com>; b@example.com' }
 keyUrls: [https://www.example.com/café?a=1#top, https://www.example.com]
-thresholds: { server-errors: { minShare: 8%, minRequests: 9 } }
+thresholds: { server-errors: { dailyShare: 8%, requests: 9 } }
 hosts:
   Shop.example.com:
-    thresholds: { server-errors: { minRequests: "20" } }
+    thresholds: { server-errors: { requests: "20" } }
     maintenance:
       - { from: 2026-07-01 2:00, for: 2 hours }
       - { from: 2026-10-25, to: 2026-10-25 }
@@ -85,7 +84,7 @@ hosts:
     });
     expect(hostConfig(config, "shop.example.com")).toMatchObject({
       keyUrls: ["/caf%C3%A9?a=1", "/"],
-      thresholds: { "server-errors": { minShare: 0.08, minRequests: 20 } },
+      thresholds: { "server-errors": { dailyShare: 0.08, requests: 20 } },
       maintenance: [
         { from: Date.parse("2026-07-01T00:00Z"), to: Date.parse("2026-07-01T02:00Z") },
         { from: Date.parse("2026-10-24T22:00Z"), to: Date.parse("2026-10-25T23:00Z") },
@@ -127,8 +126,8 @@ describe("a mistake", () => {
     ["email: { from: a@example.com, to: [seo] }", "email.to[0] must be an address"],
     ["thresholds: { server-error: {} }", 'did you mean "server-errors"?'],
     [
-      "hosts:\n  a.example:\n    thresholds:\n      server-errors: { minShar: 1 }",
-      'line 4: hosts.a.example.thresholds.server-errors.minShar is not a known key; did you mean "minShare"?',
+      "hosts:\n  a.example:\n    thresholds:\n      server-errors: { dailyShar: 1 }",
+      'line 4: hosts.a.example.thresholds.server-errors.dailyShar is not a known key; did you mean "dailyShare"?',
     ],
     ['hosts: { "*.example.com": {} }', "must be one host's name"],
     ["maintenance: { from: 2026-11-02 10:00, to: 2026-11-02 09:00 }", "maintenance must end after it starts"],
@@ -138,6 +137,7 @@ describe("a mistake", () => {
     ["sources: { input: a, crawlers: yahoo }", "sources.crawlers must be ai, all"],
     ["maintenance: { from: 02/11/2026 10:00, for: 1h }", "maintenance.from must be a time with the year first"],
     ["```yaml\ndb: a\n```", "line 1 is not valid YAML: remove the ``` lines"],
+    ["thresholds: { server-errors: { dailyShare: 5 } }", "dailyShare is a share, so it must be at most 1"],
     ["- a", "the file must hold keys"],
     [Buffer.from("db: a", "utf16le"), "save it as UTF-8"],
   ])("%j is explained", (text, message) => {
