@@ -1,2 +1,18 @@
 -- What the database holds, in one row.
-SELECT count(*) AS requests, min(ts) AS first, max(ts) AS last FROM request_rows WHERE NOT duplicate;
+WITH by_kind AS (
+  SELECT kind_id, count(*) AS requests, min(ts) AS first, max(ts) AS last
+  FROM request_rows
+  WHERE NOT duplicate
+  GROUP BY kind_id
+),
+by_host AS (
+  SELECT host, sum(requests) AS requests, min(first) AS first, max(last) AS last
+  FROM by_kind JOIN kinds USING (kind_id)
+  GROUP BY host
+)
+SELECT
+  coalesce(sum(requests), 0)::BIGINT AS requests,
+  min(first) AS first,
+  max(last) AS last,
+  coalesce(list(host ORDER BY requests DESC, host) FILTER (host IS NOT NULL), []) AS hosts
+FROM by_host;

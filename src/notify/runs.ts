@@ -28,6 +28,8 @@ export interface Holdings {
   /** The times of the oldest and the newest request. */
   first: string | null;
   last: string | null;
+  /** The busiest first. */
+  hosts: string[];
 }
 
 export async function holdingsOf(store: Store): Promise<Holdings> {

@@ -1,14 +1,17 @@
 import type { Holdings } from "../notify/runs.js";
 import type { Status } from "../notify/status.js";
 import type { Row } from "../store/store.js";
-import { countOf, dayRange, formatDuration, formatTime } from "../wording.js";
+import { countOf, dayRange, formatDuration, formatTime, listOf } from "../wording.js";
 import type { Block, Output } from "./output.js";
 
-/** "1,234 crawler requests (2026-11-01 to 2026-11-09)". */
-export function describeHoldings({ requests, first, last }: Holdings, zone: string): string {
+const HOSTS_NAMED = 3;
+
+/** "1,234 crawler requests to www.example.com (2026-11-01 to 2026-11-09)". */
+export function describeHoldings({ requests, first, last, hosts }: Holdings, zone: string): string {
   if (first === null || last === null) return "no requests";
   const dayOf = (time: string): string => formatTime(time, zone).slice(0, 10);
-  return `${countOf(requests, "crawler request")} (${dayRange(dayOf(first), dayOf(last))})`;
+  const sites = hosts.length > 0 ? ` to ${listOf(hosts, HOSTS_NAMED)}` : "";
+  return `${countOf(requests, "crawler request")}${sites} (${dayRange(dayOf(first), dayOf(last))})`;
 }
 
 function section(title: string, rows: Row[], ifEmpty: string): Block[] {
