@@ -25,8 +25,8 @@ function chart({ steps, from, to }: NonNullable<Part["timeline"]>): Html {
     ({ requests, affected }) =>
       html`<td valign="bottom" style="height:${CHART_HEIGHT}px;padding:0 1px">${bar(requests - affected, UNAFFECTED)}${bar(affected, AFFECTED)}</td>`,
   );
-  return html`<p style="${CAPTION}">Google's requests, <span style="color:${AFFECTED}">affected ones in red</span>
-<span style="font-weight:400">(tallest bar: ${countOf(peak, "request")})</span></p>
+  return html`<p style="${CAPTION}">Google's requests, <span style="color:${AFFECTED}">affected ones in red</span></p>
+<p style="margin:0 0 2px;${SMALL};font-size:12px;border-bottom:1px dotted ${UNAFFECTED}">${countOf(peak, "request")}</p>
 <table role="presentation" width="100%" cellspacing="0" style="table-layout:fixed;border-bottom:1px solid ${UNAFFECTED}"><tr>${columns}</tr></table>
 <table role="presentation" width="100%" cellspacing="0" style="${SMALL};font-size:12px"><tr><td>${from}</td><td align="right">${to}</td></tr></table>`;
 }
@@ -43,9 +43,18 @@ ${timeline && chart(timeline)}
 ${list && html`<p style="${CAPTION}">${list.title}</p><div style="${CODE}">${lines(list.items)}</div>`}
 ${commands.map(
   ({ title, text }) =>
-    html`<p style="${CAPTION}">${title}</p><pre style="${CODE};white-space:pre-wrap;${WRAP}">${text.split("\n").map(printable).join("\n")}</pre>\n`,
+    html`<p style="${CAPTION}">${title}</p><pre style="${CODE};font-size:11px;white-space:pre-wrap;${WRAP}">${text.split("\n").map(printable).join("\n")}</pre>\n`,
 )}</div>
 `;
+}
+
+/** On a phone, the second topic of a message begins several screens down. */
+function contents(parts: Part[]): Html {
+  const lines = parts.map(
+    ({ label, tone, title }) =>
+      html`<div style="padding:2px 0"><b style="color:${COLOURS[tone]}">${label}:</b> ${printable(title)}</div>\n`,
+  );
+  return html`<div style="margin:0 0 16px;padding:10px 16px;background:#ffffff;border-radius:6px;font-size:14px">${lines}</div>`;
 }
 
 export function renderEmailHtml({ subject, parts, footer }: Letter): string {
@@ -53,6 +62,7 @@ export function renderEmailHtml({ subject, parts, footer }: Letter): string {
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><title>${subject}</title></head>
 <body style="margin:0;padding:12px 8px;background:#eceff2">
 <div style="max-width:620px;margin:0 auto;color:#1f2328;font:15px/1.5 -apple-system,Segoe UI,Roboto,Helvetica,Arial,sans-serif;${WRAP}">
+${parts.length > 1 && contents(parts)}
 ${parts.map(card)}
 <p style="margin:0 8px;${SMALL}">${printable(footer)}</p>
 </div></body></html>

@@ -78,7 +78,7 @@ export function describeEpisode(item: Tracked, zone: string): Part {
   const isCritical = episode.severity === "critical";
   const commands = [{ title: 'To see the rest, run this with "crawlwatch sql"', text: episode.sql }];
   if (isOpen(item) && isCritical) {
-    commands.push({ title: "To stop the daily reminders", text: `crawlwatch alerts --ack ${episode.id}` });
+    commands.unshift({ title: "To stop the daily reminders", text: `crawlwatch alerts --ack ${episode.id}` });
   }
   const [first, last] = [episode.timeline[0], episode.timeline.at(-1)];
   return {
