@@ -45,7 +45,7 @@ async function run(inputs: string[], flags: RunFlags): Promise<void> {
     });
 
   if (problems.length > 0 || (!flags.dryRun && !(await beat(context)))) process.exitCode = 1;
-  else if (failsOn(alerts, flags)) process.exitCode = 3;
+  else if (!process.exitCode && failsOn(alerts, flags)) process.exitCode = 3;
   if (output) await print(output, flags);
 }
 
