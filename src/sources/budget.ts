@@ -6,7 +6,7 @@ import { EndsEarly } from "./input.js";
 const MAX_EXPANSION = 500;
 
 /** What any input may unpack to, however small it is. */
-const FREE_BYTES = 256e6;
+const FREE_BYTES = 100e6;
 
 /** What opening an archive's member counts as, so that millions of empty ones are no way round the limit. */
 export const MEMBER_BYTES = 16e3;

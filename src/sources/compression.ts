@@ -7,6 +7,7 @@ import { EndsEarly } from "./input.js";
 /** What a small file may grow to in one piece. */
 const WHOLE_OUTPUT_BYTES = 16 << 20;
 
+const BZIP2_BLOCK_BYTES = 1e6;
 const ZSTD_SLICE_BYTES = 16 << 10;
 
 export function endsEarly(kind: string): EndsEarly {
@@ -69,21 +70,48 @@ export function gunzipWhole(data: Buffer): Buffer | undefined {
   }
 }
 
+/** The library's own stream gathers a block in an array of numbers, which for one of filler takes over a gigabyte. */
 export async function* bunzip2(source: Chunks): Chunks {
-  const { default: unbzip2 } = await import("@openpgp/unbzip2-stream");
-  const input = source[Symbol.asyncIterator]();
-  const output = unbzip2({ getReader: () => ({ read: () => input.next() }) }).getReader();
-  try {
-    for (let next = await output.read(); !next.done; next = await output.read()) yield Buffer.from(next.value.buffer);
-  } catch (error) {
-    if (error instanceof Failure) throw error;
-    // The library reads past the end of cut data, which gives a TypeError.
-    const isCut = /prematurely|undefined/.test(messageOf(error));
-    // Every block has its own checksum, so those before a damaged one are sound.
-    throw isCut ? endsEarly("bzip2") : new EndsEarly(damaged("bzip2").message);
-  } finally {
-    await input.return?.();
+  const { default: bzip2 } = await import("@openpgp/unbzip2-stream/lib/bzip2.js");
+  const { default: bitIterator } = await import("@openpgp/unbzip2-stream/lib/bit_iterator.js");
+  const queue: Buffer[] = [Buffer.alloc(0)];
+  const bits = bitIterator(() => queue.shift());
+  let received = 0;
+  let work = new Int32Array();
+  let crc: number | null = null;
+
+  function decodeBlock(): Buffer {
+    let output = Buffer.allocUnsafe(CHUNK_BYTES);
+    let length = 0;
+    function write(byte: number): void {
+      if (length === output.length) output = Buffer.concat([output], 2 * length);
+      output[length++] = byte;
+    }
+    try {
+      if (crc === null) work = new Int32Array(100_000 * bzip2.header(bits));
+      crc = bzip2.decompress(bits, write, work, work.length, crc ?? 0);
+    } catch (error) {
+      // Reading past the end of cut data gives a TypeError. Each block has a checksum, so the earlier ones are sound.
+      throw error instanceof TypeError ? endsEarly("bzip2") : new EndsEarly(damaged("bzip2").message);
+    }
+    return output.subarray(0, length);
   }
+
+  function* decodeWhileOver(reserve: number): Iterable<Buffer> {
+    while (received - bits.bytesRead > reserve) {
+      const block = decodeBlock();
+      for (let start = 0; start < block.length; start += CHUNK_BYTES) yield block.subarray(start, start + CHUNK_BYTES);
+    }
+  }
+
+  for await (const chunk of source) {
+    if (chunk.length > 0) queue.push(chunk);
+    received += chunk.length;
+    // The decoder cannot wait for input, so it starts a block only when all of it must be there.
+    yield* decodeWhileOver(BZIP2_BLOCK_BYTES);
+  }
+  yield* decodeWhileOver(0);
+  if (crc !== null) throw endsEarly("bzip2");
 }
 
 export async function* unzstd(source: Chunks): Chunks {

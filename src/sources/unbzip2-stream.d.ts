@@ -1,5 +1,16 @@
-declare module "@openpgp/unbzip2-stream" {
-  export default function unbzip2(input: {
-    getReader(): { read(): Promise<IteratorResult<Uint8Array>> };
-  }): ReadableStream<Uint8Array<ArrayBuffer>>;
+declare module "@openpgp/unbzip2-stream/lib/bit_iterator.js" {
+  export type Bits = { bytesRead: number };
+  export default function bitIterator(nextBuffer: () => Uint8Array | undefined): Bits;
+}
+
+declare module "@openpgp/unbzip2-stream/lib/bzip2.js" {
+  import type { Bits } from "@openpgp/unbzip2-stream/lib/bit_iterator.js";
+
+  const bzip2: {
+    /** Gives the stream's block size, in units of 100,000 bytes. */
+    header(bits: Bits): number;
+    /** Decodes one block. Gives the checksum so far, or null at the end of the stream. */
+    decompress(bits: Bits, write: (byte: number) => void, work: Int32Array, size: number, crc: number): number | null;
+  };
+  export default bzip2;
 }
