@@ -44,7 +44,7 @@ async function findSlowness(attempt: (length: number) => Promise<void>, toLimit:
     // A collection or a compilation may have fallen into the first attempt.
     if (isSuspicious(ms)) ms = Math.min(ms, await cost(length));
     if (!isSuspicious(ms) && !toLimit) return undefined;
-    if (isSuspicious(ms) && ms > SLOW_MS) {
+    if (isSuspicious(ms) && ms > SLOW_MS && length > SHORTEST_PROBE) {
       return `${Math.round(ms)} ms for ${length} bytes, and ${Math.round(quarter)} ms for a quarter`;
     }
     quarter = ms;

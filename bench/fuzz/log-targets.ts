@@ -1,6 +1,6 @@
 // The parsers of logs, each with the good inputs that hostile ones are made from.
 import assert from "node:assert";
-import { identifyCrawler } from "../../src/crawlers/catalogue.js";
+import { identifyCrawler, namesCrawler } from "../../src/crawlers/catalogue.js";
 import { createClientResolver } from "../../src/crawlers/client.js";
 import { createParser, detectLayout } from "../../src/formats/detect.js";
 import type { FormatOptions, Layout, Parsed } from "../../src/formats/entry.js";
@@ -114,7 +114,11 @@ export const LOG_TARGETS: Target[] = [
   },
   {
     name: "user-agents",
-    seeds: ["Mozilla/5.0 (Linux; Android 6.0.1) Mobile Safari (compatible; Googlebot/2.1)", "AdsBot-Google-Mobile"],
-    run: (text) => identifyCrawler(text, []),
+    seeds: [
+      "Mozilla/5.0 (Linux; Android 6.0.1) Mobile Safari (compatible; Googlebot/2.1)",
+      "AdsBot-Google-Mobile",
+      LINE,
+    ],
+    run: (text) => [identifyCrawler(text, []), namesCrawler(text, [])],
   },
 ];

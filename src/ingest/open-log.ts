@@ -92,7 +92,7 @@ function identify(lines: string[], head: Buffer): { id: number; line: number } {
 
 /** The start of a request that is still being written, as opposed to a short file that is no log. */
 function mayBeHalfWritten(line: string): boolean {
-  return /^[\d{[]|^[\w.-]+\.[\w.:-]*( |$)|\d:\d\d/.test(line) && !/^\{.*\}\s*$|[^\t\r -~]/.test(line.slice(0, 100));
+  return /^[\d{[]|^[\w-]+\.[\w.:-]*( |$)|\d:\d\d/.test(line) && !/^\{.*\}\s*$|[^\t\r -~]/.test(line.slice(0, 100));
 }
 
 export async function openLog(log: Log): Promise<OpenLog> {
