@@ -10,7 +10,7 @@ worst AS MATERIALIZED (
 ),
 named AS (
   SELECT url_key, any_value(concat_ws('?', path, query)) AS url
-  FROM request_rows SEMI JOIN worst USING (url_key)
+  FROM request_rows SEMI JOIN (SELECT url_key, epoch_ms(first) AS ts FROM worst) USING (url_key, ts)
   WHERE ts >= epoch_ms($from::BIGINT) AND ts < epoch_ms($until::BIGINT)
   GROUP BY url_key
 )

@@ -19,6 +19,5 @@ SELECT
   count(*) AS urls,
   count(healed) AS healed,
   count(*) FILTER (healed IS NULL AND last > fixed) AS relapsed,
-  max(last) FILTER (healed IS NOT NULL AND last < fixed) AS lastBeforeFix,
-  max(healed) AS lastHealed
+  max(last) FILTER (healed IS NOT NULL AND last < fixed) AS lastBeforeFix
 FROM spells, fix;

@@ -3,12 +3,21 @@
 CREATE OR REPLACE TEMP TABLE alert_spells AS
 WITH spikes AS (
   SELECT unnest(from_json($spikes, '[{"started": "BIGINT", "last": "BIGINT"}]'), recursive := true)
+),
+troubles AS NOT MATERIALIZED (
+  FROM alert_troubles WHERE host_id = $host_id AND is_indexing
+),
+-- A 404 or a redirect between two failures heals nothing, but it does break their run.
+runs AS (
+  SELECT url_key, healed, time, is_failure, count_if(NOT is_failure) OVER (PARTITION BY url_key ORDER BY time) AS run
+  FROM troubles
+  SEMI JOIN (SELECT url_key FROM troubles WHERE is_failure GROUP BY url_key HAVING count(*) >= $failures) USING (url_key)
 )
 SELECT url_key, healed, min(time) AS started, max(time) AS last
-FROM alert_troubles
+FROM runs
 ANTI JOIN spikes ON time BETWEEN started AND last
-WHERE host_id = $host_id AND is_failure AND is_indexing
-GROUP BY url_key, healed
+WHERE is_failure
+GROUP BY url_key, healed, run
 HAVING count(*) >= $failures AND max(time) - min(time) >= $length;
 
 INSERT INTO alert_marks

@@ -6,23 +6,21 @@ SELECT
   CASE WHEN is_indexing AND regexp_matches(host_id || ' ' || url, getvariable('alert_key_urls')::VARCHAR) THEN url END
     AS key_url
 FROM alert_rows
-WHERE NOT is_good;
+WHERE NOT is_good_kind AND NOT is_good;
 
 -- Only the URLs that have had trouble need their good answers put in order.
+CREATE OR REPLACE TEMP TABLE alert_good AS
+SELECT url_key, time, time > first_trouble AS is_later
+FROM alert_rows
+JOIN (SELECT url_key, min(time) AS first_trouble FROM alert_bad WHERE is_indexing GROUP BY url_key) USING (url_key)
+WHERE is_good AND is_indexing;
+
 CREATE OR REPLACE TEMP TABLE alert_urls AS
-SELECT url_key, min(time) AS first_good, count(*) AS good_answers
-FROM alert_rows SEMI JOIN (FROM alert_bad WHERE is_indexing) USING (url_key)
-WHERE is_good AND is_indexing
-GROUP BY url_key;
+SELECT url_key, min(time) AS first_good, count(*) AS good_answers FROM alert_good GROUP BY url_key;
 
 CREATE OR REPLACE TEMP TABLE alert_troubles AS
-WITH first_troubles AS (
-  SELECT url_key, min(time) AS first_trouble FROM alert_bad WHERE is_indexing GROUP BY url_key
-),
-later_good AS (
-  SELECT url_key, time
-  FROM alert_rows JOIN first_troubles USING (url_key)
-  WHERE is_good AND is_indexing AND time > first_trouble
+WITH later_good AS (
+  SELECT url_key, time FROM alert_good WHERE is_later
 ),
 followed AS (
   SELECT bad.*, later_good.time AS healed
@@ -38,6 +36,7 @@ JOIN alert_kinds USING (kind_id)
 LEFT JOIN alert_urls USING (url_key);
 
 DROP TABLE alert_bad;
+DROP TABLE alert_good;
 
 -- The requests that each signal is about. Those that `count` decide whether it has spiked: a page that is gone or
 -- redirects counts once, when it turns, because its repeats make ordinary churn look like an incident.
@@ -54,5 +53,4 @@ WHERE used_to_answer AND NOT is_failure
 UNION ALL
 SELECT DISTINCT host_id, 'redirect-ended', healed, url_key, 200, true, healed, true
 FROM alert_troubles
-WHERE answer = 'redirect' AND is_indexing AND healed IS NOT NULL
-ORDER BY host_id, signal;
+WHERE answer = 'redirect' AND is_indexing AND healed IS NOT NULL;

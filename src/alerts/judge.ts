@@ -2,6 +2,7 @@
 import type { MaintenanceWindow } from "../config/config.js";
 import { DAY, HOUR } from "../time.js";
 import type { Incident } from "./incident.js";
+import type { Run } from "./robots-runs.js";
 import { crawlDrops } from "./rules/crawl-drop.js";
 import { errorPages } from "./rules/error-page.js";
 import { failureSpikes } from "./rules/failures.js";
@@ -9,7 +10,8 @@ import { keyUrls } from "./rules/key-urls.js";
 import { logsMissing } from "./rules/logs-missing.js";
 import { blocked, pagesGone, pagesRedirected } from "./rules/lost-pages.js";
 import { persistentFailures } from "./rules/persistent.js";
-import { robotsRules } from "./rules/robots.js";
+import { robotsChanged } from "./rules/robots-changed.js";
+import { robotsUnavailable } from "./rules/robots-unavailable.js";
 import { slowResponses } from "./rules/slow.js";
 import type { Site } from "./site.js";
 import { SLOT } from "./spikes.js";
@@ -73,7 +75,9 @@ function againstPlan(site: Site, incident: Incident): Incident[] {
 export async function judge(site: Site): Promise<Incident[]> {
   const outages = await failureSpikes(site);
   const found = [...outages, ...(await persistentFailures(site, outages)), ...logsMissing(site)];
-  for (const rule of [blocked, pagesGone, pagesRedirected, errorPages, robotsRules, keyUrls, slowResponses]) {
+  const robots = await site.ask<Run>("robots-runs");
+  found.push(...robotsUnavailable(site, robots), ...robotsChanged(site, robots));
+  for (const rule of [blocked, pagesGone, pagesRedirected, errorPages, keyUrls, slowResponses]) {
     found.push(...(await rule(site)));
   }
   return fold([...found, ...crawlDrops(site, found)]).flatMap((incident) => againstPlan(site, incident));

@@ -4,10 +4,12 @@ import { DAY } from "../time.js";
 import { countOf, formatCount } from "../wording.js";
 import { loadEvidence, type SignalEvidence } from "./signals.js";
 import type { Site } from "./site.js";
-import { MERGE_GAP, type Point, RECOVERY, type Spike, shareOf } from "./spikes.js";
+import { findSpikes, MERGE_GAP, type Point, RECOVERY, type Spike, type SpikeTest, shareOf } from "./spikes.js";
 
 /** Google finds a broken section bit by bit. Waves this close together are one incident, unless it was mended. */
 const WAVE_GAP = 7 * DAY;
+/** A loss is critical from this share of Googlebot's requests. */
+export const CRITICAL_SHARE = 0.25;
 /** When nearly everything was hit, any page that answers well shows the fix. */
 const SITE_WIDE = 0.8;
 /** Pages that have been gone or moved for this long are no longer news, so their episode is not listed. */
@@ -18,7 +20,6 @@ interface Healing {
   healed: number;
   relapsed: number;
   lastBeforeFix: number | null;
-  lastHealed: number | null;
 }
 
 export interface Loss extends SignalEvidence {
@@ -38,6 +39,14 @@ function mendedBy(site: Site, spike: Spike, healing: Healing, isSiteWide: boolea
   const isEnough = healed >= Math.max(Math.min(5, urls / 2), urls / 10) && healed > 2 * relapsed;
   const hasStopped = spike.recovered || healed === urls;
   return isEnough && hasStopped && site.at - through >= RECOVERY ? through : undefined;
+}
+
+/** Spikes of a signal that counts each URL once. Its repeats are among the other answers, and must not prolong it. */
+export function findTurns(points: Point[], test: SpikeTest): Spike[] {
+  return findSpikes(
+    points.map((point) => ({ ...point, other: 0 })),
+    test,
+  );
 }
 
 /** `countsRepeats` says whether the points hold every bad answer, and so can show that the whole site is back. */

@@ -15,6 +15,8 @@ const LOWEST_BASELINE = 0.001;
 const TOLERABLE_DAILY_SHARE = 0.01;
 const OPENING_CHANCE = 1e-6;
 const RECOVERY_CHANCE = 1e-4;
+/** After this many answers without recovery the count starts again, so that days of 404s need not be outweighed. */
+const FRESH_START = 200;
 
 /** One slot's answers, as one rule sees them. */
 export interface Point {
@@ -136,34 +138,37 @@ class Answers {
   }
 }
 
-/** The last point of a spike, and whether good answers after it show recovery. */
-function findEnd(points: Point[], start: number, noticed: number, baseline: number): [end: number, recovered: boolean] {
+/** The last point of a spike, and when good answers after it showed recovery: never, if they have not. */
+function findEnd(points: Point[], start: number, noticed: number, baseline: number): [end: number, shownAt: number] {
   const from = points[start]?.time ?? 0;
   const before = new Answers().add(between(points, from - BASELINE, from));
   const during = new Answers().add(points.slice(start, noticed + 1));
-  let after = new Answers();
-  let end = noticed;
+  let [end, after, lately] = [noticed, new Answers(), new Answers()];
   for (let index = noticed + 1, point = points[index]; point; point = points[++index]) {
     after.add([point]);
+    lately.add([point]);
     const rate = during.bad / (during.total + 1);
     const halved = (rate + Math.min(baseline, rate / 2)) / 2;
     if (point.bad > 0 && (after.bad >= halved * after.total || isFringe(point, points[end], baseline))) {
       during.add(points.slice(end + 1, index + 1));
-      [end, after] = [index, new Answers()];
+      [end, after, lately] = [index, new Answers(), new Answers()];
     }
-    if (point.good === 0 || point.time - (points[end]?.time ?? 0) <= RECOVERY) continue;
     // A 500 that turns into a 404 is no recovery, so other bad answers count where there are more than usual.
     const usualOther = Math.max(before.other / (before.total + 1), during.other / during.total);
-    const unwell = after.bad + Math.max(0, Math.round(after.other - usualOther * after.total));
-    if (unwell < halved * after.total && chanceOfAtMost(unwell, after.total, rate) < RECOVERY_CHANCE)
-      return [end, true];
+    const unwell = lately.bad + Math.max(0, Math.round(lately.other - usualOther * lately.total));
+    const hasHalved = unwell < halved * lately.total;
+    const hasWaited = point.good > 0 && point.time - (points[end]?.time ?? 0) > RECOVERY;
+    if (hasHalved && hasWaited && chanceOfAtMost(unwell, lately.total, rate) < RECOVERY_CHANCE)
+      return [end, point.time];
+    if (!hasHalved && lately.total >= FRESH_START) lately = new Answers();
   }
-  return [end, false];
+  return [end, Number.POSITIVE_INFINITY];
 }
 
 export function findSpikes(points: Point[], test: SpikeTest): Spike[] {
   const scan = { points, test, bad: new Totals(), total: new Totals(), floor: 0 };
   const spikes: Spike[] = [];
+  let mergesBefore = Number.NEGATIVE_INFINITY;
   for (let index = 0, point = points[0]; point; point = points[++index]) {
     scan.bad.set(index, point.bad);
     scan.total.set(index, point.total);
@@ -171,14 +176,16 @@ export function findSpikes(points: Point[], test: SpikeTest): Spike[] {
     if (baseline === undefined) continue;
 
     const start = findStart(scan, index, baseline);
-    const [end, recovered] = findEnd(points, start, index, baseline);
-    const spike = { from: points[start]?.time ?? 0, until: (points[end]?.time ?? 0) + SLOT, recovered };
-    const previous = spikes.at(-1);
-    if (previous && spike.from - previous.until < MERGE_GAP) Object.assign(previous, spike, { from: previous.from });
-    else spikes.push(spike);
+    const [end, shownAt] = findEnd(points, start, index, baseline);
+    const [from, until] = [points[start]?.time ?? 0, (points[end]?.time ?? 0) + SLOT];
+    const earlier = from < mergesBefore ? spikes.pop() : undefined;
+    spikes.push({ from: earlier?.from ?? from, until, recovered: Number.isFinite(shownAt) });
+    mergesBefore = Math.max(until + MERGE_GAP, shownAt);
 
-    for (let inside = start; inside <= end; inside++)
-      for (const totals of [scan.bad, scan.total]) totals.set(inside, 0);
+    for (let inside = start; inside <= end; inside++) {
+      scan.bad.set(inside, 0);
+      scan.total.set(inside, 0);
+    }
     [index, scan.floor] = [end, end + 1];
   }
   return spikes;

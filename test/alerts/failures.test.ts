@@ -59,6 +59,15 @@ describe("a spike of failures", () => {
     expect(await statesOf(twice(3))).toHaveLength(2);
   });
 
+  test("is one episode across hours of 404s, and recovers soon after they end", async () => {
+    const statusAt = (at: number) =>
+      during(at, 24, 25) || during(at, 30, 30.5) ? 500 : at >= 24 && at < 60 ? 404 : 200;
+    const site = await watch(crawl(67, ({ at }) => ({ status: statusAt(at) })));
+    expect((await site.episodes()).filter(({ rule }) => rule === "server-errors")).toMatchObject([
+      { state: "recovered", requests: 90 },
+    ]);
+  });
+
   test("takes in a few timeouts, and their risk", async () => {
     const requests = crawl(30, ({ at, index }) => during(at, 24, 26) && { status: index % 5 === 0 ? 499 : 502 });
     expect(await (await watch(requests)).only()).toMatchObject({
@@ -127,6 +136,11 @@ describe("persistent-failures", () => {
     const episode = await site.only();
     expect(episode).toMatchObject({ state: "recovered", started: iso(50), urls: 3, requests: 90, risks: ["deindex"] });
     expect(episode.selected).toHaveLength(90);
+  });
+
+  test("is silent for scattered failures of URLs that always redirect", async () => {
+    const requests = crawl(200, ({ page, index }) => page % 50 === 0 && { status: index % 2000 < 200 ? 500 : 301 });
+    expect(await statesOf(requests)).toEqual([]);
   });
 
   test("is silent for two URLs", async () => {

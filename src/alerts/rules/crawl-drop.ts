@@ -190,9 +190,8 @@ function outlookOf(
 
 function describe(site: Site, drop: Drop, earlier: Incident[]): Incident {
   const { started, until, usual } = drop;
-  const explains = ({ started: from, last, ended, rule }: Incident): boolean =>
-    from < started + (drop.hasVanished ? HOUR : DAY) &&
-    (ended === null && rule !== "blocked" ? site.at : last) > started - AFTERMATH;
+  const [slack, aftermath] = drop.hasVanished ? [2 * HOUR, AFTERMATH / 2] : [DAY, AFTERMATH];
+  const explains = (other: Incident): boolean => other.started < started + slack && other.last > started - aftermath;
   const cause = CAUSES.flatMap((name) => earlier.findLast((other) => other.rule === name && explains(other)) ?? [])[0];
   const isAlarming = drop.hasVanished && cause === undefined;
   const requests = sum(between(site.slots, started + 1, until), ({ pages }) => pages);

@@ -3,10 +3,9 @@ import { countOf, formatBytes } from "../../wording.js";
 import { thresholdsOf } from "../catalogue.js";
 import { IS_GOOGLEBOT, selectRequests } from "../evidence-sql.js";
 import type { Incident } from "../incident.js";
-import { followLosses, type Loss } from "../losses.js";
+import { CRITICAL_SHARE, findTurns, followLosses, type Loss } from "../losses.js";
 import { loadPoints, periodOf } from "../signals.js";
 import type { Site } from "../site.js";
-import { findSpikes } from "../spikes.js";
 
 /** As in queries/alerts/mark-error-size.sql. */
 const TOLERANCE = 0.02;
@@ -19,7 +18,7 @@ function describe(site: Site, loss: Loss, size: number): Incident {
     ...loss,
     rule: "error-page-200",
     subject: String(size),
-    severity: loss.share >= 0.25 ? "critical" : "warning",
+    severity: loss.share >= CRITICAL_SHARE ? "critical" : "warning",
     risks: ["deindex"],
     headline: `a likely error page under 200 on ${countOf(loss.urls, "URL")}`,
     story:
@@ -51,7 +50,7 @@ export async function errorPages(site: Site): Promise<Incident[]> {
     const { Count: marks } = await site.askOne<{ Count: number }>("mark-error-size", { signal, size, change });
     site.marks.set(signal, marks);
     const points = await loadPoints(site, signal, "googlebot", test);
-    const losses = await followLosses(site, signal, points, findSpikes(points, test));
+    const losses = await followLosses(site, signal, points, findTurns(points, test));
     incidents.push(...losses.map((loss) => describe(site, loss, size)));
   }
   return incidents;

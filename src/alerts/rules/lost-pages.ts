@@ -4,7 +4,7 @@ import { countOf, formatShare } from "../../wording.js";
 import { thresholdsOf } from "../catalogue.js";
 import { IS_GOOD, IS_GOOGLEBOT, isHost, selectRequests, timeLiteral } from "../evidence-sql.js";
 import type { Incident } from "../incident.js";
-import { followLosses, type Loss } from "../losses.js";
+import { CRITICAL_SHARE, findTurns, followLosses, type Loss } from "../losses.js";
 import { extentOf, loadPoints, mainStatuses, periodOf } from "../signals.js";
 import type { Site } from "../site.js";
 import { findSpikes, type Point, type Spike, shareOf } from "../spikes.js";
@@ -13,8 +13,6 @@ import { between, sum } from "../statistics.js";
 /** For this long a log has shown too few URLs to say which of them used to answer. */
 const FIRST_LOG = 7 * DAY;
 const FIRST_LOG_URLS = 5;
-/** A loss is critical from this share of Googlebot's requests. */
-const CRITICAL_SHARE = 0.25;
 const PERMANENT = [301, 308];
 
 const COMES_BACK = "Pages that Google dropped come back as it fetches them again, which can take days or weeks.";
@@ -26,11 +24,15 @@ function evidenceSql(site: Site, loss: Loss, turned: boolean, moreColumns: strin
   const start = timeLiteral(loss.started);
   const usedToAnswer = `url IN (
     SELECT url FROM crawl
-    WHERE ${isHost(site)} AND ts < ${timeLiteral(loss.until)} AND ${IS_GOOGLEBOT}
+    WHERE ${isHost(site)} AND ts < ${timeLiteral(loss.until)}
+      AND ${IS_GOOGLEBOT}
     GROUP BY url
-    HAVING max(ts) FILTER (${IS_GOOD}) >= coalesce(max(ts) FILTER (status IN (${statuses}) AND ts < ${start}), min(ts))
+    HAVING max(ts) FILTER (${IS_GOOD})
+      >= coalesce(max(ts) FILTER (status IN (${statuses}) AND ts < ${start}), min(ts))
   )`;
   const chosen = [`status IN (${statuses})`, IS_GOOGLEBOT, "path <> '/robots.txt'"];
+  // A challenge can come under any status, even 200.
+  if (loss.statuses.some(({ status }) => status === 200)) chosen.push("(status <> 200 OR edge_action IS NOT NULL)");
   return selectRequests(site, loss, turned ? [...chosen, usedToAnswer] : chosen, moreColumns);
 }
 
@@ -109,7 +111,7 @@ export async function pagesGone(site: Site): Promise<Incident[]> {
   const { urls, rise } = thresholdsOf("pages-gone", site.settings);
   const test = { requests: urls, urls, rise };
   const points = await loadPoints(site, "turned-gone", "googlebot", test);
-  const losses = await followLosses(site, "turned-gone", points, findSpikes(points, test));
+  const losses = await followLosses(site, "turned-gone", points, findTurns(points, test));
   return losses.map((loss) => ({
     ...loss,
     rule: "pages-gone",
@@ -168,6 +170,6 @@ export async function pagesRedirected(site: Site): Promise<Incident[]> {
   const count = (some: Point[]): number => sum(some, ({ bad }) => bad);
   const confirms = (window: Point[]): boolean =>
     count(window) > 4 * count(between(endings, window[0]?.time ?? 0, (window.at(-1)?.time ?? 0) + 1));
-  const losses = await followLosses(site, "turned-redirect", points, findSpikes(points, { ...test, confirms }));
+  const losses = await followLosses(site, "turned-redirect", points, findTurns(points, { ...test, confirms }));
   return losses.map((loss) => describeRedirects(site, loss));
 }

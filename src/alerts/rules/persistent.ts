@@ -7,10 +7,10 @@ import type { Incident } from "../incident.js";
 import { SETTLED } from "../losses.js";
 import { loadEvidence, periodOf, type SignalEvidence } from "../signals.js";
 import type { Site } from "../site.js";
-import { improbableRun, sum } from "../statistics.js";
+import { improbableRun, median, sum } from "../statistics.js";
 
 /** How many URLs may be expected to have such a run by bad luck alone, in a day's requests. */
-const CHANCE_RUNS = 0.001;
+const CHANCE_RUNS = 0.01;
 
 interface Spell {
   started: number;
@@ -28,6 +28,13 @@ function overlapping(spells: Spell[]): Spell[][] {
     reach = Math.max(reach, spell.healed === null ? spell.last + 7 * DAY : spell.last);
   }
   return groups;
+}
+
+/** A few URLs that Google has not asked for since the rest healed do not keep the episode open. */
+function stillFailing(spells: Spell[]): number {
+  const unhealed = spells.filter(({ healed }) => healed === null);
+  const fixed = median(spells.flatMap(({ healed }) => healed ?? []));
+  return unhealed.length <= spells.length / 10 && unhealed.every(({ last }) => last < fixed) ? 0 : unhealed.length;
 }
 
 function describe(site: Site, evidence: SignalEvidence, failing: number, failures: number): Incident {
@@ -56,7 +63,7 @@ function describe(site: Site, evidence: SignalEvidence, failing: number, failure
   };
 }
 
-/** Failures within `spikes` are reported there, and do not count here. */
+/** Failures within `outages` are reported there, and do not count here. */
 export async function persistentFailures(site: Site, outages: Incident[]): Promise<Incident[]> {
   const thresholds = thresholdsOf("persistent-failures", site.settings);
   const spikes = JSON.stringify(outages.map(({ started, last }) => ({ started, last })));
@@ -77,7 +84,7 @@ export async function persistentFailures(site: Site, outages: Incident[]): Promi
   for (const group of overlapping(spells).filter(({ length }) => length >= thresholds.urls)) {
     const [from = 0, lastStart = 0] = [group[0]?.started, group.at(-1)?.started];
     const last = group.reduce((latest, spell) => Math.max(latest, spell.last), 0);
-    const failing = group.filter(({ healed }) => healed === null).length;
+    const failing = stillFailing(group);
     if (failing > 0 && site.at - last > SETTLED) continue;
     const evidence = await loadEvidence(site, "persistent", { from, until: lastStart + 1 }, last + 1);
     if (evidence.urls >= thresholds.urls) incidents.push(describe(site, evidence, failing, failures));
