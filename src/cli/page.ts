@@ -27,8 +27,8 @@ export async function htmlReport(
   selection: Selection,
   sources: Sources,
 ): Promise<string> {
-  const { host } = selection;
-  const alerts = sources.alerts ?? (await findAlerts(store, { config, host }));
+  const { host, timezone } = selection;
+  const alerts = sources.alerts ?? (await findAlerts(store, { config: { ...config, timezone }, host }));
   // The caller may have selected something else since the report ran.
   await select(store, selection, config);
   const joinNotes = await createJoin({ config, log }, sources.joins ?? {})(store, { host });

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { attention } from "../../src/render/page/attention.js";
 import { renderPage } from "../../src/render/page/document.js";
+import { trimPage } from "../../src/render/page/trim.js";
 import { episode, finding, pageOf } from "../support/page.js";
 
 /** What shows without a script. */
@@ -26,6 +28,7 @@ test("a huge site stays under 3 MB, and the page says what it left out", async (
   expect(main).toContain('class="figure ">3,600<');
   expect(main).toMatch(/Only \d+ of 1,200 hosts have charts/);
   expect(main).toMatch(/Only \d+ of 501 episodes/);
+  expect(main).toContain("500 episodes have recovered");
   expect(main).toContain("only the newest 1,100 days");
   expect(main).toContain("cut after 500 characters");
 });
@@ -49,4 +52,12 @@ test("a page about one host does not mention another, so it can go to that host'
   const document = renderPage(await pageOf(requests, { episodes, selection: { host: "www.example.com" } }));
   expect(document).toContain("<h1>www.example.com</h1>");
   expect(document).not.toContain("secret");
+});
+
+test("a host whose problem is left out for size gets no all-clear", async () => {
+  const requests = ["a.example.com", "b.example.com"].map((host) => ({ time: "2026-11-02T10:00Z", host }));
+  const episodes = Array(250).fill(episode({ host: "a.example.com", state: "open", severity: "critical" }));
+  const findings = [finding({ host: "b.example.com", severity: "warning" })];
+  const page = trimPage(await pageOf(requests, { episodes, findings }), 1);
+  expect(attention(page, page.views[2]).markup).toMatch(/1 problem needs attention.*1 is left out/);
 });

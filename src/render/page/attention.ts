@@ -3,7 +3,7 @@ import type { Risk } from "../../alerts/episode.js";
 import { countOf, formatTime } from "../../wording.js";
 import { type Html, html } from "../html.js";
 import { sketch } from "./chart.js";
-import type { Issue, Page, View } from "./model.js";
+import type { Issue, Level, Page, Tally, View } from "./model.js";
 import { csvButton, table } from "./table.js";
 
 interface NumberedIssue {
@@ -13,7 +13,7 @@ interface NumberedIssue {
 
 /** More than this would push the charts out of sight, so the rest are folded. */
 const UNFOLDED = 5;
-const LEVELS: Record<Issue["level"], string> = {
+const LEVELS: Record<Level, string> = {
   critical: "Critical",
   warning: "Warning",
   notice: "Worth a look",
@@ -29,7 +29,7 @@ const RISKS: Record<Risk, string> = {
 export function numberedIssues(page: Page, view?: View): NumberedIssue[] {
   return page.issues
     .map((issue, index) => ({ number: index + 1, issue }))
-    .filter(({ issue }) => page.views.length < 2 || view?.combined || issue.host === view?.name);
+    .filter(({ issue }) => page.hostCount < 2 || view?.combined || issue.host === view?.name);
 }
 
 function isPressing({ level }: Issue): boolean {
@@ -72,27 +72,39 @@ ${action && html`<p><b>What to do.</b> ${action}</p>`}${evidenceOf(issue)}`;
 <p>${issue.summary}</p>${rest}</div>${facts(issue, timezone)}</article>`;
 }
 
-function verdict(issues: Issue[], view?: View): [level: string, text: string] {
-  const pressing = issues.filter(isPressing);
-  // The gravest is first.
-  if (pressing[0])
-    return [pressing[0].level, `${countOf(pressing.length, "problem needs", "problems need")} attention`];
-  if (!view?.totals.requests) return ["notice", "No verified Googlebot requests to judge"];
-  return ["recovered", "No open problems"];
+function verdict({ critical, warning }: Tally, view?: View): [level: Level, text: string] {
+  if (critical + warning > 0) {
+    const problems = countOf(critical + warning, "problem needs", "problems need");
+    return [critical > 0 ? "critical" : "warning", `${problems} attention`];
+  }
+  return view?.totals.requests
+    ? ["recovered", "No open problems"]
+    : ["notice", "No verified Googlebot requests to judge"];
+}
+
+/** Of many, one of each kind, so that a fault which all hosts share does not hide the others. */
+function unfolded(issues: NumberedIssue[]): NumberedIssue[] {
+  if (issues.length <= UNFOLDED) return issues;
+  const isFirstOfKind = ({ issue: { title, level } }: NumberedIssue, index: number): boolean =>
+    issues.findIndex(({ issue }) => issue.title === title && issue.level === level) === index;
+  return issues.filter(isFirstOfKind).slice(0, UNFOLDED);
 }
 
 export function attention(page: Page, view?: View): Html {
-  const numbered = numberedIssues(page, view);
-  const issues = numbered.map(({ issue }) => issue);
-  const [level, headline] = verdict(issues, view);
-  const recovered = issues.filter((issue) => issue.level === "recovered").length;
-  const notices = issues.filter((issue) => issue.level === "notice").length;
+  const issues = numberedIssues(page, view);
+  const { tally } = view && page.hostCount > 1 ? view : page;
+  const [level, headline] = verdict(tally, view);
+  const leftOut = Object.values(tally).reduce((sum, count) => sum + count) - issues.length;
   const rest = [
-    recovered > 0 && `${countOf(recovered, "episode has", "episodes have")} recovered.`,
-    notices > 0 && `${countOf(notices, "finding is", "findings are")} worth a look.`,
+    tally.recovered > 0 && `${countOf(tally.recovered, "episode has", "episodes have")} recovered.`,
+    tally.notice > 0 && `${countOf(tally.notice, "finding is", "findings are")} worth a look.`,
+    leftOut > 0 && `${countOf(leftOut, "is", "are")} left out for size.`,
     page.judgedAt !== null && `As of ${formatTime(page.judgedAt, page.timezone)}.`,
   ];
-  const cards = numbered.map((entry) => card(entry, page.timezone, entry.issue.host !== view?.name));
+  const cards = (entries: NumberedIssue[]): Html[] =>
+    entries.map((entry) => card(entry, page.timezone, entry.issue.host !== view?.name));
+  const first = unfolded(issues);
+  const folded = issues.filter((entry) => !first.includes(entry));
   return html`<section><div class="verdict ${level}"><h2>${headline}</h2><p class="quiet">${rest.filter(Boolean).join(" ")}</p></div>
-${cards.slice(0, UNFOLDED)}${cards.length > UNFOLDED && html`<details class="more"><summary>${cards.length - UNFOLDED} more</summary>${cards.slice(UNFOLDED)}</details>`}</section>`;
+${cards(first)}${folded.length > 0 && html`<details class="more"><summary>${folded.length} more</summary>${cards(folded)}</details>`}</section>`;
 }

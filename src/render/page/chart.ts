@@ -30,6 +30,7 @@ export interface Axis extends Pick<Page, "unit" | "steps"> {
 
 const HEIGHT = 1000;
 const MAX_LABELS = 8;
+const MAX_BAND_LINES = 100;
 const MAX_SPARK_BARS = 45;
 /** Numbers on marks closer than this share of the width would cover each other. */
 const MARK_SPACING = 0.03;
@@ -92,11 +93,19 @@ function gaps({ covered }: Axis): Html[] {
   });
 }
 
-function bands({ marks, steps }: Axis): Html[] {
-  return marks.map(({ issue, span: [from, to] }) => {
-    const left = percent(from / steps.length);
-    return html`<g class="band ${issue.level}"><rect x="${left}" width="${percent((to - from) / steps.length)}" height="100%"/><line x1="${left}" x2="${left}" y1="-8" y2="100%"/></g>`;
+/** The shading is one layer, and episodes that start together share a line, so that many hosts do not blot out a chart. */
+function bands({ marks, steps }: Axis): Html {
+  const shades = new Set(
+    marks.map(({ span: [from, to] }) => `M${from.toFixed(2)} 0H${to.toFixed(2)}v1H${from.toFixed(2)}z`),
+  );
+  const starts = new Map(
+    marks.toReversed().map((mark) => [Math.round((mark.span[0] / steps.length) * MAX_BAND_LINES), mark]),
+  );
+  const lines = [...starts.values()].map(({ issue, span: [from] }) => {
+    const x = percent(from / steps.length);
+    return html`<line class="band ${issue.level}" x1="${x}" x2="${x}" y1="-8" y2="100%"/>`;
   });
+  return html`<svg viewBox="0 0 ${steps.length} 1" preserveAspectRatio="none"><path class="shade" d="${[...shades].join("")}"/></svg>${lines}`;
 }
 
 /** The episodes' numbers, for above the first chart. Where they crowd, the most pressing keep theirs. */
@@ -106,7 +115,7 @@ export function flags({ marks, steps }: Axis): Html {
     const at = from / steps.length;
     if (placed.some((other) => Math.abs(other - at) < MARK_SPACING)) return [];
     placed.push(at);
-    return html`<a class="flag ${issue.level}" href="#issue-${number}"><title>${number}: ${issue.title}</title><circle cx="${percent(at)}" cy="10" r="10"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
+    return html`<a class="flag ${issue.level}" href="#issue-${number}"><title>${number}: ${issue.title}</title><circle cx="${percent(at)}" cy="10" r="${number < 100 ? 10 : 13}"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
   });
   return html`${shown.length > 0 && html`<svg class="flags">${shown}</svg>`}`;
 }
@@ -133,7 +142,7 @@ export function plot(chart: Chart, axis: Axis): Html {
     const y = percent(1 - value / top);
     return html`<line class="grid" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y}" dy="4" text-anchor="end">${value === 0 ? 0 : chart.format(value).replace(".0 ", " ")}</text>`;
   });
-  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${gaps(axis)}${grid}${bands(axis)}<svg viewBox="0 0 ${axis.steps.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partSteps)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
+  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${bands(axis)}${gaps(axis)}${grid}<svg viewBox="0 0 ${axis.steps.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partSteps)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
 }
 
 /** A chart without axes. */

@@ -4,10 +4,10 @@ import type { Finding } from "../../reports/finding.js";
 import { type PageData, UNITS } from "../../reports/page.js";
 import { DAY, toWallClock } from "../../time.js";
 import { checkTitle } from "./meanings.js";
-import type { Issue } from "./model.js";
+import type { Issue, Level, Tally } from "./model.js";
 import { capitalised, siteName } from "./words.js";
 
-const RANKS: Issue["level"][] = ["critical", "warning", "recovered", "notice"];
+const RANKS: Level[] = ["critical", "warning", "recovered", "notice"];
 /** The rules whose requests a CDN or its firewall may have answered. */
 const ERROR_RULES = ["blocked", "server-errors", "rate-limited"];
 
@@ -71,4 +71,10 @@ export function composeIssues(data: PageData): Issue[] {
     issues.push(episodeIssue(episode, cause, data));
   }
   return [...issues, ...[...found].map(findingIssue)].sort((a, b) => RANKS.indexOf(a.level) - RANKS.indexOf(b.level));
+}
+
+export function tallyOf(issues: Issue[]): Tally {
+  const tally = { critical: 0, warning: 0, notice: 0, recovered: 0 };
+  for (const { level } of issues) tally[level]++;
+  return tally;
 }

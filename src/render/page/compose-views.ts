@@ -6,8 +6,18 @@ import { type PageData, type SliceRow, URLS_PER_ROW } from "../../reports/page.j
 import type { Row } from "../../store/store.js";
 import { countOf, formatTime } from "../../wording.js";
 import { lastAnswer, statusDetail } from "../crawl-stats.js";
+import { tallyOf } from "./compose-issues.js";
 import { checkTitle } from "./meanings.js";
-import { BREAKDOWNS, type Breakdown, FAILED_LABEL, type Series, type Slice, type Totals, type View } from "./model.js";
+import {
+  BREAKDOWNS,
+  type Breakdown,
+  FAILED_LABEL,
+  type Issue,
+  type Series,
+  type Slice,
+  type Totals,
+  type View,
+} from "./model.js";
 import { capitalised, siteName } from "./words.js";
 
 /** A step of all hosts together is partial when hosts with this share of the requests lack logs for some or all of it. */
@@ -75,7 +85,10 @@ function purposeNote(totals: Row[]): string {
   return `With under ${PURPOSE_HISTORY_DAYS} days of logs${hosts}, Discovery only means “first seen in these logs”.`;
 }
 
-function figures(data: PageData, scope: Scope): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks"> {
+function figures(
+  data: PageData,
+  scope: Scope,
+): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks" | "tally"> {
   const byStep = new Map(scope.rowsOf("daily").map((row) => [startOf(row.day), row]));
   const series = (column: string): Series => data.steps.map((step) => rounded(byStep.get(startOf(step))?.[column]));
   const requests = series("requests");
@@ -113,13 +126,14 @@ function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
   return [...rows.values()];
 }
 
-function hostView(data: PageData, host: string | null, index: number): View {
+function hostView(data: PageData, host: string | null, index: number, issues: Issue[]): View {
   const tables: Record<string, Row[]> = { ...data.report.tables, daily: data.byStep };
   const rowsOf = (table: string): Row[] => (tables[table] ?? []).filter((row) => row.host === host);
   const partSteps = data.partSteps.filter((row) => row.host === host).map(({ step }) => data.steps.indexOf(step));
   return {
     name: siteName(host),
     combined: false,
+    tally: tallyOf(issues.filter((issue) => issue.host === siteName(host))),
     ...figures(data, { place: index + 1, rowsOf }),
     partSteps: partSteps.filter((position) => position >= 0),
     checks: checkRows(
@@ -143,7 +157,7 @@ function combinedPartSteps({ report, steps, byStep, partSteps }: PageData, all: 
   return steps.flatMap((step, position) => ((covered.get(startOf(step)) ?? 1) < 1 - PARTIAL_SHARE ? [position] : []));
 }
 
-function combinedView(data: PageData): View {
+function combinedView(data: PageData, issues: Issue[]): View {
   const failing = (data.report.tables.failing_urls ?? []).toSorted((a, b) => Number(b.requests) - Number(a.requests));
   // Each host's list is cut off at this length, so a longer one of all hosts would have holes.
   const tables: PageData["combined"] = { ...data.combined, failing_urls: failing.slice(0, 20) };
@@ -151,6 +165,7 @@ function combinedView(data: PageData): View {
   return {
     name: "All hosts",
     combined: true,
+    tally: tallyOf(issues),
     ...shown,
     partSteps: combinedPartSteps(data, shown.totals.requests),
     status: [],
@@ -158,7 +173,7 @@ function combinedView(data: PageData): View {
   };
 }
 
-export function composeViews(data: PageData): View[] {
-  const views = data.hosts.map((host, index) => hostView(data, host, index));
-  return views.length > 1 ? [combinedView(data), ...views] : views;
+export function composeViews(data: PageData, issues: Issue[]): View[] {
+  const views = data.hosts.map((host, index) => hostView(data, host, index, issues));
+  return views.length > 1 ? [combinedView(data, issues), ...views] : views;
 }

@@ -41,6 +41,7 @@ export interface View {
   name: string;
   /** True for the view that adds up all hosts. */
   combined: boolean;
+  tally: Tally;
   totals: Totals;
   series: Record<keyof Totals | "errors", Series>;
   /** The steps that the logs cover only in part, as positions in the series. */
@@ -54,11 +55,16 @@ export interface View {
   checks: Row[];
 }
 
+export type Level = "critical" | "warning" | "notice" | "recovered";
+
+/** How many issues there are of each level, also of those left out for size. */
+export type Tally = Record<Level, number>;
+
 /** An episode or a finding. */
 export interface Issue {
   host: string;
   title: string;
-  level: "critical" | "warning" | "notice" | "recovered";
+  level: Level;
   summary: string;
   /** What Google does about it. */
   consequence: string | null;
@@ -85,6 +91,7 @@ export interface Page {
   filter: string | null;
   /** The most pressing first. */
   issues: Issue[];
+  tally: Tally;
   /** The first opens with the page. */
   views: View[];
   /** Totals and status of each host, the busiest first. */

@@ -5,7 +5,7 @@ import type { Row } from "../../store/store.js";
 import type { Value } from "../../store/values.js";
 import { formatCount } from "../../wording.js";
 import { printableLines } from "../text.js";
-import { BREAKDOWNS, type Page, type View } from "./model.js";
+import { BREAKDOWNS, type Issue, type Page, type View } from "./model.js";
 
 /** The longest lists, before any cut for size. */
 const MAX_ISSUES = 200;
@@ -67,12 +67,15 @@ export function trimPage(page: Page, scale: number): Page {
     );
   }
   if (scale < 1) leftOut.push("Lists of URLs and evidence were shortened to keep this file small.");
-  const issues = cut(
-    page.issues,
+  const viewed = new Set(views.map(({ name }) => name));
+  const isWanted = ({ level, host }: Issue): number => Number(level === "critical" || viewed.has(host));
+  const kept = cut(
+    page.issues.toSorted((a, b) => isWanted(b) - isWanted(a)),
     limit(MAX_ISSUES, 1, 4),
-    "episodes and findings are shown, the most pressing",
+    "episodes and findings are shown, the most pressing of the hosts with charts",
     '"crawlwatch diagnose" lists them all',
   );
+  const issues = page.issues.filter((issue) => kept.includes(issue));
   const trimmed: Page = {
     ...page,
     views,
