@@ -63,7 +63,7 @@ function evidenceOf({ title, host, evidence, sql }: Issue): Html | false {
 function card({ number, issue }: NumberedIssue, timezone: string, namesHost: boolean): Html {
   const { level, consequence, action } = issue;
   const state = issue.episode?.ended === null ? `${LEVELS[level]}, still open` : LEVELS[level];
-  const advice = html`${consequence && html`<p><b>What Google does.</b> ${consequence}</p>`}
+  const advice = html`${consequence && html`<p><b>${issue.episode ? "What it means." : "What Google does."}</b> ${consequence}</p>`}
 ${action && html`<p><b>What to do.</b> ${action}</p>`}${evidenceOf(issue)}`;
   // What is over or minor must not push the charts out of sight.
   const rest = isPressing(issue) ? advice : html`<details class="more"><summary>Details</summary>${advice}</details>`;
