@@ -9,6 +9,9 @@ interface TimedLine {
   time: number;
 }
 
+/** A search gives up after so many lines in a row, or millions of blank ones would each be parsed. */
+const MAX_UNTIMED_LINES = 20_000;
+
 /** The time of the request between two positions, if there is one. */
 type TimeOf = (start: number, end: number) => number | undefined;
 
@@ -26,7 +29,7 @@ export function sampleTimes(haystack: Haystack, timeOf: TimeOf, spans: Span[]): 
   }
 
   function firstLine(from: number, limit: number): TimedLine | undefined {
-    for (let at = from; at < limit; ) {
+    for (let at = from, left = MAX_UNTIMED_LINES; at < limit && left > 0; left--) {
       const { start, next, time } = lineAt(at);
       if (time !== undefined) return { start, next, time };
       at = next;
@@ -35,7 +38,7 @@ export function sampleTimes(haystack: Haystack, timeOf: TimeOf, spans: Span[]): 
   }
 
   function lastLine(from: number, limit: number): TimedLine | undefined {
-    for (let at = limit; at > from; ) {
+    for (let at = limit, left = MAX_UNTIMED_LINES; at > from && left > 0; left--) {
       const { start, next, time } = lineAt(haystack.lineStart(at - 1));
       if (time !== undefined) return { start, next, time };
       at = start;
