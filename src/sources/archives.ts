@@ -1,11 +1,8 @@
 import type { FileEntry } from "@zip.js/zip.js";
 import { Failure, messageOf } from "../errors.js";
-import type { Budget } from "./budget.js";
-import { type Chunks, gather, type Seekable } from "./bytes.js";
+import { type Budget, checkExpansion } from "./budget.js";
+import { CHUNK_BYTES, type Chunks, gather, type Seekable } from "./bytes.js";
 import { damaged, endsEarly } from "./compression.js";
-
-/** The library reads several chunks ahead, and every byte read raises the limit on decompressed size. */
-const ZIP_CHUNK_BYTES = 128 << 10;
 
 /** A file in an archive. Finish with it before asking for the next. */
 export interface Member {
@@ -15,7 +12,7 @@ export interface Member {
 
 export async function* zipMembers(zip: Seekable, budget: Budget): AsyncIterable<Member> {
   const { configure, Reader, ZipReader } = await import("@zip.js/zip.js");
-  configure({ useWebWorkers: false, chunkSize: ZIP_CHUNK_BYTES });
+  configure({ useWebWorkers: false, chunkSize: CHUNK_BYTES });
   const reader = new Reader(zip);
   reader.size = zip.size;
   // The library takes a view's whole underlying buffer in places, so it is given copies.
@@ -31,6 +28,7 @@ export async function* zipMembers(zip: Seekable, budget: Budget): AsyncIterable<
 
 async function* unzip(entry: FileEntry): Chunks {
   if (entry.encrypted) throw new Failure("it is protected by a password; unpack the zip file first");
+  checkExpansion(entry.compressedSize, entry.uncompressedSize);
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
   const output = readable.getReader();
   // A member that cannot be opened leaves the stream untouched, so its failure must end the wait for data.

@@ -14,6 +14,18 @@ export const MEMBER_BYTES = 16e3;
 /** After this many members were cut off, the rest of their archive is given up. */
 const MAX_REFUSALS = 3;
 
+function tooLarge(): EndsEarly {
+  return new EndsEarly(
+    `it passes the limit on decompressed size (${formatBytes(FREE_BYTES)} plus ${MAX_EXPANSION} times its own); ` +
+      "if it really is a log, unpack it first",
+  );
+}
+
+/** For data that states its sizes, and so can be refused before any of it is unpacked. */
+export function checkExpansion(storedBytes: number, unpackedBytes: number): void {
+  if (unpackedBytes > FREE_BYTES + storedBytes * MAX_EXPANSION) throw tooLarge();
+}
+
 /** Keeps account of what one input has unpacked to, over all its layers and members. */
 export class Budget {
   #left = FREE_BYTES;
@@ -36,10 +48,7 @@ export class Budget {
     if (this.#left >= 0) return;
     // The members after an oversized one start afresh.
     if (++this.#refusals < MAX_REFUSALS) this.#left = FREE_BYTES;
-    throw new EndsEarly(
-      `it passes the limit on decompressed size (${formatBytes(FREE_BYTES)} plus ${MAX_EXPANSION} times its own); ` +
-        "if it really is a log, unpack it first",
-    );
+    throw tooLarge();
   }
 
   async *meter(output: Chunks): Chunks {
@@ -48,4 +57,24 @@ export class Budget {
       yield chunk;
     }
   }
+}
+
+const FIRST_SLICE_BYTES = 64 << 10;
+
+/** Holds one layer to the limit by itself. An input's budget is slower to notice, as it earns from reading ahead. */
+export function decodeWithinLimit(source: Chunks, decode: (source: Chunks) => Chunks): Chunks {
+  const budget = new Budget();
+  async function* growingSlices(): Chunks {
+    let given = 0;
+    for await (let rest of source) {
+      while (rest.length > 0) {
+        const slice = rest.subarray(0, Math.max(FIRST_SLICE_BYTES, given));
+        rest = rest.subarray(slice.length);
+        given += slice.length;
+        budget.earn(slice.length);
+        yield slice;
+      }
+    }
+  }
+  return budget.meter(decode(growingSlices()));
 }

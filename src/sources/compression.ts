@@ -132,9 +132,9 @@ export async function* unzstd(source: Chunks): Chunks {
   function step(): Buffer | undefined {
     const { done, value } = steps.next();
     if (done) return undefined;
-    // On bad data the library neither advances nor throws.
+    // On bad data the library neither advances nor throws. A sound step takes at least a frame, of 8 bytes or more.
     idleSteps = value.length === 0 ? idleSteps + 1 : 0;
-    if (idleSteps > ZSTD_SLICE_BYTES) throw damaged("zstd", "or needs a window above the limit of 128 MB");
+    if (idleSteps > ZSTD_SLICE_BYTES / 8) throw damaged("zstd", "or needs a window above the limit of 128 MB");
     return Buffer.from(value.buffer);
   }
   try {

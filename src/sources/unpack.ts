@@ -1,11 +1,11 @@
 import { Failure } from "../errors.js";
 import { type Member, tarMembers, zipMembers } from "./archives.js";
-import { Budget, MEMBER_BYTES } from "./budget.js";
-import { type Chunks, chunksOf, counted, gather, inMemory, MAX_HELD_BYTES, peek, type Seekable } from "./bytes.js";
+import { Budget, decodeWithinLimit, MEMBER_BYTES } from "./budget.js";
+import { type Chunks, chunksOf, counted, gather, inMemory, MAX_HELD_BYTES, peek } from "./bytes.js";
 import { gunzipWhole } from "./compression.js";
 import { EndsEarly, type Log } from "./input.js";
 import { isLitter } from "./litter.js";
-import { MAGIC_BYTES, type Wrapping, wrappingOf } from "./magic.js";
+import { MAGIC_BYTES, wrappingOf } from "./magic.js";
 
 /** Layers of compression and archiving. Gzipped logs in a tar.gz in a zip have four. */
 const MAX_NESTING = 8;
@@ -45,9 +45,10 @@ async function* open(content: Log, place: Place): AsyncIterable<Log> {
         `it passes the limit on nesting (${MAX_NESTING} layers of archives and compression); unpack it first`,
       );
     } else if (wrapping.decode) {
+      const { decode } = wrapping;
       const whole = wrapping.name === "gzip" && head.length === seekable?.size ? gunzipWhole(head) : undefined;
-      const decoded = place.budget.meter(whole ? chunksOf(whole) : wrapping.decode(chunks));
-      const reread = seekable && !whole ? () => decodeAgain(seekable, wrapping) : undefined;
+      const decoded = place.budget.meter(whole ? chunksOf(whole) : decodeWithinLimit(chunks, decode));
+      const reread = seekable && !whole ? () => decodeWithinLimit(seekable.read(0, seekable.size), decode) : undefined;
       yield* open({ name, chunks: decoded }, { ...inside, reread });
     } else if (wrapping.name === "tar") {
       if (place.reread) await checkWhole(place.reread());
@@ -82,11 +83,6 @@ async function* openMembers(archive: string, members: AsyncIterable<Member>, pla
     yield* open({ name: `${archive}/${parts.join("/")}`, chunks }, place);
   }
   if (isEmpty) throw new Failure("the archive holds no files");
-}
-
-function decodeAgain(stored: Seekable, { decode = (source) => source }: Wrapping): Chunks {
-  const budget = new Budget();
-  return budget.meter(decode(counted(stored.read(0, stored.size), (bytes) => budget.earn(bytes))));
 }
 
 /** A tar.gz has one checksum, after its last member: too late for members that were already stored with wrong lines. */

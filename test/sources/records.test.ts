@@ -242,6 +242,11 @@ describe("Parquet", () => {
     });
   });
 
+  test("millions of equal rows pass the limit on decompressed size", async () => {
+    const data = await parquet(`SELECT 1 AS ${"x".repeat(60)} FROM range(2000000)`, ", ROW_GROUP_SIZE 2000000");
+    await expect(read(data)).rejects.toThrow("limit on decompressed size");
+  });
+
   test("damage ends in rows or a message", async () => {
     const sample = await parquet(`${OWN_VIEW} FROM range(50) t(i)`);
     await expect(read(sample.subarray(0, -20))).rejects.toThrow("Parquet data is damaged");

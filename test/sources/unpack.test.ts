@@ -115,7 +115,7 @@ test("a tar.gz with a flipped bit gives no member, since none can be trusted", a
 test("decompressed size is limited, and the other members are kept", async () => {
   const megabyte = gzipSync(Buffer.alloc(1e6, "x"));
   const tenGigabytes = gzipSync(Buffer.concat(Array(10_000).fill(megabyte)));
-  const [input] = await list(save(await zip({ bomb: tenGigabytes, b: "b\n" })));
+  const [input] = await list(save(await zip({ nested: tenGigabytes, deflated: Buffer.alloc(22e7), b: "b\n" })));
   const outcomes = [];
   for await (const log of input.logs(() => {})) {
     let size = 0;
@@ -126,7 +126,8 @@ test("decompressed size is limited, and the other members are kept", async () =>
       outcomes.push([size < 4e8, error.message]);
     }
   }
-  expect(outcomes).toEqual([[true, expect.stringContaining("limit on decompressed size")], 2]);
+  const refused = [true, expect.stringContaining("limit on decompressed size")];
+  expect(outcomes).toEqual([refused, refused, 2]);
 });
 
 test("stored bytes that are read again do not raise the limit", () => {

@@ -1,6 +1,7 @@
 import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { Failure, messageOf } from "../../errors.js";
+import { Budget, checkExpansion } from "../../sources/budget.js";
 import { CHUNK_BYTES, type Chunks, gather, inMemory, MAX_HELD_BYTES, type Seekable } from "../../sources/bytes.js";
 import { damaged } from "../../sources/compression.js";
 import type { Log } from "../../sources/input.js";
@@ -69,6 +70,12 @@ function toJson(value: unknown): string {
 
 export async function* parquetLines(log: Log): Chunks {
   const stored = log.seekable ?? inMemory(await gather(log.chunks, MAX_HELD_BYTES));
+  const budget = new Budget();
+  budget.earn(stored.size);
+  yield* budget.meter(rowsOf(stored));
+}
+
+async function* rowsOf(stored: Seekable): Chunks {
   try {
     const metadata = await parquetMetadataAsync(cachedFile(stored));
     const names = vendorNames(parquetSchema(metadata).children.map(({ element }) => toBytes(element.name)));
@@ -76,6 +83,8 @@ export async function* parquetLines(log: Log): Chunks {
     const batch = Math.ceil(VALUES_AT_ONCE / names.length);
     let rowStart = 0;
     for (const group of metadata.row_groups) {
+      // A few bytes can stand for a billion equal values, which the library would decode all at once.
+      checkExpansion(stored.size, Number(group.num_rows) * keys.join().length);
       const options = { file: cachedFile(stored), metadata, parsers, compressors: limitedCompressors };
       for (const groupEnd = rowStart + Number(group.num_rows); rowStart < groupEnd; ) {
         const rowEnd = Math.min(groupEnd, rowStart + batch);
