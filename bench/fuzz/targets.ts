@@ -30,7 +30,7 @@ function saved(folder: string, name: string, text: string): string {
 /** Stops short of the reader that follows an index's children, so that nothing is fetched. */
 async function readSitemap(text: string): Promise<void> {
   const decoded = decode(chunksOf(Buffer.from(text, "latin1")), Number.POSITIVE_INFINITY);
-  const entries = text[0] === "<" ? xmlEntries(decoded) : listEntries(text.slice(0, 1 << 16), decoded);
+  const entries = text[0] === "<" ? xmlEntries(decoded) : listEntries("sitemap.txt", text.slice(0, 1 << 16), decoded);
   for await (const { loc, lastmod = "" } of entries) {
     toListedUrl(loc);
     toLastmod(lastmod);
