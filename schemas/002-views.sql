@@ -153,7 +153,7 @@ SELECT source, name AS file, line_offset, reason, line FROM rejected_lines JOIN 
 CREATE VIEW coverage AS
 SELECT hosts.source, hosts.host, started, ended
 FROM (
-  SELECT DISTINCT source, host FROM kinds WHERE kind_id IN (SELECT kind_id FROM request_rows WHERE verdict = 1)
+  SELECT DISTINCT source, host FROM kinds WHERE kind_id IN (SELECT kind_id FROM request_rows WHERE verdict = 1 GROUP BY kind_id)
   UNION
   SELECT DISTINCT source, host FROM log_spans WHERE host IS NOT NULL
 ) AS hosts
