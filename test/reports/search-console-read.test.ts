@@ -104,6 +104,8 @@ describe("refusals", () => {
       /no Crawl Stats chart/,
     ],
     ["one row's export", { "Chart.csv": FILES[CHART], "Metadata.csv": "Property,Value\nResponse,OK" }, /single row/],
+    ["a bad first ratio", { ...FILES, "Purpose table.csv": "Purpose,Ratio\nRefresh,#N/A\nDiscovery,0.1" }, /"#N\/A"/],
+    ["a lost ratio", { ...FILES, "Purpose table.csv": "Purpose,Ratio\nRefresh,\nDiscovery,0.1" }, /add up to 10%/],
     ["two exports in one folder", { ...FILES, "copy.csv": FILES[CHART] }, /several charts/],
     ["a huge table", { ...FILES, "log.csv": "a,b\n".repeat(300_000) }, /log\.csv: it passes the limit of 1\.0 MB/],
   ])("%s", async (_, files, message) => {

@@ -102,5 +102,7 @@ export async function readExports(path: string, host?: string, ownFiles: string[
   const folders = await readFolders(path, ownFiles);
   const exports = [...folders].flatMap(([folder, tables]) => toExport(folder, tables, host));
   if (exports.length > 0) return exports;
-  throw new Failure(`${path} holds no Crawl Stats chart (a UTF-8 CSV file of requests by day); ${HOW_TO_EXPORT}`);
+  throw new Failure(
+    `${path} holds no Crawl Stats chart (a UTF-8 CSV file with just the columns day, requests, bytes and time); ${HOW_TO_EXPORT}`,
+  );
 }

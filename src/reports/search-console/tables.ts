@@ -2,6 +2,7 @@
 import { toHostName } from "../../config/host-name.js";
 import { Failure } from "../../errors.js";
 import { addDays, parseTypedTime } from "../../time.js";
+import { formatShare } from "../../wording.js";
 import { type Breakdown, breakdownOf, toEnglish } from "./labels.js";
 
 export type ExportDay = { day: string; requests: number; bytes: number | null; avg_response_ms: number | null };
@@ -17,6 +18,8 @@ export interface ExportTables {
 const DATE = /^(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})(?:[T ]0?0:00.*)?$/;
 const RATIO = /^(\d*(?:[.,]\d+)?(?:e-\d+)?)\s*(%?)$/i;
 const HOST = /^[^\s/]+\.[^\s/]+$/;
+/** A spreadsheet may have saved each ratio as a whole percentage. */
+const ROUNDING = 0.05;
 
 /** Counts are whole, so a separator before three digits can only mark thousands. */
 function toCount(text: string): number | undefined {
@@ -91,6 +94,10 @@ function readShares(header: string, rows: string[][]): ExportShare[] {
       throw new Failure(`"${ratio}" in the row of ${text} is not a ratio from 0 to 1; export it again`);
     shares.set(label, (shares.get(label) ?? 0) + share);
   }
+  const sum = [...shares.values()].reduce((a, b) => a + b);
+  if (Math.abs(sum - 1) > ROUNDING) {
+    throw new Failure(`its ratios add up to ${formatShare(sum)}, so a row is missing or changed; export it again`);
+  }
   return [...shares].map(([label, share]) => ({ breakdown, label, share }));
 }
 
@@ -105,15 +112,15 @@ function readHost(row: string[]): ExportHost {
 
 /** What one CSV file adds to an export: nothing, if it has none of the three shapes. */
 export function readTable(table: string[][]): Partial<ExportTables> {
-  // Titles above the header and remarks below the rows have one cell.
+  // Titles above the header and remarks below the rows have one cell, or a date.
   const rows = table.filter((row) => row.filter(Boolean).length > 1);
-  const start = rows.findIndex((row) => row.slice(1).some((cell) => /^[\d.,]/.test(cell)));
-  const header = (rows[start - 1] ?? []).filter(Boolean);
+  const start = rows.findIndex((row) => !/\d/.test(row.join()));
+  const header = (rows[start] ?? []).filter(Boolean);
   const body = rows.slice(start).filter(([first = ""]) => first !== header[0] && !/^(total|sum)\w*:?$/i.test(first));
-  const [first = "", second] = body[0] ?? [];
+  if (body.length === 0) return {};
   // Other reports have four columns by day too, but no unit in brackets.
-  if (header.length === 4 && DATE.test(first) && /[(（]/.test(header.join())) return { days: readDays(body) };
-  if (header.length === 3 && HOST.test(first)) return { hosts: body.map(readHost) };
-  if (header.length === 2 && toShare(second) !== undefined) return { shares: readShares(header[0] ?? "", body) };
-  return {};
+  if (header.length === 4 && /[(（]/.test(header.join())) return { days: readDays(body) };
+  if (header.length === 3 && body.some(([first = ""]) => HOST.test(first))) return { hosts: body.map(readHost) };
+  const hasRatios = header.length === 2 && body.some(([, second]) => toShare(second) !== undefined);
+  return hasRatios ? { shares: readShares(header[0] ?? "", body) } : {};
 }
