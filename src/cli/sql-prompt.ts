@@ -58,11 +58,12 @@ function completions(line: string, dictionary: Row[]): [string[], string] {
 export async function prompt({ input, output, screen, historyFile, log, withStore }: PromptEffects): Promise<void> {
   const dictionary = await withStore((store) => store.all(query("sql/dictionary")));
   const history = (await readFile(historyFile, "utf8").catch(() => "")).split("\n").filter(Boolean);
+  const recalled = history.slice(-HISTORY_ENTRIES).reverse();
   const lines = createInterface({
     input,
     output,
     terminal: true,
-    history: history.slice(-HISTORY_ENTRIES).reverse(),
+    history: recalled,
     historySize: HISTORY_ENTRIES,
     completer: (line: string) => completions(line, dictionary),
   });
@@ -72,15 +73,26 @@ export async function prompt({ input, output, screen, historyFile, log, withStor
   let running: Store | undefined;
   let closed = false;
 
+  /** Left to itself, readline recalls a query of several lines one line at a time. */
+  function recallStatements(): void {
+    recalled.splice(0, recalled.length, ...history.slice(-HISTORY_ENTRIES).reverse());
+  }
+
   function ask(): void {
     lines.setPrompt(typed === "" ? "sql> " : "...> ");
     if (!closed) lines.prompt();
   }
 
-  async function run(statement: string): Promise<void> {
+  async function remember(entry: string): Promise<void> {
+    if (entry === history.at(-1)) return;
+    history.push(entry);
+    recallStatements();
     // A home folder that cannot be written costs only the history.
-    await appendFile(historyFile, `${oneLine(statement)};\n`, { mode: 0o600 }).catch(() => undefined);
-    const script = [...session, statement].join(";\n");
+    await appendFile(historyFile, `${entry}\n`, { mode: 0o600 }).catch(() => undefined);
+  }
+
+  async function run(statement: string): Promise<void> {
+    await remember(`${oneLine(statement)};`);
     const blocks = await withStore((store) => {
       running = store;
       return resultBlocks(store, script).finally(() => {
@@ -103,6 +115,7 @@ export async function prompt({ input, output, screen, historyFile, log, withStor
     for (const statement of statements) await run(statement);
   }
 
+  lines.on("history", recallStatements);
   lines.on("close", () => {
     closed = true;
   });

@@ -139,11 +139,12 @@ test("the prompt lists the views, goes on after an error, and keeps its history 
   const historyFile = join(scratch(), "history");
   const errors: string[] = [];
 
-  async function session(keys: string) {
+  /** Types the next of `keys` at each new prompt. */
+  async function session(...keys: string[]) {
     const [input, output] = [new PassThrough(), new PassThrough({ encoding: "utf8" })];
     let shown = "";
     output.on("data", (text) => {
-      if (text.includes("sql> ") && input.writable) setImmediate(() => input.writable && input.end(keys));
+      if (text === "sql> ") setImmediate(() => input.write(keys.shift() ?? ".quit\r"));
       shown += text;
     });
     const withStore = async <T>(work: (store: Store) => Promise<T>) => work(await openForReading(folder));
@@ -152,11 +153,18 @@ test("the prompt lists the views, goes on after an error, and keeps its history 
     return shown;
   }
 
-  const shown = await session(".views urls\rSELECT nope;\rCREATE TEMP MACRO m() AS 6;\rSELECT m() -- six\r* 7;\r");
+  const up = "\x1b[A";
+  const shown = await session(
+    ".views urls\r",
+    "SELECT nope;\r",
+    "CREATE TEMP MACRO m() AS 6;\r",
+    "SELECT m() -- six\r* 7;\r",
+    `${up}\r`,
+  );
+  expect(shown.match(/\b42\n/g)).toHaveLength(2);
   expect(shown).toMatch(/crawl +The verified requests[\s\S]*last_status +INTEGER[\s\S]*\b42\n\n1 row/);
   expect(errors).toEqual([expect.stringContaining('"nope"')]);
   expect(readFileSync(historyFile, "utf8")).toBe("SELECT nope;\nCREATE TEMP MACRO m() AS 6;\nSELECT m() * 7;\n");
-  const upThreeTimes = "\x1b[A".repeat(3);
-  await session(`${upThreeTimes}\r.quit\r`);
+  await session(`${up.repeat(3)}\r`);
   expect(errors).toEqual([errors[0], errors[0]]);
 });
