@@ -137,7 +137,7 @@ COMMENT ON COLUMN crawl.source IS 'The name of the log source.';
 COMMENT ON COLUMN crawl.layer IS 'Where the log was written: cdn, balancer or origin.';
 COMMENT ON COLUMN crawl.host IS 'The host name, in lower case and without a port.';
 COMMENT ON COLUMN crawl.ip IS 'The client address in canonical form.';
-COMMENT ON COLUMN crawl.verification IS 'verified, spoofed (outside the published ranges) or unknown (the address cannot be judged).';
+COMMENT ON COLUMN crawl.verification IS 'Always verified.';
 COMMENT ON COLUMN crawl.crawler IS 'The name in the crawler catalogue, such as Googlebot Smartphone.';
 COMMENT ON COLUMN crawl.user_agent IS 'The User-Agent header.';
 COMMENT ON COLUMN crawl.referer IS 'The Referer header.';
@@ -191,5 +191,3 @@ COMMENT ON COLUMN logs.missing IS 'The columns of requests that it cannot fill.'
 COMMENT ON COLUMN logs.sample_rate IS 'The share of requests that it holds, if declared as sampled.';
 COMMENT ON COLUMN logs.bytes IS 'The decompressed length that was read.';
 COMMENT ON COLUMN logs.read_at IS 'When it was read, in UTC.';
-
-COMMENT ON VIEW selected_crawl IS 'crawl with day and segment, narrowed by --host, --from, --to, --segment and --path.';

@@ -5,6 +5,20 @@
 CREATE TABLE sitemap (host VARCHAR, url VARCHAR, lastmod TIMESTAMP, file VARCHAR);
 CREATE TABLE robots (host VARCHAR, url VARCHAR, crawler VARCHAR, allowed BOOLEAN, rule VARCHAR, line INTEGER);
 
+COMMENT ON TABLE sitemap IS 'The URLs of --sitemap, or of the configured sitemaps. Empty in other DuckDB clients.';
+COMMENT ON COLUMN sitemap.host IS 'The host name.';
+COMMENT ON COLUMN sitemap.url IS 'The path and query.';
+COMMENT ON COLUMN sitemap.lastmod IS 'When the sitemap says that it last changed, in UTC.';
+COMMENT ON COLUMN sitemap.file IS 'The sitemap that lists it.';
+
+COMMENT ON TABLE robots IS 'What --robots, or the configured robots.txt, says of each URL. Empty in other DuckDB clients.';
+COMMENT ON COLUMN robots.host IS 'The host name.';
+COMMENT ON COLUMN robots.url IS 'The path and query.';
+COMMENT ON COLUMN robots.crawler IS 'The crawler that the answer is for.';
+COMMENT ON COLUMN robots.allowed IS 'Whether that crawler may fetch the URL.';
+COMMENT ON COLUMN robots.rule IS 'The deciding rule; NULL when none matches.';
+COMMENT ON COLUMN robots.line IS 'The line number of that rule.';
+
 -- `diagnose` shows the first few rows of each check. Run by itself, a check's query gives them all.
 CREATE MACRO is_shown(place) AS place <= coalesce(getvariable('evidence_rows')::BIGINT, place);
 

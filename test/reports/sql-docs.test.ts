@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { packageFile } from "../../src/package-files.js";
+import { listReports } from "../../src/reports/catalogue.js";
+import { select } from "../../src/reports/selection.js";
+import { firstRows, streamScript } from "../../src/reports/statements.js";
+import { query } from "../../src/store/queries.js";
+import { load, setUp } from "../support/logs.js";
+
+const PAGE = readFileSync(packageFile("docs/sql.md"), "utf8");
+
+test("every recipe gives rows on the sample logs", async () => {
+  const { store } = await setUp();
+  await load(store, packageFile("sample-logs"));
+  await select(store, { timezone: "UTC", allDays: true }, { segments: { product: ["/products/"] } });
+  const recipes = [...PAGE.matchAll(/```sql\n([^`]+)```/g)].map(([, sql = ""]) => sql);
+  expect(recipes.length).toBeGreaterThanOrEqual(12);
+  for (const sql of recipes) expect((await firstRows(await streamScript(store, sql), 1)).rows, sql).toHaveLength(1);
+});
+
+test("every public column has a comment, and the data dictionary repeats it", async () => {
+  const { store } = await setUp();
+  const columns = await store.all(query("sql/dictionary"));
+  expect(columns.filter(({ meaning }) => !meaning)).toEqual([]);
+  expect(columns.map(({ view }) => view)).toEqual(expect.arrayContaining(["requests", "crawl", "urls"]));
+  const sections = new Map(
+    PAGE.replace(/ +/g, " ")
+      .split("\n### ")
+      .map((text) => [text.split("`")[1], text]),
+  );
+  for (const { view, about, name, type, meaning } of columns) {
+    const own = sections.get(String(view));
+    expect(own).toContain(about);
+    // `crawl` lists only what it does not share with `requests`.
+    expect(own + (view === "crawl" ? `${sections.get("requests")}` : "")).toContain(
+      `| \`${name}\` | ${type} | ${meaning} |`,
+    );
+  }
+});
+
+test("the docs name every report", () => {
+  const page = readFileSync(packageFile("docs/reports.md"), "utf8");
+  for (const { name } of listReports(undefined)) expect(page).toContain(`\`${name}\``);
+});
