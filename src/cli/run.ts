@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { messageOf } from "../errors.js";
 import { callHeartbeat } from "../notify/http.js";
 import { readSecrets } from "../notify/secrets.js";
+import { checkPeriod } from "../reports/selection.js";
 import { addAlertFlags, failsOn, parseAt } from "./alerts.js";
 import { type Context, createContext } from "./context.js";
 import { addIngestFlags } from "./ingest.js";
@@ -31,6 +32,8 @@ async function run(inputs: string[], flags: RunFlags): Promise<void> {
   // The report's days and the alerts' times are in one zone.
   const config = { ...configured.config, timezone: flags.timezone ?? configured.config.timezone };
   const context = { ...configured, config };
+  // A slip in typing should neither wait for the ingest nor be mailed as a failed run.
+  checkPeriod(flags);
   const jobs = ingestJobs(inputs, flags, config);
   const signal = stopSignal();
   const post = flags.dryRun ? requirePost(context, flags) : postOf(context, { signal });

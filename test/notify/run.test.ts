@@ -1,5 +1,5 @@
 // `run` as a whole process, against servers on loopback.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -55,6 +55,12 @@ describe("run", () => {
     expect(beats).toEqual([]);
     expect((await cli(["run", "--quiet"], options)).code).toBe(0);
     expect(beats).toEqual(["/T0KEN"]);
+  });
+
+  test("refuses wrong usage before it loads or sends anything", async () => {
+    const { smtp, file, options } = await setUp();
+    expect((await cli(["run", "--from", "2026-11-02", "--to", "2026-11-01"], options)).code).toBe(2);
+    expect([smtp.take(), existsSync(file("crawlwatch.duckdb"))]).toEqual([[], false]);
   });
 
   test("says by mail, once, that the database cannot be opened", async () => {
