@@ -93,6 +93,7 @@ export async function prompt({ input, output, screen, historyFile, log, withStor
 
   async function run(statement: string): Promise<void> {
     await remember(`${oneLine(statement)};`);
+    const script = [...session, statement].join(";\n");
     const blocks = await withStore((store) => {
       running = store;
       return resultBlocks(store, script).finally(() => {
