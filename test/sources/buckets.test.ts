@@ -46,6 +46,13 @@ describe.each(SCHEMES)("%s", (scheme) => {
     expect(cloud.downloads).toHaveLength(8);
   });
 
+  test("connections are used again", async () => {
+    const cloud = await startFakeCloud(scheme);
+    for (let index = 0; index < 20; index++) cloud.put(`${index}`, "a\n");
+    expect(await readAll(cloud.url)).toHaveLength(20);
+    expect(cloud.connections).toBeLessThan(5);
+  });
+
   test("throttling and dropped connections are retried", async () => {
     const { cloud, run } = await start();
     cloud.put("a", lines(5));

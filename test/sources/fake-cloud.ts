@@ -74,6 +74,7 @@ export async function startFakeCloud(scheme: (typeof SCHEMES)[number]) {
     url: `${scheme}://logs/`,
     /** Each request for an object, with the offset that it asked for. */
     downloads: [] as { key: string; start: number }[],
+    connections: 0,
     /** Decides what happens to a request. A listing has the key "". */
     fault: (_key: string, _start: number): Fault | undefined | Promise<undefined> => undefined,
     put: (key: string, body: string | Buffer, modified = new Date("2026-11-10")) =>
@@ -116,6 +117,7 @@ export async function startFakeCloud(scheme: (typeof SCHEMES)[number]) {
     // The pause lets the client take what was sent before it learns of the cut.
     else response.write(part.subarray(0, cut.cutAfter), () => setTimeout(() => request.socket.destroy(), 50));
   });
+  server.on("connection", () => cloud.connections++);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const env = {
