@@ -19,8 +19,9 @@ quarters AS (
     count(*) FILTER (counted AND layer = 'cdn') AS cdn_requests,
     count(*) FILTER (verification <> 'verified' AND is_googlebot) AS unverified
   FROM labelled_rows
-  SEMI JOIN hosts ON hosts.host IS NOT DISTINCT FROM labelled_rows.host
-  WHERE NOT duplicate AND ts BETWEEN (SELECT min(day) - 2 FROM console) AND (SELECT max(day) + 3 FROM console)
+  -- These are plain filters because, given joins, DuckDB may choose to hold every request in memory.
+  WHERE NOT duplicate AND list_position($hosts::JSON::VARCHAR[], host) IS NOT NULL
+    AND ($from::DATE IS NULL OR ts >= $from::DATE - 2) AND ($to::DATE IS NULL OR ts < $to::DATE + 3)
   GROUP BY started
 ),
 logged AS (
