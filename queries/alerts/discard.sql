@@ -1,4 +1,5 @@
 -- Frees the working tables, since the connection may go on to other work.
+DROP VIEW IF EXISTS alert_pages;
 DROP VIEW IF EXISTS alert_rows;
 DROP TABLE IF EXISTS alert_kinds;
 DROP TABLE IF EXISTS alert_slots;

@@ -2,7 +2,7 @@
 -- neighbouring sizes too, so most of the arrivals within a fifth of the size must be at the size itself.
 WITH bins AS (
   SELECT
-    time // 86400000 AS day, floor(ln(bytes) / ln(1.02))::INTEGER AS bin, count(DISTINCT url_key) AS urls,
+    day, size_bin(bytes) AS bin, count(DISTINCT url_key) AS urls,
     quantile_disc(bytes, 0.5) AS size, quantile_disc(earlier, 0.9) / quantile_disc(earlier, 0.1) AS spread
   FROM alert_resized
   WHERE host_id = $host_id AND abs(bytes - earlier) > earlier * $change

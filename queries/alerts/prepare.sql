@@ -67,8 +67,8 @@ SELECT
   count_if(NOT is_robots)::INTEGER AS pages,
   count_if(is_googlebot)::INTEGER AS googlebot,
   count_if(is_googlebot AND is_good)::INTEGER AS good,
-  count(CASE WHEN NOT is_failure THEN duration_ms END)::INTEGER AS timed,
-  quantile_disc(CASE WHEN NOT is_failure THEN duration_ms END, 0.5) AS median_ms
+  count(CASE WHEN is_good_kind THEN duration_ms END)::INTEGER AS timed,
+  quantile_disc(CASE WHEN is_good_kind THEN duration_ms END, 0.5) AS median_ms
 FROM alert_rows
 GROUP BY 1, 2
 ORDER BY 1, 2;

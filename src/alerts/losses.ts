@@ -45,7 +45,8 @@ function mendedBy(site: Site, spike: Spike, healing: Healing, isSiteWide: boolea
 export function findTurns(points: Point[], test: SpikeTest): Spike[] {
   return findSpikes(
     points.map((point) => ({ ...point, other: 0 })),
-    test,
+    // Churn climbs for weeks after a first log, as more URLs are known to have answered.
+    { ...test, drifts: true },
   );
 }
 

@@ -15,7 +15,7 @@ export interface Slot {
   googlebot: number;
   /** Googlebot's 2xx and 304 answers. */
   good: number;
-  /** The answers with a response time, failures apart, and their median. */
+  /** The good answers with a response time, and their median. Errors and redirects are quick whatever the load. */
   timed: number;
   medianMs: number | null;
 }

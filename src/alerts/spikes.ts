@@ -12,6 +12,7 @@ export const MERGE_GAP = HOUR;
 const WINDOWS = [5, 20, 60, 360, 1440].map((minutes) => minutes * MINUTE);
 const PRIOR = { bad: 2, total: 200 };
 const LOWEST_BASELINE = 0.001;
+const ENOUGH_FOR_A_RATE = 30;
 const TOLERABLE_DAILY_SHARE = 0.01;
 const OPENING_CHANCE = 1e-6;
 const RECOVERY_CHANCE = 1e-4;
@@ -38,6 +39,8 @@ export interface SpikeTest {
   rise: number;
   /** A share of 24 hours that is too high whatever the baseline. */
   dailyShare?: number;
+  /** Whether the ordinary rate can climb, so that the last 24 hours are the baseline where they are higher. */
+  drifts?: boolean;
   /** A rule's own further condition on a window. */
   confirms?(window: Point[]): boolean;
 }
@@ -73,9 +76,13 @@ interface Scan {
   floor: number;
 }
 
-function baselineBefore({ points, bad, total }: Scan, index: number): number {
-  const from = indexAt(points, (points[index]?.time ?? 0) - BASELINE);
-  return Math.max(LOWEST_BASELINE, (bad.over(from, index) + PRIOR.bad) / (total.over(from, index) + PRIOR.total));
+function baselineBefore({ points, test, bad, total }: Scan, index: number): number {
+  const time = points[index]?.time ?? 0;
+  const [from, yesterday] = [indexAt(points, time - BASELINE), indexAt(points, time - DAY)];
+  const usual = (bad.over(from, index) + PRIOR.bad) / (total.over(from, index) + PRIOR.total);
+  const lately = bad.over(yesterday, index);
+  const drifted = test.drifts && lately >= ENOUGH_FOR_A_RATE ? lately / total.over(yesterday, index) : 0;
+  return Math.max(LOWEST_BASELINE, usual, drifted);
 }
 
 function hasUrls(window: Point[], least: number): boolean {

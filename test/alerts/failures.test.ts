@@ -164,6 +164,10 @@ describe("slow-responses", () => {
     expect(await statesOf(crawl(8, ({ at }) => at >= 5 && { durationMs: 4000 }))).toEqual(["slow-responses open"]);
   });
 
+  test("is silent after a first hour of quick images", async () => {
+    expect(await statesOf(crawl(60, ({ at }) => ({ durationMs: at < 1 ? 10 : 400 })))).toEqual([]);
+  });
+
   test("is silent for twice the time, and for ten slow minutes", async () => {
     expect(await statesOf(slow(60, 400))).toEqual([]);
     expect(await statesOf(slow(48.17, 5000))).toEqual([]);

@@ -32,6 +32,11 @@ describe.each([
   });
 });
 
+test("an error page is found on a busy site, at a size that its pages have too", async () => {
+  const requests = crawl(96, ({ at, page }) => at >= 60 && page % 10 === 0 && { bytes: 24_000 }, { perHour: 300 });
+  expect(await statesOf(requests)).toEqual(["error-page-200 open"]);
+});
+
 test("a block of the whole site recovers when any pages answer", async () => {
   const requests = crawl(30, ({ at, index }) => (at >= 25 ? { url: `/new/${index}` } : at >= 24 && { status: 403 }));
   expect(await (await watch(requests)).only()).toMatchObject({

@@ -202,7 +202,7 @@ function describe(site: Site, drop: Drop, earlier: Incident[]): Incident {
     ...{ started, last: until, ended, requests, urls: 0, examples: [], affected: [] },
     severity: isAlarming ? "critical" : "warning",
     headline: drop.hasVanished ? "Googlebot all but vanished" : "a drop in crawling",
-    story: `${periodOf(site, started, ended)}, Google made ${countOf(requests, "request")} while the logs kept coming. It usually makes about ${formatCount(usual)} a day.`,
+    story: `${periodOf(site, started, ended)}, Google made ${requests === 0 ? "no request" : countOf(requests, "request")} while the logs kept coming. It usually makes about ${formatCount(usual)} a day.`,
     ...outlookOf(site, drop, cause),
     sql: `SELECT date_trunc('${until - started < 2 * DAY ? "hour" : "day"}', ts) AS since, count(*) AS requests\n${period}\nGROUP BY since\nORDER BY since`,
   };

@@ -13,6 +13,8 @@ import { between, sum } from "../statistics.js";
 /** For this long a log has shown too few URLs to say which of them used to answer. */
 const FIRST_LOG = 7 * DAY;
 const FIRST_LOG_URLS = 5;
+/** As a share of a day's crawl. */
+const MORE_THAN_AN_ADMIN_AREA = 0.4;
 const PERMANENT = [301, 308];
 
 const COMES_BACK = "Pages that Google dropped come back as it fetches them again, which can take days or weeks.";
@@ -64,10 +66,10 @@ function describeBlock(site: Site, loss: Loss, turned: boolean): Incident {
   };
 }
 
-/** Whether refusals without a history are more than an admin area: most of a day's crawl, or in folders that answer. */
+/** Whether refusals without a history are more than an admin area: much of a day's crawl, or in folders that answer. */
 async function isMuchOfSite(site: Site, points: Point[], spike: Spike): Promise<boolean> {
   const day = { from: spike.from - DAY / 2, until: spike.until + DAY / 2, recovered: false };
-  if (shareOf(points, day) >= 0.5) return true;
+  if (shareOf(points, day) >= MORE_THAN_AN_ADMIN_AREA) return true;
   const judged = spike.from + FIRST_LOG;
   const { share } = await site.askOne<{ share: number }>("refused-sections", { ...spike, judged });
   return share >= 0.5;

@@ -10,7 +10,7 @@ import type { Site } from "../site.js";
 import { improbableRun, median, sum } from "../statistics.js";
 
 /** How many URLs may be expected to have such a run by bad luck alone, in a day's requests. */
-const CHANCE_RUNS = 0.01;
+const CHANCE_RUNS = 0.003;
 
 interface Spell {
   started: number;
@@ -50,7 +50,7 @@ function describe(site: Site, evidence: SignalEvidence, failing: number, failure
     severity: "warning",
     risks: ["deindex"],
     headline: `${urls} failing for days`,
-    story: `${periodOf(site, evidence.started, ended)}, ${urls} failed again and again for days on end, in ${countOf(evidence.requests, "request")} by Googlebot.${left}`,
+    story: `${periodOf(site, evidence.started, ended)}, ${urls} failed every time, in ${countOf(evidence.requests, "request")} by Googlebot.${left}`,
     consequence:
       ended === null
         ? "Google drops a URL that fails for several days, so these are leaving the index now, however well the rest of the site does."

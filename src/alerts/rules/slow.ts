@@ -2,7 +2,7 @@
 import { DAY, HOUR, MINUTE } from "../../time.js";
 import { formatCount } from "../../wording.js";
 import { type Thresholds, thresholdsOf } from "../catalogue.js";
-import { IS_FAILURE, selectRequests } from "../evidence-sql.js";
+import { IS_GOOD, selectRequests } from "../evidence-sql.js";
 import type { Incident } from "../incident.js";
 import { extentOf, loadEvidence, periodOf } from "../signals.js";
 import type { Site, Slot } from "../site.js";
@@ -10,8 +10,9 @@ import { BASELINE, findSpikes, type Point, SLOT } from "../spikes.js";
 import { between, median, sum } from "../statistics.js";
 import { FAILURE_RULES } from "./failures.js";
 
-/** Fewer answers do not show what is usual. */
-const ANSWERS_TO_KNOW = 20;
+/** Fewer do not show what is usual: a first hour may hold nothing but images. */
+const PERIODS_TO_KNOW = 3;
+const ANSWERS_IN_PERIOD = 20;
 /** Over half of an hour. One burst of heavy files is shorter. */
 const SHORTEST = 30 * MINUTE;
 
@@ -35,12 +36,12 @@ function usualTimes(slots: Slot[], { factor, milliseconds }: Thresholds<"slow-re
   for (const slot of slots) {
     const time = pending[0]?.time ?? slot.time;
     const isDue = slot.time - time >= (time - first < DAY ? HOUR : DAY);
-    if (isDue && sum(pending, ({ timed }) => timed) >= ANSWERS_TO_KNOW) {
+    if (isDue && sum(pending, ({ timed }) => timed) >= ANSWERS_IN_PERIOD) {
       const ms = typicalMs(pending);
       // A slow period stays out of the baseline, or a long slowdown would pass for recovery.
       if (known === undefined || ms < Math.max(milliseconds, factor * known)) periods.push({ time, ms });
       const recent = between(periods, slot.time - BASELINE, slot.time);
-      if (recent.length > 0) known = median(recent.map((period) => period.ms));
+      if (recent.length >= PERIODS_TO_KNOW) known = median(recent.map((period) => period.ms));
       pending = [];
     }
     pending.push(slot);
@@ -86,7 +87,7 @@ export async function slowResponses(site: Site): Promise<Incident[]> {
           ? "Google crawls the whole host less while it is slow, so new and changed pages wait longer. Indexed pages are kept."
           : "Google crawls a slow host less, and speeds up again gradually. Indexed pages are kept.",
       action: "Look at load, cache hit rate, slow queries and deploys at that time, starting with the slowest URLs.",
-      sql: selectRequests(site, evidence, [`duration_ms >= ${limit}`, `NOT ${IS_FAILURE}`], ["duration_ms"]),
+      sql: selectRequests(site, evidence, [`duration_ms >= ${limit}`, IS_GOOD], ["duration_ms"]),
       isOutage: true,
       partOf: FAILURE_RULES,
       aside: `Its other answers were slow: ${medians}.`,
