@@ -1,33 +1,43 @@
 -- Which URLs does robots.txt forbid although they are in the sitemap, are needed to render pages, or were being
 -- crawled? Needs --robots.
 WITH forbidden AS (
-  SELECT host, url, arg_min(rule, crawler) AS rule, arg_min(line, crawler) AS line, list(crawler) AS crawlers
+  SELECT host, url, min(line) AS line, bool_or(crawler IN ('Googlebot Smartphone', 'Googlebot Desktop', 'Googlebot')) AS for_pages
   FROM robots
   WHERE NOT allowed AND starts_with(crawler, 'Googlebot') AND is_selected_host(host) AND is_selected_url(url)
   GROUP BY host, url
 ),
 conflicts AS (
   SELECT
-    forbidden.host, forbidden.url, rule, line, coalesce(requests, 0) AS requests, last_crawl,
+    forbidden.host, forbidden.url, line, coalesce(requests, 0) AS requests, last_crawl,
     CASE
-      WHEN forbidden.url = '/' AND crawlers && ['Googlebot Smartphone', 'Googlebot Desktop'] THEN 'home page'
-      WHEN sitemap.url IS NOT NULL THEN 'in the sitemap'
-      WHEN successes + not_modified = 0 OR last_crawl IS NULL THEN NULL
+      WHEN forbidden.url = '/' AND for_pages THEN 'home page'
+      WHEN sitemap.url IS NOT NULL AND for_pages THEN 'in the sitemap'
+      WHEN last_good IS NULL THEN NULL
       WHEN content IN ('JavaScript', 'CSS') OR (resource_loads > 0 AND content = 'JSON') THEN 'needed to render'
       ELSE 'was being crawled'
     END AS conflict
   FROM forbidden
   LEFT JOIN sitemap ON sitemap.host IS NOT DISTINCT FROM forbidden.host AND sitemap.url = forbidden.url
   LEFT JOIN googlebot_urls() AS crawled ON crawled.host IS NOT DISTINCT FROM forbidden.host AND crawled.url = forbidden.url
+),
+overall AS (
+  SELECT
+    host,
+    count(*) FILTER (conflict = 'home page') > 0 AS overall_home,
+    count(*) FILTER (conflict = 'in the sitemap') AS overall_listed,
+    count(*) FILTER (conflict = 'needed to render') AS overall_resources,
+    count(*) FILTER (conflict = 'was being crawled') AS overall_crawled
+  FROM conflicts
+  GROUP BY host
+),
+shown AS (
+  FROM conflicts
+  WHERE conflict IS NOT NULL
+  QUALIFY is_shown(row_number() OVER (PARTITION BY host, conflict ORDER BY requests DESC, url))
 )
-SELECT
-  host, conflict, url, rule, line, requests, last_crawl,
-  bool_or(conflict = 'home page') OVER by_host AS overall_home,
-  count(*) FILTER (conflict = 'in the sitemap') OVER by_host AS overall_listed,
-  count(*) FILTER (conflict = 'needed to render') OVER by_host AS overall_resources,
-  count(*) FILTER (conflict = 'was being crawled') OVER by_host AS overall_crawled
-FROM conflicts
-WHERE conflict IS NOT NULL
-WINDOW by_host AS (PARTITION BY host)
-QUALIFY is_shown(row_number() OVER (PARTITION BY host, conflict ORDER BY requests DESC, url))
-ORDER BY host, conflict, requests DESC, url;
+SELECT shown.host, conflict, url, rule, shown.line, requests, last_crawl, overall.* EXCLUDE (host)
+FROM shown
+JOIN overall ON overall.host IS NOT DISTINCT FROM shown.host
+JOIN (SELECT DISTINCT host, line, rule FROM robots WHERE NOT allowed) AS rules
+  ON rules.host IS NOT DISTINCT FROM shown.host AND rules.line = shown.line
+ORDER BY shown.host, conflict, requests DESC, url;
