@@ -88,6 +88,10 @@ test.each([
   expect(toListedUrl(text)).toEqual(listed);
 });
 
+test.each(["2026-11-02", "2026/11/02", "2 Nov 2026", "2026-11-02T01:00:00.000+0100"])("reads the date %s", (text) => {
+  expect(toLastmod(text)).toBe("2026-11-02T00:00:00.000Z");
+});
+
 test.each(["01/02/2026", "0001-01-01", "2026-13-01", "soon"])("takes no date from %s", (text) => {
   expect(toLastmod(text)).toBeNull();
 });

@@ -11,7 +11,7 @@ export const urlExplosion = queryCheck<{ since: string | null; peak: number; usu
   clear: "No parameter or folder feeds Googlebot new URLs without end.",
   explain({ since, peak, usual }, causes) {
     const names = listOf(
-      causes.map(({ kind, cause }) => `the ${kind} ${cause}`),
+      causes.map(({ kind, cause }) => (kind === "parameter" ? `?${cause}=` : `the folder ${cause}`)),
       3,
     );
     const [{ rule, urls, requests, in_sitemap } = {}] = causes;

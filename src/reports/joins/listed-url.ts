@@ -24,8 +24,8 @@ const MAX_URL_LENGTH = 16_384;
 /** People leave the scheme out, so a host with a path after it will do. */
 const URL_PARTS = /^(?:(?:https?:)?\/\/([^/?#\s]+)|((?:[\w-]+\.)+[a-z]{2,})(?=\/)|(?=\/))([^#]*)/i;
 
-const ISO_TIME = /^(\d{4}(?:-\d\d){0,2})(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d:?\d\d)?)?$/i;
-const MAIL_TIME = /^(?:\w{3}, )?\d\d? [a-z]{3} \d{4} \d\d:\d\d(?::\d\d)?( [a-z]{1,3}| [+-]\d{4})?$/i;
+const ISO_TIME = /^(\d{4}(?:[-/]\d\d){0,2})(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d:?\d\d)?)?$/i;
+const MAIL_TIME = /^(?:\w{3}, )?\d\d? [a-z]{3,9} \d{4}(?: \d\d:\d\d(?::\d\d)?)?( [a-z]{1,3}| [+-]\d{4})?$/i;
 
 let last = { authority: "", host: "" };
 
@@ -56,7 +56,10 @@ export function toLastmod(text: string): string | null {
   const iso = ISO_TIME.exec(text);
   const mail = iso ? null : MAIL_TIME.exec(text);
   let time = Number.NaN;
-  if (iso) time = Date.parse(`${iso[1]}T${iso[2] ?? "00:00"}${/^[+-]/.test(iso[3] ?? "") ? iso[3] : "Z"}`);
+  if (iso)
+    time = Date.parse(
+      `${iso[1]?.replaceAll("/", "-")}T${iso[2] ?? "00:00"}${/^[+-]/.test(iso[3] ?? "") ? iso[3] : "Z"}`,
+    );
   else if (mail) time = Date.parse(mail[1] ? text : `${text} GMT`);
   // Generators write the year 0001 or 1970 for "unknown".
   return time > Date.UTC(1990) && time < Date.UTC(9999) ? isoTime(time) : null;
