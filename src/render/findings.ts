@@ -47,6 +47,24 @@ function foundBlocks(finding: Finding, place: number, showSql: boolean): Block[]
   ];
 }
 
+/** A rule's first past episode on a host says what the others would, so those get one row each. */
+function isRepeat(finding: Finding, found: Finding[]): boolean {
+  const first = found.find(
+    ({ check, host, episode }) => check === finding.check && host === finding.host && episode === "recovered",
+  );
+  return finding.episode === "recovered" && finding !== first;
+}
+
+function repeatBlocks(repeats: Finding[]): Block[] {
+  if (repeats.length === 0) return [];
+  const rows = repeats.map(({ check, host, evidence }) => ({ check, host: hostName({ host }), ...evidence[0] }));
+  const columns = ["check", "host", "started", "ended", "requests", "urls"];
+  return [
+    { kind: "heading", level: 2, text: "More episodes that are over" },
+    { kind: "table", rows, columns },
+  ];
+}
+
 /** Checks that fail for one reason share a line. */
 function blindBlocks(findings: Finding[]): Block[] {
   const blind = inState(findings, "not-observable");
@@ -73,8 +91,13 @@ function clearBlocks(findings: Finding[]): Block[] {
 
 /** The findings in the order given: those found in full, and the others in brief. */
 export function findingBlocks(findings: Finding[], showSql = false): Block[] {
+  const found = inState(findings, "found");
+  const repeats = new Set(showSql ? [] : found.filter((finding) => isRepeat(finding, found)));
   return [
-    ...inState(findings, "found").flatMap((finding, index) => foundBlocks(finding, index + 1, showSql)),
+    ...found
+      .filter((finding) => !repeats.has(finding))
+      .flatMap((finding, index) => foundBlocks(finding, index + 1, showSql)),
+    ...repeatBlocks([...repeats]),
     ...blindBlocks(findings),
     ...clearBlocks(findings),
   ];

@@ -91,6 +91,16 @@ test("a URL's terminal escapes stay text", async () => {
   expect(text).not.toContain("\x1b");
 });
 
+test("a rule's past episodes are explained once and then listed", () => {
+  const past = (started: string): Finding => ({
+    ...{ check: "timeouts", host: null, state: "found", severity: "notice", episode: "recovered" },
+    ...{ summary: "It timed out.", consequence: null, action: null, sql: null, evidence: [{ started }] },
+  });
+  const text = terminal(["2026-06-01", "2026-06-02", "2026-06-03"].map(past));
+  expect(text.match(/It timed out/g)).toHaveLength(1);
+  expect(text).toMatch(/More episodes that are over.*2026-06-02.*2026-06-03/s);
+});
+
 test("episodes and checks are ranked together, and each finding's SQL gives its rows", async () => {
   const outage = (day: number) =>
     on(day, 100, (index) => ({ url: `/guides/item-${1 + 3 * (index % 40)}`, status: 503 }));
