@@ -9,7 +9,7 @@ const URL_COLUMN = /^(?:(?:old|source|page)[ _-]?)?(?:url|address|loc|page)s?$/i
 const DATE_COLUMN = /last[ _-]?mod/i;
 
 /** A comma can be part of a URL, so without a header a line is only cut where another cell clearly starts. */
-const NEXT_CELL = /\t|"|(?<!=[^&]{0,2000})[,;](?=\s|"|https?:|\/|\d{4}-\d\d-\d\d|[,;]{0,200}$)|\s(?=https?:|\/)/;
+const NEXT_CELL = /\t|"|[,;](?=\s|"|https?:|\/|\d{4}-\d\d-\d\d|[,;]{0,200}$)(?<!=[^&]{0,2000}.)|\s(?=https?:|\/)/;
 
 /** An unclosed quote would otherwise make one row of the whole file. */
 const MAX_ROW_CHARACTERS = 1e6;
