@@ -1,5 +1,5 @@
 // Crawl Stats as a page for people: one section for each of the busiest hosts.
-import { BREAKDOWN_TABLES, PURPOSE_HISTORY_DAYS } from "../reports/crawl-stats.js";
+import { BREAKDOWN_TABLES, PURPOSE_CAVEAT, PURPOSE_HISTORY_DAYS } from "../reports/crawl-stats.js";
 import type { Report } from "../reports/report.js";
 import type { Row } from "../store/store.js";
 import { countOf, formatBytes, formatCount, formatShare } from "../wording.js";
@@ -94,7 +94,7 @@ function hostBlocks(totals: Row, tables: Report["tables"]): Block[] {
   const heading: Block = { kind: "heading", level: 2, text: hostName(totals) };
   if (totals.requests === 0) return [heading, { kind: "text", text: "No crawl request in this period." }];
   const history = Number(totals.history_days);
-  const caveat = `With ${countOf(history, "day")} of logs, Discovery only means "first seen in these logs".`;
+  const caveat = `With ${countOf(history, "day")} of logs, ${PURPOSE_CAVEAT}.`;
   return [
     heading,
     totalsBlock(totals),

@@ -1,4 +1,4 @@
-import { CRAWL_STATS } from "../reports/crawl-stats.js";
+import { CRAWL_STATS, PURPOSE_CAVEAT } from "../reports/crawl-stats.js";
 import { SUMMARY_TABLES } from "../reports/joins/summaries.js";
 import type { Report } from "../reports/report.js";
 import type { Row } from "../store/store.js";
@@ -42,10 +42,12 @@ function summaryBlocks({ tables }: Report): Block[] {
 }
 
 export function reportOutput(report: Report): Output {
-  const { description, notes, columns } = report;
+  const { description, columns } = report;
   const named = Object.entries(report.tables);
   const isFull = report.report === CRAWL_STATS && named.length > 1;
   const body = isFull ? [...crawlStatsBlocks(report), ...summaryBlocks(report)] : tableBlocks(report);
+  // The full report says this one beside the figure.
+  const notes = report.notes.filter((note) => !(isFull && note.includes(PURPOSE_CAVEAT)));
   const noteBlocks = notes.map((text): Block => ({ kind: "text", text: body.length > 0 ? `Note: ${text}` : text }));
   return {
     json: report,

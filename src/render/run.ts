@@ -4,7 +4,7 @@ import type { Holdings } from "../notify/runs.js";
 import type { Report } from "../reports/report.js";
 import { alertsOutput } from "./alerts.js";
 import { ingestOutput } from "./ingest.js";
-import type { Output } from "./output.js";
+import type { Block, Output } from "./output.js";
 import { reportOutput } from "./report.js";
 import { describeHoldings } from "./status.js";
 
@@ -15,6 +15,12 @@ export interface RunResult {
   report: Report;
   alerts: Alerts;
 }
+
+const IMPOSTORS: Block = {
+  kind: "text",
+  text: 'Spoofed requests claim to be a crawler from outside its ranges, and are left out below. "crawlwatch report impostors" lists them.',
+  tone: "quiet",
+};
 
 /** A second client's logs, loaded into the first one's database, must not go unnoticed. */
 function describeDatabase(held: Holdings, zone: string): string {
@@ -30,7 +36,10 @@ export function runOutput({ database, ingest, report, alerts }: RunResult): Outp
     json: { database, ingest: parts.ingest.json, report: parts.report.json, alerts: parts.alerts.json },
     blocks: [
       { kind: "text", text: describeDatabase(database, zone) },
-      ...Object.values(parts).flatMap(({ blocks }) => blocks),
+      ...parts.ingest.blocks,
+      ...(ingest.spoofed > 0 ? [IMPOSTORS] : []),
+      ...parts.report.blocks,
+      ...parts.alerts.blocks,
     ],
     rows: [...parts.report.rows, ...parts.alerts.rows.map((row) => ({ table: "alerts", ...row }))],
   };

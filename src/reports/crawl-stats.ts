@@ -10,6 +10,7 @@ export const CRAWL_STATS = "crawl-stats";
 export const BREAKDOWN_TABLES = ["by_response", "by_file_type", "by_purpose", "by_googlebot_type"] as const;
 /** With less history than this, most URLs are first seen without being new. */
 export const PURPOSE_HISTORY_DAYS = 30;
+export const PURPOSE_CAVEAT = 'Discovery only means "first seen in these logs"';
 
 const TABLES = ["totals", "daily", ...BREAKDOWN_TABLES, "host_status", "failing_urls"] as const;
 const NEEDS = ["user_agent", "bytes", "duration_ms", "content_type", "referer"];
@@ -65,8 +66,7 @@ function purposeNotes(totals: Row[]): string[] {
           3,
         )}`;
   return [
-    `The logs hold ${history}, so Discovery only means "first seen in these logs". ` +
-      `Purpose needs ${PURPOSE_HISTORY_DAYS} days of history.`,
+    `The logs hold ${history}, so ${PURPOSE_CAVEAT}. ` + `Purpose needs ${PURPOSE_HISTORY_DAYS} days of history.`,
   ];
 }
 
