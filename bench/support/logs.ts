@@ -84,6 +84,7 @@ function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000 }: Tra
     // Some URLs always redirect or are gone, a few requests fail, and every seventh day has a half-hour outage.
     const usual = url === "/robots.txt" ? 200 : id % 41 === 3 ? 301 : id % 53 === 4 ? 404 : random() < 0.08 ? 304 : 200;
     const status = (day % 7 > 3.5 && day % 7 < 3.52) || random() < 0.002 ? 503 : usual;
+    const size = url === "/robots.txt" ? 240 : 8000 + ((id * 7919) % 90_000);
     const page = `https://${HOST}${urlOf(below(urls))}`;
     yield {
       time: Date.UTC(2026, 7, 1) + Math.floor(day * DAY),
@@ -94,7 +95,7 @@ function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000 }: Tra
           : `66.249.${64 + below(3)}.${1 + below(200)}`,
       url,
       status,
-      bytes: status === 200 ? 8000 + ((id * 7919) % 90_000) : status === 304 ? 0 : 162,
+      bytes: status === 200 ? size : status === 304 ? 0 : 162,
       durationMs: 20 + below(300),
       referer: isBot ? (url.endsWith(".js") ? page : "") : random() < 0.15 ? "https://www.google.com/" : page,
       agent: !isBot ? pick(VISITORS) : url.endsWith(".jpg") ? "Googlebot-Image/1.0" : pick(GOOGLEBOTS),

@@ -3,8 +3,11 @@ import type { Read, Stamp } from "../ledger.js";
 import type { Scanned } from "../piece.js";
 import type { Loader } from "./loader.js";
 
-/** How much is gathered for one insert, in rows. Two of DuckDB's row groups. */
-const INSERT_WEIGHT = 245_760;
+/** How much is gathered for one insert, in rows. One of DuckDB's row groups. */
+const INSERT_WEIGHT = 122_880;
+
+/** A long log with few crawlers in it is also inserted as it goes, which keeps DuckDB at work beside the scanners. */
+const INSERT_SCANS = 32;
 
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
@@ -65,7 +68,7 @@ export class Intake {
       if (this.failed.has(unit)) return;
       this.current.push(result.scan);
       this.currentWeight += result.weight;
-      if (this.currentWeight >= INSERT_WEIGHT) await this.spill(unit);
+      if (this.currentWeight >= INSERT_WEIGHT || this.current.length >= INSERT_SCANS) await this.spill(unit);
     });
   }
 
