@@ -96,7 +96,7 @@ function lowDays(days: Day[], thresholds: Thresholds<"crawl-drop">): Drop[] {
 }
 
 /** Google comes in bursts, so a lull counts only when it is far longer than any in the baseline. */
-function vanishings(site: Site, hours: Hour[], days: Day[], thresholds: Thresholds<"crawl-drop">): Drop[] {
+function vanishings(site: Site, hours: Hour[], days: Day[], low: Drop[], thresholds: Thresholds<"crawl-drop">): Drop[] {
   const drops: Drop[] = [];
   const lulls: { time: number; length: number }[] = [];
   const usualByDay = new Map<number, number>();
@@ -120,7 +120,10 @@ function vanishings(site: Site, hours: Hour[], days: Day[], thresholds: Threshol
       usual >= thresholds.dailyRequests &&
       witnessed >= Math.max(thresholds.vanishedHours, 3 * longest + 1, (VANISHED.requests * 24) / usual);
     if (!isVanishing) {
-      lulls.push({ time: hour.time, length: lull.length });
+      const time = hour.time;
+      // The lulls of an earlier drop are not ordinary ones.
+      if (!low.some(({ started, until }) => time >= started && time < until + DAY))
+        lulls.push({ time, length: lull.length });
       continue;
     }
     // One stray request is no recovery: a few hours together must reach a fair part of the usual.
@@ -212,6 +215,7 @@ export function crawlDrops(site: Site, earlier: Incident[]): Incident[] {
   const thresholds = thresholdsOf("crawl-drop", site.settings);
   const hours = hoursOf(site);
   const days = coveredDays(hours);
-  const drops = merged([...lowDays(days, thresholds), ...vanishings(site, hours, days, thresholds)]);
+  const low = lowDays(days, thresholds);
+  const drops = merged([...low, ...vanishings(site, hours, days, low, thresholds)]);
   return drops.map((drop) => describe(site, drop, earlier));
 }
