@@ -34,6 +34,7 @@ const LABELS = new Map<string, "forwardedFor" | "host" | "cacheStatus" | "origin
 /** Reads the labelled fields, and gives the candidates among the others. */
 function readExtras(tail: string, fields: Fields): { chain: string | undefined; seconds: string[] } {
   let chain: string | undefined;
+  let isAcquia: boolean | undefined;
   const seconds: string[] = [];
   for (const { 1: label, 2: quoted, 3: bare = "", index } of tail.matchAll(EXTRA)) {
     const value = quoted === undefined ? bare : undoBackslashes(quoted);
@@ -41,9 +42,9 @@ function readExtras(tail: string, fields: Fields): { chain: string | undefined; 
     if (field !== undefined) fields[field] ??= value;
     // Acquia's Apache log has whole microseconds under the label that its balancer gives to seconds.
     else if (label === "rt" || label === "request_time") {
+      isAcquia ??= /hosting_site=|vhost=/.test(tail);
       if (value.includes(".")) fields.durationMs = toMilliseconds(value, SECOND);
-      else if (tail.includes("hosting_site=") || tail.includes("vhost="))
-        fields.durationMs = toMilliseconds(value, 1e-3);
+      else if (isAcquia) fields.durationMs = toMilliseconds(value, 1e-3);
     } else if (label !== undefined) continue;
     else if (SECONDS.test(value) || (bare === "-" && seconds.length > 0)) seconds.push(value);
     // nginx's `main` has the chain first, and Pantheon after the time. A bare address with a port is an upstream's.
