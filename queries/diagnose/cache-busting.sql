@@ -2,11 +2,12 @@
 WITH assets AS (
   SELECT
     host, url, path, requests, last_crawl, coalesce(ok_bytes, 0) * successes AS bytes,
-    -- A fingerprint is the query, a version such as v12, or a word of six or more characters that looks like a hash.
+    -- A fingerprint is the query, a version such as v12, a word of six or more characters that looks like a hash, or a
+    -- build number as in app.412.js.
     array_to_string([
       CASE WHEN regexp_full_match(word, 'v\d+|[0-9a-f]{8,}') OR (length(word) >= 6 AND regexp_matches(word, '\d'))
         THEN '*' ELSE word END
-      FOR word IN regexp_extract_all(path, '[A-Za-z0-9]+|[^A-Za-z0-9]+')
+      FOR word IN regexp_extract_all(regexp_replace(path, '([a-z]\.)\d+(\.\w+)$', '\1*\2'), '[A-Za-z0-9]+|[^A-Za-z0-9]+')
     ], '') AS asset
   FROM googlebot_urls()
   WHERE content IN ('JavaScript', 'CSS', 'Font')

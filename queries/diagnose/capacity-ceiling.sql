@@ -7,7 +7,7 @@ WITH days AS (
   QUALIFY day > min(day) OVER (PARTITION BY host) AND day < max(day) OVER (PARTITION BY host)
 ),
 rated AS (
-  SELECT *, avg_response_ms >= 1.3 * quantile_cont(avg_response_ms, 0.25) OVER (PARTITION BY host) AS is_slow FROM days
+  SELECT *, ln(avg_response_ms) > avg(ln(avg_response_ms)) OVER (PARTITION BY host) AS is_slow FROM days
 ),
 capped AS (
   SELECT
@@ -21,7 +21,8 @@ capped AS (
   GROUP BY host
   -- Under a fixed allowance of time the slope is -1. The last test is Student's t beyond 5, so that the noise of a few
   -- days cannot pass for it.
-  HAVING count(*) FILTER (is_slow) >= 3 AND max(requests) >= 100
+  HAVING count(*) FILTER (is_slow) >= 3 AND count(*) FILTER (NOT is_slow) >= 2
+    AND overall_slow_ms >= 1.3 * overall_fast_ms AND max(requests) >= 50
     AND regr_slope(ln(requests), ln(avg_response_ms)) BETWEEN -1.5 AND -0.6
     AND regr_r2(ln(requests), ln(avg_response_ms)) >= greatest(0.6, 25 / (23 + count(*)))
 )

@@ -33,14 +33,16 @@ judged AS (
   ASOF LEFT JOIN origin_rows AS nearest ON nearest.url_key = errors.url_key AND errors.ts + INTERVAL 2 MINUTES >= nearest.ts
   LEFT JOIN origin_days ON origin_days.host = errors.host AND origin_days.day = errors.day
 ),
--- A trickle is ordinary, and so is a firewall that guards one or two URLs.
-bad_days AS (
-  SELECT judged.host, judged.day
+-- A trickle is ordinary, and so is a firewall that guards one or two URLs. A small site may have no bad day and
+-- still a bad period.
+troubled AS (
+  SELECT judged.host
   FROM judged
-  JOIN host_days() AS days ON days.host IS NOT DISTINCT FROM judged.host AND days.day = judged.day
+  JOIN (SELECT *, sum(googlebot_requests) OVER (PARTITION BY host) AS period_requests FROM host_days()) AS days
+    ON days.host IS NOT DISTINCT FROM judged.host AND days.day = judged.day
   WHERE cause IS NOT NULL
-  GROUP BY judged.host, judged.day, googlebot_requests
-  HAVING count(*) >= greatest(5, 0.02 * googlebot_requests) AND count(DISTINCT url_key) >= 3
+  GROUP BY judged.host, period_requests, ROLLUP ((judged.day, googlebot_requests))
+  HAVING count(*) >= greatest(5, 0.02 * coalesce(googlebot_requests, period_requests)) AND count(DISTINCT url_key) >= 3
 )
 SELECT
   host, status, cause, count(*) AS requests, count(DISTINCT url_key) AS urls, min(ts) AS first_seen, max(ts) AS last_seen,
@@ -49,7 +51,7 @@ SELECT
   max(max(ts)) OVER (PARTITION BY host) AS overall_last,
   local_day(overall_last) >= (SELECT max(day) - 1 FROM host_days()) AS overall_is_recent
 FROM judged
-WHERE cause IS NOT NULL AND EXISTS (FROM bad_days WHERE bad_days.host IS NOT DISTINCT FROM judged.host)
+WHERE cause IS NOT NULL AND EXISTS (FROM troubled WHERE troubled.host IS NOT DISTINCT FROM judged.host)
 GROUP BY host, status, cause
 QUALIFY is_shown(row_number() OVER (PARTITION BY host ORDER BY count(*) DESC, status, cause))
 ORDER BY host, requests DESC, status, cause;

@@ -22,6 +22,7 @@ LEFT JOIN floors ON floors.host IS NOT DISTINCT FROM pages.host
 WHERE (last_status IN (201, 202, 204) OR (last_status = 200 AND ok_bytes < floor_bytes))
   AND NOT regexp_matches(path, '^/(google[0-9a-f]+\.html$|\.well-known/|api/|cdn-cgi/|wp-json/)')
 WINDOW by_host AS (PARTITION BY pages.host)
-QUALIFY (overall_urls >= 3 OR bool_or(url = '/') OVER by_host)
+-- A lone tiny 200 may be a health check, but no page is meant to answer 201, 202 or 204.
+QUALIFY (overall_urls >= 3 OR bool_or(url = '/' OR (last_status <> 200 AND requests >= 3)) OVER by_host)
   AND is_shown(row_number() OVER (by_host ORDER BY requests DESC, url))
 ORDER BY pages.host, requests DESC, url;

@@ -48,9 +48,5 @@ SELECT
 FROM judged
 WHERE problem IS NOT NULL
 WINDOW by_host AS (PARTITION BY host)
-QUALIFY (
-    overall_broken > 0 OR overall_temporary >= 3 OR max(hops) OVER by_host >= 3
-    OR sum(requests) FILTER (problem = 'chain') OVER by_host >= 5
-  )
-  AND is_shown(row_number() OVER (PARTITION BY host, problem ORDER BY hops DESC, requests DESC, url))
+QUALIFY is_shown(row_number() OVER (PARTITION BY host, problem ORDER BY hops DESC, requests DESC, url))
 ORDER BY host, is_broken DESC, hops DESC, requests DESC, url;

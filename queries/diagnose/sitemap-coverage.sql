@@ -29,8 +29,8 @@ overall AS (
   FROM judged
   GROUP BY host
   HAVING overall_failing >= greatest(1, 0.01 * overall_listed)
-    OR overall_uncrawled + overall_stale >= greatest(1, 0.05 * overall_listed)
-    OR overall_unlisted >= greatest(20, 0.5 * overall_listed)
+    OR overall_uncrawled + overall_stale >= greatest(1, 0.01 * overall_listed)
+    OR overall_unlisted >= greatest(10, 0.25 * overall_listed)
 )
 SELECT judged.host, problem, url, lastmod, last_crawl, last_status, overall.* EXCLUDE (host)
 FROM judged

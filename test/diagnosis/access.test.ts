@@ -18,6 +18,12 @@ describe("edge-only-errors", () => {
     expect(finding).toMatchObject({ severity: "warning", evidence: [{ cause, requests: 20 }] });
   });
 
+  test("finds a few each day that add up, and not a trickle", async () => {
+    const daily = (count: number) => from(0, count, (serial) => ({ url: `/e${serial}`, status: 522 })).map(atEdge);
+    expect((await findingWith("edge-only-errors", daily(4), cdn)).state).toBe("found");
+    expect((await findingWith("edge-only-errors", daily(1), cdn)).state).toBe("clear");
+  });
+
   test("is clear for errors that the origin gave", async () => {
     expect((await findingWith("edge-only-errors", errors({ originStatus: 503 }).map(atEdge), cdn)).state).toBe("clear");
   });

@@ -53,6 +53,11 @@ describe("empty-responses", () => {
     expect((await findingWith("empty-responses", pages)).evidence).toHaveLength(5);
   });
 
+  test("finds one page that keeps answering 204", async () => {
+    const page = from(30, 1, () => ({ url: "/products/blue", status: 204, bytes: 0 }));
+    expect((await findingWith("empty-responses", page)).state).toBe("found");
+  });
+
   test("is clear for beacons, HEAD requests, challenges and proofs of ownership", async () => {
     const answers = [
       ...on(34, 5, (index) => ({ url: `/collect?id=${index}`, status: 204, bytes: 0, referer: `${SITE}/` })),
@@ -104,6 +109,11 @@ describe("redirect-chains", () => {
       { problem: "chain", url: "/a/1", hops: 3 },
       { problem: "chain", url: "/a/2", hops: 2 },
     ]);
+  });
+
+  test("notes a single chain", async () => {
+    const hops = on(34, 2, (index) => ({ url: `/step-${index}`, status: 301, location: `/step-${index + 1}` }));
+    expect(await findingWith("redirect-chains", hops)).toMatchObject({ severity: "notice", evidence: [{ hops: 2 }] });
   });
 
   test("finds temporary redirects that last", async () => {

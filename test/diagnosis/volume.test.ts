@@ -49,6 +49,7 @@ describe("cache-busting", () => {
   test.each([
     ["/js/app.js", (serial: number) => `/js/app.js?v=${serial}`],
     ["/js/app.*.js", (serial: number) => `/js/app.${hash(serial)}.js`],
+    ["/js/main.*.js", (serial: number) => `/js/main.${serial}.js`],
   ])("finds %s under many fingerprints", async (asset, urlOf) => {
     const loads = from(0, 60, (serial) => ({ url: urlOf(serial), referer: `${SITE}/` }));
     expect((await findingWith("cache-busting", loads)).evidence[0]).toMatchObject({ asset, fingerprints: 2100 });
@@ -128,17 +129,17 @@ describe("no-revalidation", () => {
 });
 
 describe("capacity-ceiling", () => {
-  const site = (requestsAt: (durationMs: number) => number) =>
+  const site = (requestsAt: (durationMs: number) => number, fastDays = 25) =>
     Array.from({ length: DAYS }, (_, day) => {
-      const durationMs = day < 25 ? 200 + day : 800 + day;
+      const durationMs = day < fastDays ? 200 + day : 800 + day;
       return on(day, requestsAt(durationMs), (index) => ({ url: `/p${index}`, durationMs }));
     }).flat();
 
-  test("finds a fixed allowance of connection time", async () => {
+  test.each([25, 5])("finds a fixed allowance of connection time after %i fast days", async (fastDays) => {
     const finding = await findingWith(
       "capacity-ceiling",
       [],
-      site((durationMs) => Math.round(40_000 / durationMs)),
+      site((durationMs) => Math.round(40_000 / durationMs), fastDays),
     );
     expect(finding.summary).toContain("about 40 seconds a day");
     expect(finding.evidence[0]).toMatchObject({ connection_seconds: 40 });

@@ -61,7 +61,7 @@ export function tally(counts: [count: number, one: string, many: string][]): str
 
 export const redirectChains = queryCheck<{ broken: number; chains: number; temporary: number }>({
   name: "redirect-chains",
-  clear: "There are no loops, and few or no chains or long-lived temporary redirects.",
+  clear: "There are no loops, chains or long-lived temporary redirects.",
   needs: [needsLocation],
   explain: ({ broken, chains, temporary }) => ({
     severity: broken > 0 ? "warning" : "notice",
