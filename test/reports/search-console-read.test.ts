@@ -89,6 +89,11 @@ test("the property comes from the name, or else the hosts, or else --host", asyn
   await expect(property({ [CHART]: FILES[CHART] }, "renamed")).rejects.toThrow(/name it with --host/);
 });
 
+test("a chart whose header has no units is known by the breakdowns beside it", async () => {
+  const files = edited((text) => text.replace(CHART_HEADER, "Tarih,İstekler,Boyut,Süre"));
+  expect(await readExports(writeFolder(files))).toMatchObject([{ days: EXPECTED.days }]);
+});
+
 describe("refusals", () => {
   const chart = (...rows: string[]) => ({ ...FILES, [CHART]: [CHART_HEADER, ...rows].join("\n") });
 

@@ -7,7 +7,7 @@ import { createRowParser } from "../../formats/records/csv-rows.js";
 import type { Log } from "../../sources/input.js";
 import { listInputs } from "../../sources/list.js";
 import { formatBytes } from "../../wording.js";
-import { type ExportTables, readTable } from "./tables.js";
+import { type ExportPart, type ExportTables, readTable } from "./tables.js";
 
 export interface Export extends ExportTables {
   /** A domain, or the URL of a URL-prefix property. */
@@ -42,8 +42,8 @@ async function readCsv({ chunks }: Log): Promise<string[][]> {
 }
 
 /** Each CSV file's part of an export, by the folder or archive that holds it. */
-async function readFolders(path: string, ownFiles: string[]): Promise<Map<string, Partial<ExportTables>[]>> {
-  const folders = new Map<string, Partial<ExportTables>[]>();
+async function readFolders(path: string, ownFiles: string[]): Promise<Map<string, ExportPart[]>> {
+  const folders = new Map<string, ExportPart[]>();
   for await (const input of listInputs(path, { now: 0, ownFiles })) {
     if ("error" in input) throw new Failure(`cannot read ${input.name}: ${input.error}`);
     for await (const file of input.logs(() => {})) {
@@ -79,14 +79,16 @@ export function isInDomain(host: string, domain: string): boolean {
   return `.${host}`.endsWith(`.${domain}`);
 }
 
-function toExport(folder: string, tables: Partial<ExportTables>[], host: string | undefined): Export[] {
-  const charts = tables.flatMap(({ days }) => (days ? [days] : []));
+function toExport(folder: string, tables: ExportPart[], host: string | undefined): Export[] {
+  const shares = tables.flatMap((table) => table.shares ?? []);
+  const hosts = tables.flatMap((table) => table.hosts ?? []);
+  // Other reports have four columns by day too, but neither a unit in brackets nor a breakdown beside them.
+  const needsUnits = shares.length === 0 || tables.some(({ hasUnits }) => hasUnits);
+  const charts = tables.flatMap(({ days, hasUnits }) => (days && (hasUnits || !needsUnits) ? [days] : []));
   const [days = []] = charts;
   const [first, last] = [days[0], days.at(-1)];
   if (first === undefined || last === undefined) return [];
   if (charts.length > 1) throw new Failure(`${folder} holds several charts; give each export a folder of its own`);
-  const shares = tables.flatMap((table) => table.shares ?? []);
-  const hosts = tables.flatMap((table) => table.hosts ?? []);
   // Its chart looks the same, and would replace the property's totals with those of one response or file type.
   if (shares.length + hosts.length === 0 && tables.length > 1) {
     throw new Failure(`${folder} has a chart but no breakdown, like the export of a single row; ${HOW_TO_EXPORT}`);

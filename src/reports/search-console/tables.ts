@@ -15,6 +15,8 @@ export interface ExportTables {
   hosts: ExportHost[];
 }
 
+export type ExportPart = Partial<ExportTables> & { hasUnits?: boolean };
+
 const DATE = /^(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})(?:[T ]0?0:00.*)?$/;
 const RATIO = /^(\d*(?:[.,]\d+)?(?:e-\d+)?)\s*(%?)$/i;
 const HOST = /^[^\s/]+\.[^\s/]+$/;
@@ -111,15 +113,15 @@ function readHost(row: string[]): ExportHost {
 }
 
 /** What one CSV file adds to an export: nothing, if it has none of the three shapes. */
-export function readTable(table: string[][]): Partial<ExportTables> {
+export function readTable(table: string[][]): ExportPart {
   // Titles above the header and remarks below the rows have one cell, or a date.
   const rows = table.filter((row) => row.filter(Boolean).length > 1);
   const start = rows.findIndex((row) => !/\d/.test(row.join()));
   const header = (rows[start] ?? []).filter(Boolean);
   const body = rows.slice(start).filter(([first = ""]) => first !== header[0] && !/^(total|sum)\w*:?$/i.test(first));
   if (body.length === 0) return {};
-  // Other reports have four columns by day too, but no unit in brackets.
-  if (header.length === 4 && /[(（]/.test(header.join())) return { days: readDays(body) };
+  const hasUnits = /[(（]/.test(header.join());
+  if (header.length === 4 && (hasUnits || DATE.test(body[0]?.[0] ?? ""))) return { days: readDays(body), hasUnits };
   if (header.length === 3 && body.some(([first = ""]) => HOST.test(first))) return { hosts: body.map(readHost) };
   const hasRatios = header.length === 2 && body.some(([, second]) => toShare(second) !== undefined);
   return hasRatios ? { shares: readShares(header[0] ?? "", body) } : {};
