@@ -6,7 +6,7 @@ import { diagnosisOutput } from "../render/findings.js";
 import { CHECKS } from "../reports/diagnosis/checks.js";
 import { DEFAULT_EVIDENCE_ROWS, diagnose, scarcityNotes } from "../reports/diagnosis/diagnose.js";
 import { emptyNotes, filterNotes, sourceNotes } from "../reports/notes.js";
-import { select } from "../reports/selection.js";
+import { giveHost, select } from "../reports/selection.js";
 import { createContext } from "./context.js";
 import { addJoinFlags, createJoin, type JoinFlags } from "./joins.js";
 import { addOutputFlags, type CommonFlags, type OutputFlags } from "./options.js";
@@ -34,9 +34,11 @@ async function run(names: string[], flags: DiagnoseFlags): Promise<void> {
   const only = names.length > 0 ? names : undefined;
   const wantsEpisodes = RULES.some(({ name }) => only?.includes(name) ?? true);
   const diagnosis = await withStore("read", async (store) => {
+    const hostNotes = await giveHost(store, host);
     const episodes = wantsEpisodes ? (await findAlerts(store, { config: { ...config, timezone }, host })).alerts : [];
     const period = await select(store, selection, config);
     const notes = [
+      ...hostNotes,
       ...(await emptyNotes(store, selection)),
       ...(await scarcityNotes(store)),
       ...filterNotes(selection),

@@ -5,7 +5,9 @@ import { listReports } from "../reports/catalogue.js";
 import { CRAWL_STATS } from "../reports/crawl-stats.js";
 import { withSummaries } from "../reports/joins/summaries.js";
 import type { Report } from "../reports/report.js";
-import { DEFAULT_ROW_LIMIT, runReport } from "../reports/run.js";
+import { DEFAULT_ROW_LIMIT, type ReportOptions, runReport } from "../reports/run.js";
+import { giveHost } from "../reports/selection.js";
+import type { Store } from "../store/store.js";
 import { createContext } from "./context.js";
 import { addJoinFlags, createJoin, type JoinFlags } from "./joins.js";
 import { addOutputFlags, type CommonFlags, type OutputFlags, parseDay } from "./options.js";
@@ -34,17 +36,21 @@ async function report(name: string, flags: ReportFlags): Promise<void> {
     return print({ json: rows, rows, blocks: [{ kind: "table", rows }] }, flags);
   }
   const selection = toSelection(flags, config);
+  async function read(store: Store, options?: ReportOptions): Promise<Report> {
+    const hostNotes = await giveHost(store, selection.host);
+    const report = await runReport(store, name, selection, config, options);
+    return { ...report, notes: [...hostNotes, ...report.notes] };
+  }
   if (name === CRAWL_STATS && flags.table === undefined && outputFormat(flags) === "html") {
     const { htmlReport } = await import("./page.js");
-    const page = await context.withStore("read", async (store) => {
-      const report = await runReport(store, name, selection, config);
-      return htmlReport(store, config, selection, { report, joins: flags });
-    });
+    const page = await context.withStore("read", async (store) =>
+      htmlReport(store, config, selection, { report: await read(store), joins: flags }),
+    );
     return emit([page], flags.out);
   }
   const join = createJoin(context, flags);
   const whole = await context.withStore("read", async (store) => {
-    const report = await runReport(store, name, selection, config, { ...flags, join });
+    const report = await read(store, { ...flags, join });
     return name === CRAWL_STATS ? withSummaries(store, report, join, flags) : report;
   });
   const result = flags.table === undefined ? whole : onlyTable(whole, flags.table);

@@ -6,7 +6,7 @@ import type { Command } from "commander";
 import { messageOf, UsageError } from "../errors.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../render/output.js";
 import { renderStream } from "../render/stream.js";
-import { select } from "../reports/selection.js";
+import { giveHost, select } from "../reports/selection.js";
 import { fillIn, runUpToLast, streamScript } from "../reports/statements.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
@@ -32,6 +32,7 @@ function withSession<T>(
 ): Promise<T> {
   return context.withStore("read", async (store) => {
     const selection = toSelection(flags, context.config);
+    for (const note of await giveHost(store, selection.host)) context.log.warn(note);
     await select(store, { ...selection, allDays: true }, context.config);
     await store.run(query("sql/session"));
     const notes = await createJoin(context, flags)(store, { host: selection.host, sql: script });

@@ -49,10 +49,7 @@ export async function sourceNotes(store: Store, needs: string[]): Promise<string
 function unknownHostNote(host: string, stored: StoredHost[]): string {
   const names = stored.flatMap((other) => other.host ?? []);
   const known = names.length > 0 ? ` The hosts are ${listOf(names, 10)}.` : "";
-  const unnamed = stored.some((other) => other.host === null)
-    ? ` Some logs name no host: leave out --host, or ingest them again with --host ${host}.`
-    : "";
-  return `No stored request is for the host ${host}.${known}${unnamed}`;
+  return `No stored request is for the host ${host}.${known}`;
 }
 
 function unverifiedNote(stored: StoredHost[]): string {

@@ -47,6 +47,13 @@ function periodOf({ from, to, allDays, days = DEFAULT_DAYS }: Selection, { oldes
   return { from: last < oldest ? last : start < oldest ? oldest : start, to: to ?? end };
 }
 
+/** Takes logs that name no host to be about `host`, on this connection, unless another log names it. Gives a note if so. */
+export async function giveHost(store: Store, host: string | undefined): Promise<string[]> {
+  if (host === undefined || !(await store.one(query("selection/is-hostless"), { host })).is_hostless) return [];
+  await store.run(query("selection/give-host"), { host });
+  return [`The logs that name no host are taken to be those of ${host}.`];
+}
+
 /** Narrows the view `selected_crawl` on this connection, until the next call, and gives the days that it now spans. */
 export async function select(store: Store, selection: Selection, config: Pick<Config, "segments">): Promise<Period> {
   const { host, path, segment, timezone } = selection;

@@ -5,7 +5,7 @@ import type { Row, Store } from "../store/store.js";
 import type { Join } from "./joins/joins.js";
 import { emptyNotes, sourceNotes } from "./notes.js";
 import type { Report, Selection } from "./report.js";
-import { select } from "./selection.js";
+import { giveHost, select } from "./selection.js";
 
 export const DEFAULT_HISTORY_ROWS = 20;
 
@@ -43,12 +43,8 @@ export async function urlHistory(
   join?: Join,
 ): Promise<UrlHistory> {
   const { typed, encoded, host: named } = parseTarget(text);
-  const notes: string[] = [];
-  let host = selection.host ?? named;
-  if (host !== undefined && (await store.one(query("url/hostless"), { host })).is_hostless) {
-    notes.push(`The logs name no host, so these are the requests for this path, perhaps on ${host}.`);
-    host = undefined;
-  }
+  const host = selection.host ?? named;
+  const notes = await giveHost(store, host);
   const period = await select(store, { ...selection, host, allDays: true }, config);
   const [stored] = typed === encoded ? [] : await store.all<{ url: string }>(query("url/spelling"), { typed, encoded });
   const url = stored?.url ?? encoded;

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { UsageError } from "../../src/errors.js";
 import { HOUR } from "../../src/time.js";
+import { cliJson } from "../support/cli.js";
 import { openSite } from "../support/site.js";
-import { daily, nov, report, rowsOf } from "./support.js";
+import { daily, nov, report, rowsOf, siteFolder } from "./support.js";
 
 describe("days", () => {
   test.each([
@@ -75,4 +76,17 @@ describe("URLs", () => {
     expect(tables.failing_urls).toMatchObject([{ url: "/p/1", requests: 1 }]);
     expect(notes[0]).toBe('Only URLs in the segment "product" are counted.');
   });
+});
+
+test("--host names the logs that have no host, unless another log has it", async () => {
+  const cwd = await siteFolder([...daily("/a", [200, 200], { host: null }), ...daily("/b", [200], { source: "cdn" })]);
+  const run = (host: string, ...args: string[]) => cliJson([...args, "--host", host], { cwd });
+  const host = "old.example.com";
+  expect(await run(host, "report")).toMatchObject({
+    notes: expect.arrayContaining([expect.stringContaining("taken to be")]),
+    tables: { totals: [{ host, requests: 2 }] },
+  });
+  expect(await run(host, "diagnose", "pdf-twins")).toMatchObject({ findings: [{ host, state: "clear" }] });
+  expect(await run(host, "sql", "SELECT host, url FROM urls")).toEqual([{ host, url: "/a" }]);
+  expect(await run("www.example.com", "sql", "SELECT url FROM urls")).toEqual([{ url: "/b" }]);
 });

@@ -42,5 +42,5 @@ test("a URL is found as people paste it, over all stored days", async () => {
 test("logs that name no host still answer for a whole URL", async () => {
   const { tables, notes } = await history(await openSite(daily("/a", [200], { host: null })), `https://${HOST}/a`);
   expect(tables.summary).toHaveLength(1);
-  expect(notes[0]).toContain("The logs name no host");
+  expect(notes[0]).toContain("The logs that name no host");
 });
