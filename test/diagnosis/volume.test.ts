@@ -72,6 +72,10 @@ describe("adsbot-spike", () => {
     ]);
   });
 
+  test("does not take a long spike for the usual", async () => {
+    expect((await findingWith("adsbot-spike", from(10, 200, adsbot))).summary).toMatch(/^On 25 days/);
+  });
+
   test("is clear where AdsBot always comes that often", async () => {
     expect((await findingWith("adsbot-spike", from(0, 100, adsbot))).state).toBe("clear");
   });
