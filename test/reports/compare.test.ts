@@ -73,6 +73,7 @@ describe("phantom-crawls", () => {
   test.each<[string, TestRequest[], Parameters<typeof exportFiles>[0]]>([
     ["missing logs", traffic([40, null, 40]), steady],
     ["missing logs", [...traffic([40, null, 40]), ...morning], steady],
+    ["missing logs", traffic([40, 0, 40], cdn), steady],
     ["no answer", traffic([40, null, 40]), { days: [40, [40, 0], 40], responses: { "DNS error": 0.33 } }],
     ["robots.txt", traffic([40, 10, 40]), { ...steady, responses: { "robots.txt not available": 0.25 } }],
     ["missing host", traffic([20]), { days: [60], hosts: { "img.example.com": 40, "www.example.com": 20 } }],

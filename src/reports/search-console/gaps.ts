@@ -81,8 +81,11 @@ export function findGaps(pairing: Pairing): Gap[] {
   const explained = gaps.filter((gap): gap is Gap => gap.cause !== undefined);
   const rest = gaps.flatMap(({ day, cause }) => (cause === undefined ? [day] : []));
   const shared = causeInExport(rest, explained, pairing);
-  return gaps.map(({ day, cause }) => ({
-    day,
-    cause: cause ?? shared ?? (day.cdn_requests === 0 ? "CDN cache" : "unexplained"),
-  }));
+  const hasCdn = days.some((day) => day.cdn_requests > 0);
+  function otherwise(day: Day): Cause {
+    // A CDN's log may cover the day for its other hosts, and lack this one.
+    if (hasCdn && day.logs === 0) return "missing logs";
+    return day.cdn_requests === 0 ? "CDN cache" : "unexplained";
+  }
+  return gaps.map(({ day, cause }) => ({ day, cause: cause ?? shared ?? otherwise(day) }));
 }
