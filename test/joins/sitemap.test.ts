@@ -103,6 +103,13 @@ test.each([
   expect((await read(save({ [name]: `${A},200,x\n` }))).urls).toEqual([url]);
 });
 
+test("an RSS item without a link is known by its guid, and a URL in another encoding is left out", async () => {
+  const rss = `<rss><channel><item><guid>${A}</guid></item><item><link>${A}é</link></item></channel></rss>`;
+  const { urls, notes } = await read(save({ "feed.xml": Buffer.from(rss, "latin1") }));
+  expect(urls).toEqual(["/a"]);
+  expect(notes).toEqual([expect.stringContaining("UTF-8")]);
+});
+
 test("says what it left out", async () => {
   const { urls, notes } = await read(save({ "a.csv": `url,lastmod\n${A},01/02/2026\nn/a,\n` }));
   expect(urls).toEqual(["/a"]);

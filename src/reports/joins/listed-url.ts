@@ -40,7 +40,8 @@ function hostOf(authority: string): string {
 /** Undefined for what is no web address. */
 export function toListedUrl(text: string): ListedUrl | undefined {
   const parts = text.length > MAX_URL_LENGTH ? null : URL_PARTS.exec(text.trim());
-  if (parts === null) return undefined;
+  // U+FFFD stands for bytes that were not UTF-8, so the URL is not known.
+  if (parts === null || text.includes("\uFFFD")) return undefined;
   const authority = parts[1] ?? parts[2];
   const host = authority === undefined ? null : hostOf(authority);
   if (host === "") return undefined;

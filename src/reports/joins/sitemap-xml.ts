@@ -13,7 +13,7 @@ const ENTRIES = new Map([
 ]);
 
 /** An entry's children that give its address and its date, the best first. */
-const ADDRESSES = ["loc", "link"];
+const ADDRESSES = ["loc", "link", "guid"];
 const DATES = ["lastmod", "updated", "modified", "pubdate", "published", "dc:date"];
 
 /** A real sitemap has five levels, and a feed with markup in its text a few dozen. */

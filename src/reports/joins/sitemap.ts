@@ -85,7 +85,7 @@ export class SitemapReader {
   finish(): void {
     const [urls, dates] = [this.#badUrls, this.#badDates];
     if (urls.count > 0) {
-      const entries = countOf(urls.count, "entry that is no URL", "entries that are no URLs");
+      const entries = countOf(urls.count, "entry that is no URL in UTF-8", "entries that are no URLs in UTF-8");
       this.messages.notes.push(`The sitemap was read without ${entries}, such as ${urls.example}.`);
     }
     if (dates.count > 0) {
