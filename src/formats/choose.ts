@@ -1,5 +1,6 @@
 // Which format reads a log: the one that the user asks for, or else the one that its lines belong to.
 import { UsageError } from "../errors.js";
+import { cloudfront } from "./cdn/cloudfront.js";
 import { fieldsNamed } from "./columns-aliases.js";
 import type { FormatOptions } from "./entry.js";
 import type { Format, JsonRecord } from "./format.js";
@@ -8,6 +9,7 @@ import { isTemplate } from "./readers/directives.js";
 import { parseJsonLine } from "./readers/json.js";
 import { fieldNames, w3cReader } from "./readers/w3c.js";
 import { errorLog } from "./servers/error-log.js";
+import { iis } from "./servers/iis.js";
 import { custom } from "./servers/templates.js";
 
 /** A format wins once it has this many lines, so a stray line from another program decides nothing. */
@@ -83,5 +85,7 @@ export function recogniseFormat(lines: string[], options: FormatOptions): Format
     if (count === VOTES_TO_WIN) return format;
     votes.set(format, count);
   }
+  // IIS takes any #Fields line that has no field of CloudFront's own, so there the rows decide.
+  if (votes.has(cloudfront)) votes.delete(iis);
   return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
 }

@@ -14,7 +14,7 @@ const LEGACY_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t[A-Z]{3}[\w-]*\t\d+\t/;
 const OWN_FIELD = /x.edge.|x.host.header|timestamp.ms|cs.protocol.version|time.to.first.byte/;
 const IIS_FIELD = /"(?:s.ip|s.port|sc.substatus|sc.win32.status)"/;
 /** A selection of fields can be named just as IIS's are, but IIS puts spaces between its values. */
-const TABBED_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t/;
+const TABBED_ROW = /(?:^|\t)\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d(?:\t|$)/;
 
 function recognises(line: string, record: JsonRecord | undefined): boolean {
   if (record === undefined) return line.startsWith(FIELDS_PREFIX) ? OWN_FIELD.test(line) : TABBED_ROW.test(line);
@@ -107,6 +107,13 @@ export const cloudfront: Format<string | null> = {
         { time: 1793613600000, host: "example.com", path: "/caf%C3%A9%", durationMs: 12, userAgent: "A Bot" },
         { time: 1793613600541, path: "/a", query: "x=%2F", timeout: true },
       ],
+    },
+    {
+      lines: [
+        "#Fields: c-ip date time cs-uri-stem sc-status cs(User-Agent)",
+        "192.0.2.1\t2026-11-02\t10:00:00\t/a%252F\t200\tA%20Bot",
+      ],
+      gives: [{ path: "/a%2F", userAgent: "A Bot" }],
     },
     {
       lines: [
