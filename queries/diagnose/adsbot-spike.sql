@@ -11,7 +11,7 @@ spikes AS (
   SELECT * EXCLUDE (usual, usual_share), min(usual) OVER recent AS usual_adsbot_requests
   FROM days
   WINDOW recent AS (PARTITION BY host ORDER BY day ROWS 28 PRECEDING)
-  QUALIFY adsbot_requests >= 3 * usual_adsbot_requests + 50 AND adsbot_share >= greatest(0.3, 1.5 * min(usual_share) OVER recent)
+  QUALIFY adsbot_requests >= 3 * usual_adsbot_requests + 30 AND adsbot_share >= greatest(0.3, 1.5 * min(usual_share) OVER recent)
 )
 SELECT
   *,

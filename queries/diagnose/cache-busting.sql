@@ -32,6 +32,6 @@ JOIN (SELECT host, sum(googlebot_requests) AS host_requests FROM host_days() GRO
   ON hosts.host IS NOT DISTINCT FROM busted.host
 WINDOW by_host AS (PARTITION BY busted.host)
 -- Any site that deploys has many fingerprints. It matters once they take a good part of the crawl.
-QUALIFY overall_requests >= 50 AND overall_share >= 0.15
+QUALIFY overall_requests >= 30 AND overall_share >= 0.15
   AND is_shown(row_number() OVER (by_host ORDER BY requests DESC, asset))
 ORDER BY busted.host, requests DESC, asset;

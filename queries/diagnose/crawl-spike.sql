@@ -5,7 +5,7 @@ WITH spikes AS (
   SELECT host, day, requests - adsbot_requests - resource_loads AS crawled, quantile_cont(crawled, 0.75) OVER earlier AS usual
   FROM host_days()
   WINDOW earlier AS (PARTITION BY host ORDER BY day ROWS BETWEEN 28 PRECEDING AND 1 PRECEDING)
-  QUALIFY count(*) OVER earlier >= 3 AND crawled >= greatest(2 * usual, usual + 100)
+  QUALIFY count(*) OVER earlier >= 3 AND crawled >= greatest(2 * usual, usual + 50)
 ),
 -- The latest run of such days, each within a week of the one before.
 latest AS (

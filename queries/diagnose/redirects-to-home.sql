@@ -4,7 +4,7 @@ SELECT
   count(*) OVER (PARTITION BY host) AS overall_urls
 FROM googlebot_urls()
 WHERE last_outcome = 'redirect'
-  AND regexp_full_match(last_location, '(?i)((https?:)?//[^/?#]+/?|/)([?#].*)?')
+  AND regexp_full_match(last_location, '(?i)((https?:)?//[^/?#]+/?|/)(index\.\w+)?([?#].*)?')
   -- Other spellings of the home page belong there, and so does a link out to another site's.
   AND NOT regexp_full_match(path, '(?i)/+((index|default|home)(\.\w+)?/?)?')
   AND coalesce(

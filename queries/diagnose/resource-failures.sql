@@ -40,7 +40,7 @@ worst AS (
   FROM failing
   WINDOW by_host AS (PARTITION BY host)
   -- One request for each bundle that a deploy removed is ordinary.
-  QUALIFY (max(errors) OVER by_host >= 3 OR (overall_failed >= 10 AND overall_share >= 0.1))
+  QUALIFY (max(errors) OVER by_host >= 3 OR (overall_failed >= 5 AND overall_share >= 0.1))
     AND is_shown(row_number() OVER (by_host ORDER BY errors DESC, url))
 ),
 referers AS (

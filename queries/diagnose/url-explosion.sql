@@ -70,7 +70,7 @@ by_parameter AS (
   JOIN hosts ON hosts.host IS NOT DISTINCT FROM parameters.host
   LEFT JOIN judged_urls USING (url_key)
   GROUP BY parameters.host, name, host_requests
-  HAVING jumped_urls >= 100 OR combined_urls >= greatest(300, 0.25 * host_requests)
+  HAVING jumped_urls >= 50 OR combined_urls >= greatest(300, 0.25 * host_requests)
 ),
 by_folder AS (
   SELECT suspects.host, min(path) AS low, max(path) AS high, count(*) AS jumped_urls

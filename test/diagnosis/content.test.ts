@@ -73,7 +73,7 @@ describe("redirects-to-home", () => {
   const redirects = (urlOf: (index: number) => string, location: string) =>
     on(34, 12, (index) => ({ url: urlOf(index), status: 301, location }));
 
-  test.each(["/", SITE, `${SITE}/?from=404`])("finds many URLs sent to %s", async (location) => {
+  test.each(["/", "/index.html", SITE, `${SITE}/?from=404`])("finds many URLs sent to %s", async (location) => {
     const finding = await findingWith(
       "redirects-to-home",
       redirects((index) => `/retired/${index}`, location),
