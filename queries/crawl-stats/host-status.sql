@@ -19,7 +19,11 @@ judged AS (
       -- Failing once and then answering is ordinary, also where robots.txt is fetched once a day.
       WHEN 'robots.txt fetch' THEN (failures >= 2 AND failures >= 0.1 * (failures + answers))
         OR (answers = 0 AND coalesce(lead(answers) OVER (PARTITION BY host, category ORDER BY day), 0) = 0)
-      ELSE failures >= 3 AND failures >= 0.05 * (failures + answers)
+      -- An hour's outage is under 5% of its day, but stands out from the other days. Those start from 1 in 200.
+      ELSE (failures >= 3 AND failures >= 0.05 * (failures + answers))
+        OR (failures >= 10 AND failures >= 0.01 * (failures + answers)
+          AND failures * (sum(failures + answers) OVER (PARTITION BY host, category) - failures - answers + 200)
+            >= 5 * (failures + answers) * (sum(failures) OVER (PARTITION BY host, category) - failures + 1))
     END AS is_problem
   FROM days
   WHERE failures + answers > 0

@@ -108,6 +108,23 @@ test("host status", async () => {
   expect(statusOf("past")).toEqual(["Unknown", "Not observable", "Problems in the past"]);
 });
 
+test("a short outage is a problem of connectivity, and a trickle of the same size is none", async () => {
+  const site = (host: string, failuresOn: (day: number) => number) =>
+    [1, 2, 3].flatMap((day) =>
+      Array.from({ length: 500 }, (_, index) => ({
+        host,
+        time: nov(day),
+        status: index < failuresOn(day) ? 503 : 200,
+      })),
+    );
+  const store = await openSite([...site("outage", (day) => (day === 2 ? 12 : 0)), ...site("trickle", () => 12)]);
+  const rows = (await report(store, "crawl-stats")).tables.host_status ?? [];
+  expect(rows.filter(({ category }) => category === "Server connectivity")).toMatchObject([
+    { host: "outage", status: "Problems last week" },
+    { host: "trickle", status: "No problems" },
+  ]);
+});
+
 describe("an empty report says why", () => {
   test("no log, no Googlebot, only impostors", async () => {
     const store = await openSite();
