@@ -61,3 +61,12 @@ test("a host whose problem is left out for size gets no all-clear", async () => 
   const page = trimPage(await pageOf(requests, { episodes, findings }), 1);
   expect(attention(page, page.views[2]).markup).toMatch(/1 problem needs attention.*1 is left out/);
 });
+
+test("an open problem is not folded away to make room for a notice", async () => {
+  const findings = [
+    ...[1, 2, 3, 4, 5].map((index) => finding({ severity: "warning", host: `h${index}.example.com` })),
+    finding({ severity: "notice" }),
+  ];
+  const main = mainOf(renderPage(await pageOf([{ time: "2026-11-02T10:00Z" }], { findings })));
+  expect(main.split("1 more</summary>")[0].match(/card issue warning/g)).toHaveLength(5);
+});

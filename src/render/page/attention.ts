@@ -87,7 +87,15 @@ function unfolded(issues: NumberedIssue[]): NumberedIssue[] {
   if (issues.length <= UNFOLDED) return issues;
   const isFirstOfKind = ({ issue: { title, level } }: NumberedIssue, index: number): boolean =>
     issues.findIndex(({ issue }) => issue.title === title && issue.level === level) === index;
-  return issues.filter(isFirstOfKind).slice(0, UNFOLDED);
+  // What is over or minor gives way to any problem that the headline counts.
+  const worth = (entry: NumberedIssue, index: number): number =>
+    2 * Number(isPressing(entry.issue)) + Number(isFirstOfKind(entry, index));
+  return issues
+    .map((entry, index) => ({ entry, worth: worth(entry, index) }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, UNFOLDED)
+    .map(({ entry }) => entry)
+    .sort((a, b) => a.number - b.number);
 }
 
 export function attention(page: Page, view?: View): Html {
