@@ -16,7 +16,7 @@ export function parseBucketUrl(url: string): { scheme: string; name: string; pre
   const [, scheme, name, prefix = ""] = /^(s3|gs|az):\/\/([^/]+)\/?(.*)$/is.exec(url) ?? [];
   if (!scheme || !name)
     throw new Failure(
-      "a bucket is written s3://BUCKET/PATH, gs://BUCKET/PATH or az://CONTAINER/PATH; download anything else first, or pipe it in",
+      "a bucket is written s3://BUCKET/PATH, gs://BUCKET/PATH or az://CONTAINER/PATH; for any other place, use a local copy",
     );
   if (withoutCredentials(url) !== url)
     throw new Failure("a bucket's URL must not hold credentials; put them in the environment");
