@@ -4,6 +4,7 @@ import { query } from "../store/queries.js";
 import type { Parameters, Store } from "../store/store.js";
 import { formatTime } from "../wording.js";
 import { thresholdsOf } from "./catalogue.js";
+import { type Feed, loadFeeds } from "./feeds.js";
 import { ignoredPattern, keyUrlPattern, patternForHosts } from "./patterns.js";
 
 /** Five minutes in which Google came. */
@@ -18,15 +19,6 @@ export interface Slot {
   /** The good answers with a response time, and their median. Errors and redirects are quick whatever the load. */
   timed: number;
   medianMs: number | null;
-}
-
-/** One source of a host's logs. */
-export interface Feed {
-  source: string;
-  layer: string | null;
-  /** When it has lines from anybody, in order. Empty for a configured source that has never delivered. */
-  spans: [started: number, ended: number][];
-  delayMinutes?: number;
 }
 
 /** One host up to the moment judged. Times are epoch milliseconds. */
@@ -54,20 +46,6 @@ export interface Logs {
   sources: string[];
 }
 
-type HostFeed = Feed & { host: string | null };
-
-async function loadFeeds(store: Store, config: Config, logs: Logs, at: number): Promise<HostFeed[]> {
-  const delivered = await store.all<HostFeed>(query("alerts/coverage"), { at });
-  const awaited = config.sources
-    .filter(({ name }) => !logs.sources.includes(name))
-    .map(({ name, layer }): HostFeed => ({ source: name, layer: layer ?? null, host: null, spans: [] }));
-  return [...delivered, ...awaited].map((feed) => {
-    const configured = config.sources.find(({ name }) => name === feed.source);
-    const host = feed.spans.length === 0 ? (configured?.host ?? null) : feed.host;
-    return { ...feed, host, delayMinutes: configured?.delayMinutes };
-  });
-}
-
 /** Gives one host at a time, so that memory does not grow with their number. */
 export async function* loadSites(
   store: Store,
@@ -75,7 +53,7 @@ export async function* loadSites(
   logs: Logs,
   at: number,
 ): AsyncGenerator<Site> {
-  const feeds = await loadFeeds(store, config, logs, at);
+  const feeds = await loadFeeds(store, config, logs.sources, at);
   const hosts = [...new Set(feeds.map(({ host }) => host))].filter((host) => only === undefined || host === only);
   const settings = hosts.map((host) => hostConfig(config, host));
   try {

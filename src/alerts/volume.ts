@@ -1,9 +1,7 @@
 // How much Google crawled in each hour, and whether the logs could have shown it.
 import { HOUR } from "../time.js";
-import { gapsOf, ordinarySilence } from "./rules/logs-missing.js";
 import type { Site } from "./site.js";
 import { BASELINE } from "./spikes.js";
-import { between, sum } from "./statistics.js";
 
 export interface Hour {
   time: number;
@@ -18,22 +16,34 @@ export interface Hour {
 
 /** Every hour from the host's first request to the end of its logs. */
 export function hoursOf(site: Site): Hour[] {
-  const floor = (time: number): number => Math.floor(time / HOUR) * HOUR;
   const end = site.feeds.reduce((latest, { spans }) => Math.max(latest, spans.at(-1)?.[1] ?? 0), 0);
+  const first = Math.floor((site.slots[0]?.time ?? end + HOUR) / HOUR) * HOUR;
+  const indexOf = (time: number): number => Math.floor((time - first) / HOUR);
   const hours: Hour[] = [];
-  for (let time = floor(site.slots[0]?.time ?? end + HOUR); time <= end; time += HOUR) {
-    const slots = between(site.slots, time, time + HOUR);
-    const [requests, good] = [sum(slots, ({ pages }) => pages), sum(slots, (slot) => slot.good)];
-    hours.push({ time, requests, good, hasLines: false, isDark: false });
+  for (let time = first; time <= end; time += HOUR) {
+    hours.push({ time, requests: 0, good: 0, hasLines: false, isDark: false });
   }
-  for (const feed of site.feeds) {
-    for (const [from, last] of feed.spans)
-      for (const hour of between(hours, floor(from), last + 1)) hour.hasLines = true;
+  for (const { time, pages, good } of site.slots) {
+    const hour = hours[indexOf(time)];
+    if (hour === undefined) continue;
+    hour.requests += pages;
+    hour.good += good;
+  }
+  const mark = (flag: "hasLines" | "isDark", from: number, last: number): void => {
+    for (
+      let index = Math.max(0, indexOf(from)), hour = hours[index];
+      hour && hour.time <= last;
+      hour = hours[++index]
+    ) {
+      hour[flag] = true;
+    }
+  };
+  for (const { spans, gaps, ordinarySilence } of site.feeds) {
+    for (const [from, last] of spans) mark("hasLines", from, last);
     // After a baseline's length without it, the usual volume no longer includes a source that has stopped.
-    const stopped = feed.spans.slice(-1).map(([, from]) => ({ from, until: Math.min(end, from + BASELINE) }));
-    const unusual = Math.max(HOUR, ordinarySilence(feed));
-    for (const { from, until } of [...gapsOf(feed), ...stopped]) {
-      if (until - from >= unusual) for (const hour of between(hours, floor(from), until)) hour.isDark = true;
+    const stopped = spans.slice(-1).map(([, from]) => ({ from, until: Math.min(end, from + BASELINE) }));
+    for (const { from, until } of [...gaps, ...stopped]) {
+      if (until - from >= Math.max(HOUR, ordinarySilence)) mark("isDark", from, until - 1);
     }
   }
   return hours;

@@ -213,6 +213,13 @@ function describe(site: Site, drop: Drop, earlier: Incident[]): Incident {
 
 export function crawlDrops(site: Site, earlier: Incident[]): Incident[] {
   const thresholds = thresholdsOf("crawl-drop", site.settings);
+  // A server's parked and alias hosts are many, and never had a day from which to drop.
+  const hasBusyDay = site.slots.some(
+    ({ time }) =>
+      sum(between(site.slots, time, time + DAY), ({ pages }) => pages) >=
+      (thresholds.dailyRequests * LEAST_COVERED_HOURS) / 24,
+  );
+  if (!hasBusyDay) return [];
   const hours = hoursOf(site);
   const days = coveredDays(hours);
   const low = lowDays(days, thresholds);

@@ -3,29 +3,10 @@ import { DAY, HOUR, MINUTE } from "../../time.js";
 import { formatDuration } from "../../wording.js";
 import { thresholdsOf } from "../catalogue.js";
 import { textLiteral, timeLiteral } from "../evidence-sql.js";
+import type { Feed, Gap } from "../feeds.js";
 import type { Incident } from "../incident.js";
 import { SETTLED } from "../losses.js";
-import type { Feed, Site } from "../site.js";
-
-/** A silence is unusual at this many times the length that the source often has. */
-const UNUSUAL = 2.5;
-
-export interface Gap {
-  from: number;
-  until: number;
-}
-
-/** The silences between a source's lines. */
-export function gapsOf({ spans }: Feed): Gap[] {
-  return spans.slice(1).map(([started], index) => ({ from: spans[index]?.[1] ?? started, until: started }));
-}
-
-/** How long the source can be silent without it meaning anything. "Often" is three times, and once in eight days. */
-export function ordinarySilence(feed: Feed): number {
-  const lengths = gapsOf(feed).map(({ from, until }) => until - from);
-  const days = ((feed.spans.at(-1)?.[1] ?? 0) - (feed.spans[0]?.[0] ?? 0)) / DAY;
-  return UNUSUAL * (lengths.sort((a, b) => b - a)[Math.max(3, Math.floor(days / 8)) - 1] ?? 0);
-}
+import type { Site } from "../site.js";
 
 function describe(site: Site, feed: Feed, started: number, ended: number | null): Incident {
   const source = `the source "${feed.source}"`;
@@ -58,14 +39,12 @@ function describe(site: Site, feed: Feed, started: number, ended: number | null)
 
 function missingFrom(site: Site, feed: Feed): Incident[] {
   const { gapHours, stoppedHours } = thresholdsOf("logs-missing", site.settings);
-  const ordinary = ordinarySilence(feed);
+  const ordinary = feed.ordinarySilence;
   const delay = (feed.delayMinutes ?? 0) * MINUTE;
   // Logs that are not yet due may still fill a gap.
   const isMissing = ({ from, until }: Gap): boolean =>
     Math.min(until, site.at - delay) - from >= Math.max(gapHours * HOUR, ordinary);
-  const incidents = gapsOf(feed)
-    .filter(isMissing)
-    .map(({ from, until }) => describe(site, feed, from, until));
+  const incidents = feed.gaps.filter(isMissing).map(({ from, until }) => describe(site, feed, from, until));
 
   const newest = feed.spans.at(-1)?.[1];
   if (newest === undefined) {
