@@ -18,6 +18,7 @@ fix AS (
 SELECT
   count(*) AS urls,
   count(healed) AS healed,
+  count(*) FILTER (last >= $until) AS repeated,
   count(*) FILTER (healed IS NULL AND last > fixed) AS relapsed,
   max(last) FILTER (healed IS NOT NULL AND last < fixed) AS lastBeforeFix
 FROM spells, fix;

@@ -2,6 +2,7 @@
 // nothing: such a spike is over only when its own URLs answer well again.
 import { DAY } from "../time.js";
 import { countOf, formatCount } from "../wording.js";
+import { routineOf } from "./routine.js";
 import { loadEvidence, type SignalEvidence } from "./signals.js";
 import type { Site } from "./site.js";
 import { findSpikes, MERGE_GAP, type Point, RECOVERY, type Spike, type SpikeTest, shareOf } from "./spikes.js";
@@ -18,6 +19,8 @@ export const SETTLED = 90 * DAY;
 interface Healing {
   urls: number;
   healed: number;
+  /** Went wrong again after the spike, with no good answer in between. */
+  repeated: number;
   relapsed: number;
   lastBeforeFix: number | null;
 }
@@ -33,9 +36,10 @@ export interface Loss extends SignalEvidence {
 
 /** The time before which the spike's bad answers lie, if it is over. */
 function mendedBy(site: Site, spike: Spike, healing: Healing, isSiteWide: boolean): number | undefined {
-  const { urls, healed, relapsed, lastBeforeFix } = healing;
+  const { urls, healed, repeated, relapsed, lastBeforeFix } = healing;
   const through = Math.max(spike.until, (lastBeforeFix ?? 0) + 1);
-  if (isSiteWide && spike.recovered) return spike.until;
+  // Google crawls a section at a time, so a refused section can pass for the whole site until its next visit.
+  if (isSiteWide && spike.recovered && repeated <= urls / 2) return spike.until;
   const isEnough = healed >= Math.max(Math.min(5, urls / 2), urls / 10) && healed > 2 * relapsed;
   const hasStopped = spike.recovered || healed === urls;
   return isEnough && hasStopped && site.at - through >= RECOVERY ? through : undefined;
@@ -43,10 +47,13 @@ function mendedBy(site: Site, spike: Spike, healing: Healing, isSiteWide: boolea
 
 /** Spikes of a signal that counts each URL once. Its repeats are among the other answers, and must not prolong it. */
 export function findTurns(points: Point[], test: SpikeTest): Spike[] {
+  const isRoutine = routineOf(points);
+  const confirms = (window: Point[], length: number): boolean =>
+    test.confirms?.(window, length) !== false && !isRoutine(window, length);
   return findSpikes(
     points.map((point) => ({ ...point, other: 0 })),
     // Churn climbs for weeks after a first log, as more URLs are known to have answered.
-    { ...test, drifts: true },
+    { ...test, drifts: true, confirms },
   );
 }
 

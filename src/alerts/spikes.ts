@@ -16,6 +16,8 @@ const ENOUGH_FOR_A_RATE = 30;
 const TOLERABLE_DAILY_SHARE = 0.01;
 const OPENING_CHANCE = 1e-6;
 const RECOVERY_CHANCE = 1e-4;
+/** Most incidents have a fringe, so weak evidence will do, and a stray taken for one moves an edge only by minutes. */
+const FRINGE = { chance: 0.2, reach: 3 * SLOT };
 /** After this many answers without recovery the count starts again, so that days of 404s need not be outweighed. */
 const FRESH_START = 200;
 
@@ -39,10 +41,12 @@ export interface SpikeTest {
   rise: number;
   /** A share of 24 hours that is too high whatever the baseline. */
   dailyShare?: number;
+  /** What to assume until there is a history, if not 2 in 200. */
+  prior?: { bad: number; total: number };
   /** Whether the ordinary rate can climb, so that the last 24 hours are the baseline where they are higher. */
   drifts?: boolean;
   /** A rule's own further condition on a window. */
-  confirms?(window: Point[]): boolean;
+  confirms?(window: Point[], length: number): boolean;
 }
 
 export interface Spike {
@@ -79,7 +83,8 @@ interface Scan {
 function baselineBefore({ points, test, bad, total }: Scan, index: number): number {
   const time = points[index]?.time ?? 0;
   const [from, yesterday] = [indexAt(points, time - BASELINE), indexAt(points, time - DAY)];
-  const usual = (bad.over(from, index) + PRIOR.bad) / (total.over(from, index) + PRIOR.total);
+  const prior = test.prior ?? PRIOR;
+  const usual = (bad.over(from, index) + prior.bad) / (total.over(from, index) + prior.total);
   const lately = bad.over(yesterday, index);
   const drifted = test.drifts && lately >= ENOUGH_FOR_A_RATE ? lately / total.over(yesterday, index) : 0;
   return Math.max(LOWEST_BASELINE, usual, drifted);
@@ -105,7 +110,7 @@ function brokenBaseline(scan: Scan, index: number): number | undefined {
     const isWholeDay = length === DAY && (points[scan.floor]?.time ?? 0) <= until - DAY;
     if (!isSpike && !(isWholeDay && test.dailyShare && exceeds(TOLERABLE_DAILY_SHARE, test.dailyShare))) continue;
     const window = points.slice(from, index + 1);
-    if (!hasUrls(window, test.urls) || test.confirms?.(window) === false) continue;
+    if (!hasUrls(window, test.urls) || test.confirms?.(window, length) === false) continue;
     return isSpike ? baseline : Math.min(baseline, TOLERABLE_DAILY_SHARE);
   }
   return undefined;
@@ -113,8 +118,8 @@ function brokenBaseline(scan: Scan, index: number): number | undefined {
 
 /** An incident starts and ends in mid-slot, so the slot beside it may hold a small share that still belongs to it. */
 function isFringe(point: Point | undefined, neighbour: Point | undefined, baseline: number): boolean {
-  if (!point || !neighbour || Math.abs(point.time - neighbour.time) !== SLOT) return false;
-  return chanceOfAtLeast(point.bad, point.total, baseline) < 0.01 && point.bad > 2 * baseline * point.total;
+  if (!point || !neighbour || Math.abs(point.time - neighbour.time) > FRINGE.reach) return false;
+  return chanceOfAtLeast(point.bad, point.total, baseline) < FRINGE.chance && point.bad > 2 * baseline * point.total;
 }
 
 /** The likeliest first point of a spike that was noticed at `index`. It rests on no later point, so it stays put. */

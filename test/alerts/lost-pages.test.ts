@@ -132,3 +132,24 @@ describe("key-url-failing", () => {
     });
   });
 });
+
+describe("pages that Google crawls a section at a time", () => {
+  test("are one block until they answer again", async () => {
+    const refused = ({ at, page }) => during(at, 24, 40) && page < 10 && { status: 401 };
+    const site = await watch(crawl(48, refused, { perHour: 20, pages: 40 }));
+    expect(await site.only(39.9)).toMatchObject({ rule: "blocked", state: "open", started: iso(24) });
+    expect(await site.only()).toMatchObject({ state: "recovered", requests: 80, urls: 10 });
+  });
+
+  test("may be retired in a batch every day, and a far larger batch still shows", async () => {
+    const retired = ({ at, page }) => page < Math.floor(at / 24) * 12 + (at >= 240 ? 100 : 0) && { status: 404 };
+    const site = await watch(crawl(264, retired, { perHour: 20, pages: 480 }));
+    expect(await site.states(239)).toEqual([]);
+    expect(await site.only()).toMatchObject({ rule: "pages-gone", state: "open", urls: 112 });
+  });
+});
+
+test("hours of nothing but refusals are a block, even of URLs that the logs have never seen", async () => {
+  const site = await watch(crawl(240, ({ at }) => at >= 234 && { status: 403 }, { perHour: 12, pages: 1e6 }));
+  expect(await site.only()).toMatchObject({ rule: "blocked", state: "open", started: iso(234), requests: 72 });
+});

@@ -1,5 +1,5 @@
 // blocked, pages-gone and pages-redirected: pages that used to answer, and now give Google something else.
-import { DAY } from "../../time.js";
+import { DAY, HOUR } from "../../time.js";
 import { countOf, formatShare } from "../../wording.js";
 import { thresholdsOf } from "../catalogue.js";
 import { IS_GOOD, IS_GOOGLEBOT, isHost, selectRequests, timeLiteral } from "../evidence-sql.js";
@@ -15,6 +15,8 @@ const FIRST_LOG = 7 * DAY;
 const FIRST_LOG_URLS = 5;
 /** As a share of a day's crawl. */
 const MORE_THAN_AN_ADMIN_AREA = 0.4;
+/** After the first log, only a block of nearly everything, for this long, counts without a history. */
+const SHUT_OUT = { share: 0.9, length: HOUR };
 const PERMANENT = [301, 308];
 
 const COMES_BACK = "Pages that Google dropped come back as it fetches them again, which can take days or weeks.";
@@ -66,23 +68,27 @@ function describeBlock(site: Site, loss: Loss, turned: boolean): Incident {
   };
 }
 
-/** Whether refusals without a history are more than an admin area: much of a day's crawl, or in folders that answer. */
-async function isMuchOfSite(site: Site, points: Point[], spike: Spike): Promise<boolean> {
-  const day = { from: spike.from - DAY / 2, until: spike.until + DAY / 2, recovered: false };
-  if (shareOf(points, day) >= MORE_THAN_AN_ADMIN_AREA) return true;
+/** Whether the refusals are in folders that also answer, which an admin area does not. */
+async function isInOpenFolders(site: Site, spike: Spike): Promise<boolean> {
   const judged = spike.from + FIRST_LOG;
   const { share } = await site.askOne<{ share: number }>("refused-sections", { ...spike, judged });
   return share >= 0.5;
 }
 
-async function firstLogBlocks(site: Site): Promise<Loss[]> {
+function isMuchOfDay(points: Point[], { from, until }: Spike): boolean {
+  return shareOf(points, { from: from - DAY / 2, until: until + DAY / 2, recovered: false }) >= MORE_THAN_AN_ADMIN_AREA;
+}
+
+async function blocksWithoutHistory(site: Site): Promise<Loss[]> {
   const { requests, urls, firstLogShare } = thresholdsOf("blocked", site.settings);
   const test = { requests, urls: Math.max(urls, FIRST_LOG_URLS), rise: firstLogShare };
   const points = await loadPoints(site, "refused", "googlebot", test);
   const spikes: Spike[] = [];
-  const isEarly = (window: Point[]): boolean => (window.at(-1)?.time ?? 0) < (points[0]?.time ?? 0) + FIRST_LOG;
-  for (const spike of findSpikes(points, { ...test, confirms: isEarly })) {
-    if (await isMuchOfSite(site, points, spike)) spikes.push(spike);
+  for (const spike of findSpikes(points, test)) {
+    const isEarly = spike.from < (points[0]?.time ?? 0) + FIRST_LOG;
+    const isShutOut = spike.until - spike.from >= SHUT_OUT.length && shareOf(points, spike) >= SHUT_OUT.share;
+    if (isEarly && isMuchOfDay(points, spike)) spikes.push(spike);
+    else if ((isEarly || isShutOut) && (await isInOpenFolders(site, spike))) spikes.push(spike);
   }
   return followLosses(site, "refused", points, spikes, true);
 }
@@ -91,10 +97,12 @@ export async function blocked(site: Site): Promise<Incident[]> {
   const test = thresholdsOf("blocked", site.settings);
   const points = await loadPoints(site, "turned-refused", "googlebot", test);
   const turned = await followLosses(site, "turned-refused", points, findSpikes(points, test), true);
-  const early = await firstLogBlocks(site);
+  const unknown = await blocksWithoutHistory(site);
   // Where both see one block, the history usually makes the better witness; it may also have seen only a corner.
   const overlap = (a: Loss, b: Loss): boolean => a.started < b.until && b.started < a.until;
-  const wider = early.filter((loss) => turned.every((other) => !overlap(loss, other) || other.urls < 0.8 * loss.urls));
+  const wider = unknown.filter((loss) =>
+    turned.every((other) => !overlap(loss, other) || other.urls < 0.8 * loss.urls),
+  );
   return [
     ...turned
       .filter((loss) => !wider.some((other) => overlap(loss, other)))

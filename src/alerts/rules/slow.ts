@@ -15,6 +15,8 @@ const PERIODS_TO_KNOW = 3;
 const ANSWERS_IN_PERIOD = 20;
 /** Over half of an hour. One burst of heavy files is shorter. */
 const SHORTEST = 30 * MINUTE;
+/** Where cached and uncached pages mix, a fifth of the answers take three times the median on any day. */
+const PRIOR = { bad: 10, total: 50 };
 
 /** The median of the slots' medians, each weighed by its answers. */
 function typicalMs(slots: Slot[]): number {
@@ -56,18 +58,22 @@ export async function slowResponses(site: Site): Promise<Incident[]> {
   const usual = usualTimes(slots, thresholds);
   const limitAt = (time: number): number =>
     Math.max(thresholds.milliseconds, thresholds.factor * (usual.get(time) ?? Number.POSITIVE_INFINITY));
-  const points = slots.map(({ time, timed, medianMs, good }): Point => {
+  const judged = slots.filter(({ time }) => usual.has(time));
+  const points = judged.map(({ time, timed, medianMs, good }): Point => {
     const isSlow = (medianMs ?? 0) >= limitAt(time);
     return { time, total: timed, bad: isSlow ? timed : 0, good: isSlow ? 0 : good, other: 0, urls: [] };
   });
+  // Any stretch up to the window's end will do: a small site's hour holds too few answers, and its six hours too many.
   const confirms = (window: Point[]): boolean => {
-    const slow = window.filter(({ bad }) => bad > 0);
-    const hasLasted = slow.length * SLOT > SHORTEST;
-    return hasLasted && sum(slow, ({ bad }) => bad) > thresholds.share * sum(window, ({ total }) => total);
+    let [slowSlots, slow, total] = [0, 0, 0];
+    return window.toReversed().some((point) => {
+      [slowSlots, slow, total] = [slowSlots + Math.sign(point.bad), slow + point.bad, total + point.total];
+      return slowSlots * SLOT > SHORTEST && slow >= thresholds.requests && slow > thresholds.share * total;
+    });
   };
 
   const incidents: Incident[] = [];
-  for (const spike of findSpikes(points, { requests: thresholds.requests, urls: 0, rise: 0, confirms })) {
+  for (const spike of findSpikes(points, { requests: thresholds.requests, urls: 0, rise: 0, prior: PRIOR, confirms })) {
     const limit = Math.ceil(limitAt(spike.from));
     await site.ask("mark-slow", { ...spike, limit });
     const evidence = await loadEvidence(site, "slow", spike);
