@@ -9,7 +9,7 @@ import { failureSpikes } from "./rules/failures.js";
 import { keyUrls } from "./rules/key-urls.js";
 import { logsMissing } from "./rules/logs-missing.js";
 import { blocked, pagesGone, pagesRedirected } from "./rules/lost-pages.js";
-import { persistentFailures } from "./rules/persistent.js";
+import { withPersistentFailures } from "./rules/persistent.js";
 import { robotsChanged } from "./rules/robots-changed.js";
 import { robotsUnavailable } from "./rules/robots-unavailable.js";
 import { slowResponses } from "./rules/slow.js";
@@ -73,9 +73,8 @@ function againstPlan(site: Site, incident: Incident): Incident[] {
 }
 
 export async function judge(site: Site): Promise<Incident[]> {
-  const outages = await failureSpikes(site);
-  const found = [...outages, ...(await persistentFailures(site, outages)), ...logsMissing(site)];
-  const robots = await site.ask<Run>("robots-runs");
+  const found = [...(await withPersistentFailures(site, await failureSpikes(site))), ...logsMissing(site)];
+  const robots = site.marks.has("robots") ? await site.ask<Run>("robots-runs") : [];
   found.push(...robotsUnavailable(site, robots), ...robotsChanged(site, robots));
   for (const rule of [blocked, pagesGone, pagesRedirected, errorPages, keyUrls, slowResponses]) {
     found.push(...(await rule(site)));

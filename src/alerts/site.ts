@@ -30,7 +30,7 @@ export interface Site {
   settings: HostConfig;
   slots: Slot[];
   feeds: Feed[];
-  /** How often each signal of queries/alerts/troubles.sql counts. */
+  /** How often each signal of queries/alerts/signals.sql counts. */
   marks: Map<string, number>;
   /** Runs a file in queries/alerts for this host. */
   ask<T>(name: string, parameters?: Parameters): Promise<T[]>;
@@ -66,7 +66,10 @@ export async function* loadSites(
     await store.run(query("alerts/troubles"));
     const change = Math.min(1, ...settings.map((own) => thresholdsOf("error-page-200", own).change));
     await store.run(query("alerts/resized"), { change });
-    const signals = await store.all<{ hostId: number; signal: string; marks: number }>(query("alerts/signals"));
+    const failures = Math.min(1e9, ...settings.map((own) => thresholdsOf("persistent-failures", own).failures));
+    const signals = await store.all<{ hostId: number; signal: string; marks: number }>(query("alerts/signals"), {
+      failures,
+    });
     for (const [id, host] of hosts.entries()) {
       const ask = <T>(name: string, parameters?: Parameters): Promise<T[]> =>
         store.all<T>(query(`alerts/${name}`), { host_id: id, ...parameters });

@@ -46,6 +46,11 @@ describe("a spike of failures", () => {
     expect(episode.selected).toHaveLength(60);
   });
 
+  test("keeps its first and last request when they share their five minutes with good answers", async () => {
+    const episode = await (await watch(crawl(8, outage(2.06, 5.01)))).only();
+    expect(episode).toMatchObject({ started: iso(2 + 4 / 60), ended: iso(5), requests: 177 });
+  });
+
   test("is found when the share is merely high all day", async () => {
     expect(await statesOf(crawl(96, ({ index }) => index % 17 === 16 && { status: 500 }))).toEqual([
       "server-errors open",
@@ -74,6 +79,27 @@ describe("a spike of failures", () => {
       rule: "server-errors",
       risks: ["throttle", "deindex"],
     });
+  });
+
+  test("does not hide a smaller rate limit, which has another cure", async () => {
+    const requests = crawl(30, ({ at, index }) => during(at, 24, 26) && { status: index % 5 === 0 ? 429 : 502 });
+    expect((await statesOf(requests)).sort()).toEqual(["rate-limited recovered", "server-errors recovered"]);
+  });
+
+  test("that is only Google's next visit to a broken section becomes one persistent failure", async () => {
+    const broken = ({ at, page }) => at >= 24 && page < 6 && { status: 500 };
+    const site = await watch(crawl(100, broken, { perHour: 20, pages: 240 }));
+    expect(await site.states(30)).toEqual(["server-errors recovered"]);
+    const episode = await site.only();
+    expect(episode).toMatchObject({ rule: "persistent-failures", state: "open", started: iso(24), requests: 42 });
+    expect(episode.selected).toHaveLength(42);
+  });
+
+  test("each night stays a spike when its URLs answer in between", async () => {
+    const nightly = ({ at }) => at >= 24 && at % 24 < 0.5 && { status: 500 };
+    expect(await statesOf(crawl(100, nightly, { perHour: 20, pages: 240 }))).toEqual(
+      Array(4).fill("server-errors recovered"),
+    );
   });
 
   test("for another crawler alone only throttles", async () => {
@@ -208,4 +234,18 @@ describe("a host's settings", () => {
     expect(episode.selected).toHaveLength(20);
     expect(await site.episodes(undefined, "a.example")).toEqual([]);
   });
+});
+
+test("three slow hours are found on a site with six requests an hour", async () => {
+  const requests = crawl(168, ({ at }) => during(at, 150, 153) && { durationMs: 2000 }, { perHour: 6 });
+  expect(await (await watch(requests)).only()).toMatchObject({
+    rule: "slow-responses",
+    started: iso(150),
+    requests: 18,
+  });
+});
+
+test("a young log in which every fifth answer is slow, sometimes several running, is silent", async () => {
+  const isSlow = (index: number) => index % 5 === 0 || (index >= 200 && index < 210);
+  expect(await statesOf(crawl(72, ({ index }) => isSlow(index) && { durationMs: 2000 }, { perHour: 6 }))).toEqual([]);
 });

@@ -39,6 +39,7 @@ function describe(site: Site, loss: Loss, size: number): Incident {
 export async function errorPages(site: Site): Promise<Incident[]> {
   const { urls, change, rise } = thresholdsOf("error-page-200", site.settings);
   const test = { requests: urls, urls, rise };
+  if ((site.marks.get("resized") ?? 0) < urls / 2) return [];
   // Midnight can cut an incident in half.
   const found = await site.ask<{ size: number }>("error-sizes", { change, urls: urls / 2 });
   const sizes = found

@@ -71,7 +71,8 @@ async function findFailures(site: Site, rule: FailureRule): Promise<Incident[]> 
       action: (ended === null ? OPEN_ACTIONS : PAST_ACTIONS)[rule],
       sql: selectRequests(site, evidence, [`outcome = '${signal}'`], ["duration_ms"]),
       isOutage: true,
-      partOf: FAILURE_RULES,
+      // An overloaded server gives both errors and timeouts. A rate limit is another fault, with another cure.
+      partOf: rule === "rate-limited" ? [] : ["server-errors", "timeouts"],
       aside: `Besides, ${extentOf(evidence)} got ${answer}.`,
     };
     incidents.push({ ...incident, consequence: consequenceOf(site, incident) });

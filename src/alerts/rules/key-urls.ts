@@ -112,6 +112,7 @@ function describe(site: Site, first: Spell, spells: Spell[]): Incident {
 
 export async function keyUrls(site: Site): Promise<Incident[]> {
   const { failures } = thresholdsOf("key-url-failing", site.settings);
+  if ((site.marks.get("key-url") ?? 0) < failures) return [];
   const spells = (await site.ask<Spell>("key-spells", { failures })).filter(
     (spell) =>
       hasStopped(site, spell) &&

@@ -11,6 +11,8 @@ import { improbableRun, median, sum } from "../statistics.js";
 
 /** How many URLs may be expected to have such a run by bad luck alone, in a day's requests. */
 const CHANCE_RUNS = 0.003;
+/** A spike on more URLs slows the crawl in its own right, and stays listed. */
+const FEW_URLS = 10;
 
 interface Spell {
   started: number;
@@ -63,12 +65,15 @@ function describe(site: Site, evidence: SignalEvidence, failing: number, failure
   };
 }
 
+function asJson(outages: Incident[]): string {
+  return JSON.stringify(outages.map(({ started, last }) => ({ started, last })));
+}
+
 /** Failures within `outages` are reported there, and do not count here. */
-export async function persistentFailures(site: Site, outages: Incident[]): Promise<Incident[]> {
+async function findPersistent(site: Site, outages: Incident[]): Promise<Incident[]> {
   const thresholds = thresholdsOf("persistent-failures", site.settings);
-  const spikes = JSON.stringify(outages.map(({ started, last }) => ({ started, last })));
+  const spikes = asJson(outages);
   const { spells: scattered } = await site.askOne<{ spells: number }>("scattered-failures", { spikes });
-  if (scattered < Math.max(1, thresholds.urls)) return [];
 
   // On a large site with a trickle of errors, some URL always fails three times running.
   const requests = sum(site.slots, ({ googlebot }) => googlebot);
@@ -90,4 +95,28 @@ export async function persistentFailures(site: Site, outages: Incident[]): Promi
     if (evidence.urls >= thresholds.urls) incidents.push(describe(site, evidence, failing, failures));
   }
   return incidents;
+}
+
+/** The persistent failures, and the spikes that were more than Google's next visit to the same broken URLs. */
+export async function withPersistentFailures(site: Site, outages: Incident[]): Promise<Incident[]> {
+  const { failures, urls } = thresholdsOf("persistent-failures", site.settings);
+  if ((site.marks.get("failed-again") ?? 0) < urls) return outages;
+  const brief = outages.filter(({ started, last }) => last - started < DAY);
+  const repeating =
+    brief.length < Math.max(2, failures)
+      ? []
+      : await site.ask<{ place: number }>("repeating-spikes", {
+          spikes: asJson(brief),
+          failures: Math.max(2, failures),
+        });
+  const repeats = new Set(repeating.map(({ place }) => brief[place]));
+  const persistent = await findPersistent(
+    site,
+    outages.filter((outage) => !repeats.has(outage)),
+  );
+  const isReported = (outage: Incident): boolean =>
+    repeats.has(outage) &&
+    outage.urls <= FEW_URLS &&
+    persistent.some(({ started, last }) => outage.started <= last && started <= outage.last);
+  return [...outages.filter((outage) => !isReported(outage)), ...persistent];
 }
