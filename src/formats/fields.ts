@@ -96,8 +96,10 @@ export function toMilliseconds(value: unknown, unitMs: number): number | null | 
 
 /** A flag as logs write it: a boolean, or its name, or a digit. Undefined when it is none of these. */
 export function flagOf(value: unknown): boolean | undefined {
-  if (value === true || value === "true" || value === 1 || value === "1") return true;
-  return value === false || value === "false" || value === 0 || value === "0" ? false : undefined;
+  // Excel saves the words in capitals, and pandas with a capital first.
+  const flag = typeof value === "string" ? value.toLowerCase() : value;
+  if (flag === true || flag === "true" || flag === 1 || flag === "1") return true;
+  return flag === false || flag === "false" || flag === 0 || flag === "0" ? false : undefined;
 }
 
 /** For logs that always add the port, and write IPv6 without the brackets that would set it apart. */

@@ -58,6 +58,7 @@ export const fastly: Format = {
     {
       lines: [
         `<134>2026-11-02T10:00:00Z cache-iad1 logs[123]: ${START},"fastly_is_edge":false}`,
+        `${START},"fastly_is_edge":"FALSE"}`,
         `<134>1 2026-11-02T10:00:00Z cache-iad1 logs 123 - - ${START},"request_referer":"(null)","fastly_is_edge":true}`,
       ],
       gives: [{ time: 1793613600000, referer: null }],
