@@ -51,6 +51,14 @@ function createLineReader(
   };
 }
 
+/**
+ * The user's own format may begin with what looks like a wrapper, such as `$host | `. But a loose one also fits a line
+ * with a real wrapper, and would take the wrapper's first word for the address.
+ */
+function fitsUnwrapped(lines: string[], read: Reader): boolean {
+  return lines.every((line) => isRequest(read(unwrap(line))) || !isRequest(read(line)));
+}
+
 /** The first requests, and more of them while a column that decides how the log is read has not been seen. */
 function sampleRequests(
   lines: string[],
@@ -85,9 +93,11 @@ export function detectLayout(lines: string[], options: FormatOptions): Layout | 
   const format = given ?? recogniseFormat(content, options);
   if (format === undefined) throw new Failure(UNRECOGNISED);
 
-  // The user's own format may begin with what looks like a wrapper, such as `$host | `, so lines are tried whole first.
-  const wrapped = format !== custom && lines.some((line, index) => line !== innerLines[index]);
-  const details: Details = { wrapped, learnt: format.learn?.(content, options) };
+  const learnt = format.learn?.(content, options);
+  const inWrappers = lines.filter((line, index) => line !== innerLines[index]);
+  const wrapped =
+    inWrappers.length > 0 && (format !== custom || fitsUnwrapped(inWrappers, format.createReader(learnt, options)));
+  const details: Details = { wrapped, learnt };
   const enough = format.omitsEmptyFields ? lines.length : REQUESTS_TO_SAMPLE;
   const { first, reason, missing } = sampleRequests(lines, createLineReader(format, details, options), enough);
   if (given !== undefined && first === undefined && reason !== undefined) {

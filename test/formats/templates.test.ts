@@ -127,3 +127,11 @@ test.each([
   expect(read).toThrow(kind);
   expect(read).toThrow(message);
 });
+
+test.each(["Nov  2 10:00:00 web1 httpd: ", "web-1  | ", "2026-11-02T10:00:00.123456789Z stdout F "])(
+  "a format string reads the line inside %j",
+  (wrapper) => {
+    const line = `${wrapper}192.0.2.1 - - ${TIME} "GET /a HTTP/1.1" 200`;
+    expect(entryOf('%h %l %u %t "%r" %>s', line)).toMatchObject({ peer: "192.0.2.1", time: TEN_O_CLOCK });
+  },
+);
