@@ -117,6 +117,18 @@ export function detectLayout(lines: string[], options: FormatOptions): Layout | 
   return { format: format.name, layer: format.layer, missing, headerPrefix: format.headerPrefix, details, warnings };
 }
 
+/** The layout for the lines after a header, which may add or drop the fields that decide how requests are picked and typed. */
+export function layoutUnder(layout: Layout, header: string | undefined): Layout {
+  if (header === undefined) return layout;
+  const missing = layout.missing.filter((column) => column !== "user_agent" && column !== "referer");
+  if (!/referer/i.test(header)) missing.push("referer");
+  if (/user.?agent/i.test(header)) return { ...layout, missing };
+  const warnings = layout.missing.includes("user_agent")
+    ? layout.warnings
+    : [...layout.warnings, `in part, ${NO_AGENTS}`];
+  return { ...layout, missing: [...missing, "user_agent"], warnings };
+}
+
 /** The format of a layout that was detected with these options. */
 export function formatOfLayout(layout: Layout, options: FormatOptions): Format {
   return givenFormat(options) ?? (formatNamed(layout.format) as Format);

@@ -1,5 +1,6 @@
 import type { ReadOptions } from "../config/config.js";
 import { Failure, UsageError } from "../errors.js";
+import { layoutUnder } from "../formats/detect.js";
 import { EndsEarly, type Input, type Log } from "../sources/input.js";
 import type { Dispatcher, LogInFlight } from "./dispatch.js";
 import { keyOf } from "./keys.js";
@@ -108,10 +109,17 @@ async function readLog(
 
   async function* pieces(): AsyncIterable<PieceToScan> {
     if (layout === null) return;
-    const reading = JSON.stringify({ options, layout } satisfies Reading);
+    let header: string | undefined;
+    let reading = JSON.stringify({ options, layout } satisfies Reading);
     try {
       for await (const piece of newPieces(opened, { options, layout }, plan, read, logTally, onBytesRead)) {
         signal?.throwIfAborted();
+        if (piece.header !== header) {
+          header = piece.header;
+          const current = layoutUnder(layout, header);
+          reading = JSON.stringify({ options, layout: current } satisfies Reading);
+          tally.warn(logTally, current.warnings);
+        }
         yield { ...piece, readId: plan.readId, reading, listUnkept: plan.optionsDiffer };
       }
     } catch (error) {

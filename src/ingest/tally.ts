@@ -41,6 +41,10 @@ export class Tally {
     return log;
   }
 
+  warn({ layout }: LogTally, warnings: string[]): void {
+    if (layout !== null) layout.warnings = [...new Set([...layout.warnings, ...warnings])];
+  }
+
   fail(log: LogTally, error: unknown): void {
     log.error ??= messageOf(error);
   }

@@ -172,3 +172,13 @@ test("forged hosts stop at the limit, and do not crowd out a real one", async ()
   ).toEqual({ hosts: MAX_HOSTS + 2, other: 50 });
   expect(await store.all("SELECT host FROM crawl")).toEqual([{ host: "real.example" }]);
 });
+
+test("under a header without the user agent, requests are picked by address", async () => {
+  const { write, store } = await setUp();
+  const header = "#Fields: date time cs-uri-stem c-ip sc-status";
+  const named = `${header} cs(User-Agent)\n2026-11-02 10:00:00 /named 66.249.66.1 200 Googlebot/2.1\n`;
+  const unnamed = `${header}\n2026-11-02 10:00:01 /unnamed 66.249.66.1 200\n2026-11-02 10:00:02 /visitor 192.0.2.1 200\n`;
+  const { warnings } = await load(store, write("a", named + unnamed));
+  expect(await storedPaths(store)).toEqual(["/named", "/unnamed"]);
+  expect(warnings).toEqual([expect.stringContaining("no user agent")]);
+});
