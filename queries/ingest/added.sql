@@ -11,8 +11,7 @@ WITH grouped AS (
 by_address AS (
   SELECT
     source, ip, verdict, sum(requests) AS requests, sum(added) AS added, sum(replaced) AS replaced,
-    coalesce(sum(requests) FILTER (starts_with(crawler, 'Googlebot')), 0) AS claims,
-    coalesce(sum(requests) FILTER (host IS NULL), 0) AS hostless
+    coalesce(sum(requests) FILTER (starts_with(crawler, 'Googlebot')), 0) AS claims
   FROM grouped
   JOIN kinds USING (kind_id)
   GROUP BY source, ip, verdict
@@ -29,7 +28,6 @@ SELECT
   arg_max(ip, claims) FILTER (verdict != 1) AS failing_ip,
   arg_max(verdict, claims) FILTER (verdict != 1) AS failing_verdict,
   coalesce(sum(requests) FILTER (ip LIKE '%.0' OR ip LIKE '%::'), 0) AS masked,
-  sum(hostless) AS hostless,
   (SELECT count(DISTINCT layer) > 1 FROM kinds) AS layered
 FROM by_address
 GROUP BY source

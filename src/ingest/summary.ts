@@ -38,7 +38,6 @@ interface Added {
   failing_ip: string | null;
   failing_verdict: number | null;
   masked: number;
-  hostless: number;
   layered: boolean;
 }
 
@@ -65,13 +64,18 @@ function sourceWarnings(added: Added): string[] {
         "zero), so verification judges only the network that they lie in; switch off IP anonymisation to be sure",
     );
   }
-  if (added.hostless > 0 && added.layered) {
-    warnings.push(
-      `${source}: ${countOf(added.hostless, "request")} without a host cannot be matched with the other layer's logs, ` +
-        "and may be counted twice; read the logs again with --host",
-    );
-  }
   return warnings;
+}
+
+async function hostlessWarnings(store: Store, { times }: Loaded): Promise<string[]> {
+  if (times === undefined) return [];
+  const [started, ended] = times;
+  const sources = await store.all<{ source: string; requests: number }>(query("ingest/hostless"), { started, ended });
+  return sources.map(
+    ({ source, requests }) =>
+      `source "${source}": ${countOf(requests, "request")} without a host cannot be matched with the other layer's ` +
+      "logs, and may be counted twice; read the logs again with --host",
+  );
 }
 
 async function repeatWarnings(store: Store, { firstRowId, rows, times }: Loaded): Promise<string[]> {
@@ -110,6 +114,7 @@ export async function summarise(
   ];
 
   const warnings = [...tally.warnings(), ...sources.flatMap(sourceWarnings)];
+  if (sources.some(({ layered }) => layered)) warnings.push(...(await hostlessWarnings(store, loaded)));
   if (hasSeveralLogs && sources.length > 0) warnings.push(...(await repeatWarnings(store, loaded)));
   if (replaced > 0) warnings.push(`replaced ${countOf(replaced, "row")} that had been read with other options`);
   if (loaded.firstRejected !== undefined) {

@@ -182,3 +182,12 @@ test("under a header without the user agent, requests are picked by address", as
   expect(await storedPaths(store)).toEqual(["/named", "/unnamed"]);
   expect(warnings).toEqual([expect.stringContaining("no user agent")]);
 });
+
+test("a log without hosts is warned of when another layer's arrives after it, until it is given one", async () => {
+  const { write, store } = await setUp();
+  const origin = write("origin", line("/a"));
+  expect((await load(store, origin)).warnings).toEqual([]);
+  const edge = await load(store, write("edge", `example.com ${line("/a")}`), { source: "edge", layer: "cdn" });
+  expect(edge.warnings).toEqual([expect.stringContaining('source "default": 1 request without a host')]);
+  expect((await load(store, origin, { host: "example.com" })).warnings).toEqual([expect.stringContaining("replaced")]);
+});
