@@ -1,4 +1,7 @@
 -- Stores the staged rows. A row starts out counted if it qualifies by itself; settling then looks at its neighbours.
+-- One thread appends to the table's last row group. Several would each start their own, to be merged and compressed
+-- a second time.
+SET threads = 1;
 INSERT INTO request_rows BY NAME
 SELECT
   row_id::BIGINT AS row_id,
@@ -21,5 +24,6 @@ SELECT
   verdict = 1 AND kind IN (SELECT kind_id FROM crawl_kinds) AS counted
 FROM staged_rows()
 WHERE row_id::BIGINT NOT IN (SELECT row_id FROM already_stored);
+RESET threads;
 
 TRUNCATE already_stored;

@@ -5,7 +5,7 @@ import type { Store } from "./store.js";
 
 const TYPES = { INTEGER, BIGINT, DOUBLE, VARCHAR };
 
-/** Values in valid UTF-8, one after another. Each runs from its mark to the next. */
+/** Values in valid UTF-8, one after another. Each runs from its mark to the next, and three spare bytes follow. */
 export interface Texts {
   bytes: Uint8Array<ArrayBuffer>;
   marks: Int32Array<ArrayBuffer>;
@@ -30,23 +30,36 @@ export interface Block<S extends Shape> {
 const STRING_BYTES = 16;
 const INLINED_BYTES = 12;
 
+let cells = new Int32Array(0);
+
 /** Gives the vector all the texts as one value, which it then owns, and makes each row point into that. */
 function fillTexts(vector: duckdb.Vector, { bytes, marks }: Texts): void {
-  duckdb.vector_assign_string_element_len(vector, 0, bytes);
-  const address = Number(Buffer.from(duckdb.vector_get_data(vector, STRING_BYTES)).readBigUInt64LE(8));
-  const cells = new Uint8Array((marks.length - 1) * STRING_BYTES);
-  const words = new Uint32Array(cells.buffer);
-  for (let row = 0; row < marks.length - 1; row++) {
-    const start = marks[row] ?? 0;
-    const length = (marks[row + 1] ?? 0) - start;
-    const copied = length > INLINED_BYTES ? 4 : length;
-    for (let index = 0; index < copied; index++) cells[row * STRING_BYTES + 4 + index] = bytes[start + index] ?? 0;
-    words[row * 4] = length;
-    if (length <= INLINED_BYTES) continue;
-    words[row * 4 + 2] = address + start;
-    words[row * 4 + 3] = (address + start) / 2 ** 32;
+  const rows = marks.length - 1;
+  if (cells.length < rows * 4) cells = new Int32Array(rows * 4);
+  const words = cells.fill(0, 0, rows * 4);
+  if (marks[rows] !== 0) {
+    duckdb.vector_assign_string_element_len(vector, 0, bytes);
+    const address = Number(Buffer.from(duckdb.vector_get_data(vector, STRING_BYTES)).readBigUInt64LE(8));
+    const high = Math.floor(address / 2 ** 32);
+    const low = address % 2 ** 32;
+    const text = new DataView(bytes.buffer, bytes.byteOffset);
+    for (let row = 0, at = 0; row < rows; row++, at += 4) {
+      const start = marks[row] ?? 0;
+      const length = (marks[row + 1] ?? 0) - start;
+      words[at] = length;
+      if (length > INLINED_BYTES) {
+        words[at + 1] = text.getInt32(start, true);
+        words[at + 2] = low + start;
+        words[at + 3] = low + start < 2 ** 32 ? high : high + 1;
+        continue;
+      }
+      for (let done = 0; done < length; done += 4) {
+        const unused = length - done < 4 ? 8 * (done + 4 - length) : 0;
+        words[at + 1 + done / 4] = (text.getInt32(start + done, true) << unused) >>> unused;
+      }
+    }
   }
-  duckdb.copy_data_to_vector(vector, 0, cells.buffer, 0, cells.length);
+  duckdb.copy_data_to_vector(vector, 0, words.buffer, 0, rows * STRING_BYTES);
 }
 
 function fill(vector: duckdb.Vector, values: Arrays[keyof Arrays]): void {

@@ -3,7 +3,9 @@ import type { Texts } from "../../store/feed.js";
 import { type Judgement, VERDICT } from "../judge.js";
 import { hashTexts } from "../keys.js";
 import { type Batch, BLOCK_ROWS, type LineKey, type RowBlock } from "../piece.js";
+import type { CombinedLine } from "./combined-line.js";
 import { KindCache, type Origin } from "./kinds.js";
+import type { Model } from "./shortcut.js";
 import { TextColumn } from "./text-column.js";
 
 function keysOf(rows: number, url: Texts[], requestIds: Texts): Pick<RowBlock["columns"], "url_key" | "request_key"> {
@@ -42,8 +44,38 @@ export class BatchBuilder {
   private readonly locations = new TextColumn();
   private readonly requestIds = new TextColumn();
 
-  add(key: LineKey, origin: Origin, entry: Entry, path: string, { agent, ip, verdict }: Judgement): void {
-    const kind = this.kindCache.kindOf(origin, entry, path, agent, verdict === VERDICT.verified);
+  add(key: LineKey, origin: Origin, entry: Entry, path: string, judgement: Judgement): void {
+    const row = this.filled;
+    this.paths.set(row, path);
+    this.queries.set(row, entry.query);
+    this.referers.set(row, entry.referer ?? null);
+    const kind = this.kindCache.kindOf(origin, entry, path, judgement.agent, judgement.verdict === VERDICT.verified);
+    this.addRest(key, origin, entry, kind, judgement);
+  }
+
+  /** Adds a line that was not parsed, being like an earlier one. */
+  addLike(key: LineKey, origin: Origin, { entry, kinds }: Model, line: CombinedLine, judgement: Judgement): void {
+    const row = this.filled;
+    const { words } = line.haystack;
+    this.paths.copy(row, words, line.pathStart, line.pathEnd);
+    this.queries.copy(row, words, line.queryStart, line.urlEnd);
+    this.referers.copy(row, words, line.refererStart, line.refererEnd);
+    const verified = judgement.verdict === VERDICT.verified;
+    const kind = kinds[+verified] ?? this.kindCache.kindOf(origin, entry, entry.path ?? "", judgement.agent, verified);
+    kinds[+verified] = kind;
+    this.addRest(key, origin, entry, kind, judgement);
+  }
+
+  finish(): Batch {
+    if (this.filled > 0) this.closeBlock();
+    const batch = { rows: this.rows, blocks: this.blocks, kinds: [...this.kinds.keys()] };
+    this.rows = 0;
+    this.blocks = [];
+    this.kinds.clear();
+    return batch;
+  }
+
+  private addRest(key: LineKey, origin: Origin, entry: Entry, kind: string, { ip, verdict }: Judgement): void {
     let kindIndex = this.kinds.get(kind);
     if (kindIndex === undefined) {
       kindIndex = this.kinds.size;
@@ -60,23 +92,11 @@ export class BatchBuilder {
     this.durations[row] = entry.durationMs ?? -1;
     this.hosts.set(row, entry.host ?? origin.host);
     this.ips.set(row, ip);
-    this.paths.set(row, path);
-    this.queries.set(row, entry.query);
-    this.referers.set(row, entry.referer ?? null);
     this.locations.set(row, entry.location);
     // A CDN passes its id on to the origin, whose row is no second delivery.
     this.requestIds.set(row, entry.requestId === null ? null : origin.layer + entry.requestId);
     this.rows++;
     if (++this.filled === BLOCK_ROWS) this.closeBlock();
-  }
-
-  finish(): Batch {
-    if (this.filled > 0) this.closeBlock();
-    const batch = { rows: this.rows, blocks: this.blocks, kinds: [...this.kinds.keys()] };
-    this.rows = 0;
-    this.blocks = [];
-    this.kinds.clear();
-    return batch;
   }
 
   private closeBlock(): void {

@@ -55,11 +55,12 @@ class Branch {
 }
 
 const MAX_CACHED_KINDS = 10_000;
+export const LONGEST_SUFFIX = ".webmanifest".length;
 const EXTENSION = /^\.([a-z][a-z\d]{0,4}|3gp|7z|jsonld|geojson|action|webmanifest)$/i;
 
 /** What follows the last dot of the path's last segment, the dot included. */
 function suffixOf(path: string): string {
-  for (let index = path.length - 1, stop = Math.max(0, path.length - 12); index >= stop; index--) {
+  for (let index = path.length - 1, stop = Math.max(0, path.length - LONGEST_SUFFIX); index >= stop; index--) {
     const code = path.charCodeAt(index);
     if (code === 0x2e) return path.slice(index);
     if (code === 0x2f) break;

@@ -20,6 +20,7 @@ import { BatchBuilder } from "./batch.js";
 import { sampleTimes } from "./coverage.js";
 import type { Origin } from "./kinds.js";
 import { Haystack } from "./search.js";
+import { Shortcut } from "./shortcut.js";
 
 interface Reader {
   parse: LineParser;
@@ -28,6 +29,7 @@ interface Reader {
   crawlers: string[];
   /** Undefined in a log without user agents, where any line may be a crawler's. */
   tokens: string[] | undefined;
+  shortcut: Shortcut | undefined;
 }
 
 const MAX_CACHED_READERS = 100;
@@ -74,6 +76,7 @@ export class Scanner {
         origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
         crawlers,
         tokens: hasAgents ? searchTokens(crawlers) : undefined,
+        shortcut: layout.format === "combined" ? new Shortcut(this.haystack) : undefined,
       };
       if (this.readers.size >= MAX_CACHED_READERS) this.readers.clear();
       this.readers.set(key, reader);
@@ -101,7 +104,7 @@ export class Scanner {
   private scanPiece(piece: PieceToScan, { rejected, unkept }: Pick<Scanned, "rejected" | "unkept">): PieceResult {
     this.load(piece);
     const { haystack, builder } = this;
-    const { parse, judge, origin, crawlers, tokens } = this.readerFor(piece);
+    const { parse, judge, origin, crawlers, tokens, shortcut } = this.readerFor(piece);
     const rowsBefore = builder.rows;
     const spans: Span[] = [];
     let openLine: number | undefined;
@@ -112,12 +115,22 @@ export class Scanner {
       line_hash,
     });
 
+    const addIfKnown = (start: number, end: number): boolean => {
+      const model = shortcut?.recall(start, end);
+      const judgement = model && judge(model.entry);
+      if (shortcut === undefined || model === undefined || judgement === undefined || piece.open) return false;
+      builder.addLike(keyAt(start, haystack.hash(start, end)), origin, model, shortcut.line, judgement);
+      addTime(spans, model.entry.time);
+      return true;
+    };
+
     const visit = (start: number, end: number): void => {
       if (end - start > MAX_LINE_BYTES) {
         // Only the end of such a line is sure to be here, so it is known by that.
         rejected.push({ ...keyAt(end, 0), reason: TOO_LONG, line: "" });
         return;
       }
+      if (addIfKnown(start, end)) return;
       const line = haystack.text(start, end);
       const parsed = parse(line);
       if (parsed === null) return;
@@ -126,6 +139,7 @@ export class Scanner {
       const judgement = typeof parsed === "string" ? undefined : judge(parsed);
       if (typeof parsed !== "string" && judgement !== undefined && parsed.path !== null) {
         builder.add(key, origin, parsed, parsed.path, judgement);
+        shortcut?.learn(parsed);
         if (piece.open) openLine = line.length;
       } else if (typeof parsed === "string" ? !namesCrawler(line, crawlers) : judgement === undefined) {
         if (piece.listUnkept) unkept.push(key);

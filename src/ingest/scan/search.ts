@@ -6,11 +6,13 @@ interface SearchExports {
   findToken(at: number, end: number, token: number, length: number): number;
   lineEnd(at: number): number;
   lineStart(at: number): number;
-  hash(at: number, end: number): number;
+  wordEnd(at: number, stop: number): number;
+  fold(tag: number, at: number, end: number): void;
 }
 
 const PAGE_BYTES = 65_536;
 const MARGIN_BYTES = 256;
+const FINGERPRINT_BYTES = 8;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const DOT = 0x2e;
@@ -20,16 +22,23 @@ export type LineVisitor = (start: number, end: number) => unknown;
 
 /** Holds one piece of a log in WebAssembly's memory and finds its lines. */
 export class Haystack {
-  /** Where a piece begins. The tokens are kept below it. */
+  /** Where a piece begins. The fingerprint and the tokens are kept below it. */
   readonly start = 4096;
   end = this.start;
-  private bytes: Buffer;
+  bytes: Buffer;
+  words: DataView;
+  // See search.wat for these two.
+  readonly wordEnd: SearchExports["wordEnd"];
+  readonly fold: SearchExports["fold"];
   private readonly search: SearchExports;
 
   constructor() {
     const module = new WebAssembly.Module(readFileSync(packageFile("dist/search.wasm")));
     this.search = new WebAssembly.Instance(module).exports as unknown as SearchExports;
     this.bytes = Buffer.from(this.search.memory.buffer);
+    this.words = new DataView(this.bytes.buffer);
+    this.wordEnd = this.search.wordEnd;
+    this.fold = this.search.fold;
   }
 
   /** Makes room for a piece, and gives the space to copy it into. */
@@ -38,6 +47,7 @@ export class Haystack {
     if (lacking > 0) {
       this.search.memory.grow(Math.ceil(lacking / PAGE_BYTES));
       this.bytes = Buffer.from(this.search.memory.buffer);
+      this.words = new DataView(this.bytes.buffer);
     }
     this.end = this.start + length;
     this.bytes[this.start - 1] = NEWLINE;
@@ -47,7 +57,7 @@ export class Haystack {
 
   /** Visits, in order, each line that holds one of the lower-case tokens in any case. */
   eachLineWith(tokens: string[], visit: LineVisitor): void {
-    let free = 0;
+    let free = FINGERPRINT_BYTES;
     const cursors = tokens.map((token) => {
       const address = free;
       free += this.bytes.write(token, address, "latin1");
@@ -89,7 +99,13 @@ export class Haystack {
   }
 
   hash(start: number, end: number): number {
-    return this.search.hash(start, end) >>> 0;
+    this.fold(0, start, end);
+    return this.fingerprint(0) >>> 0;
+  }
+
+  /** One half of what has been folded. */
+  fingerprint(half: 0 | 1): number {
+    return this.words.getInt32(4 * half, true);
   }
 
   private findToken(from: number, address: number, length: number): number {

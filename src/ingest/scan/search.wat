@@ -66,10 +66,31 @@
       (br_if $blocks (i32.eqz (local.get $hits))))
     (i32.add (local.get $at) (i32.sub (i32.const 32) (i32.clz (local.get $hits)))))
 
-  ;; 32 bits that tell a line from another at the same offset. They are stored, so this must never change.
-  (func (export "hash") (param $at i32) (param $end i32) (result i32)
+  ;; The first byte from $at that is $stop, a space, a quote, a backslash, or not printable ASCII.
+  (func (export "wordEnd") (param $at i32) (param $stop i32) (result i32)
+    (local $bytes v128) (local $hits i32)
+    (loop $blocks
+      (local.set $bytes (v128.load (local.get $at)))
+      (local.set $hits (i8x16.bitmask (v128.or
+        (v128.or
+          ;; Adding 1 makes DEL negative, as the bytes above it are.
+          (i8x16.le_s (i8x16.add (local.get $bytes) (i8x16.splat (i32.const 1))) (i8x16.splat (i32.const 0x21)))
+          (i8x16.eq (local.get $bytes) (i8x16.splat (local.get $stop))))
+        (v128.or
+          (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x22)))
+          (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x5c)))))))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br_if $blocks (i32.eqz (local.get $hits))))
+    (i32.add (i32.sub (local.get $at) (i32.const 16)) (i32.ctz (local.get $hits))))
+
+  ;; Hashes the bytes and a small $tag into the 64 bits at address 0. The tag 0 starts afresh. A line's low 32 bits
+  ;; tell it from another at the same offset, and are stored, so this must never change.
+  (func (export "fold") (param $tag i32) (param $at i32) (param $end i32)
     (local $hash i64) (local $word i64) (local $left i32)
-    (local.set $hash (i64.extend_i32_u (i32.sub (local.get $end) (local.get $at))))
+    (local.set $hash (i64.add
+      (select (i64.load (i32.const 0)) (i64.const 0) (local.get $tag))
+      (i64.extend_i32_u (i32.add (i32.shl (local.get $tag) (i32.const 24)) (i32.sub (local.get $end) (local.get $at))))))
+    (local.set $hash (i64.mul (local.get $hash) (i64.const 0x9e3779b97f4a7c15)))
     (loop $words
       (local.set $left (i32.sub (local.get $end) (local.get $at)))
       (local.set $word (i64.load (local.get $at)))
@@ -80,4 +101,4 @@
       (local.set $hash (i64.xor (local.get $hash) (i64.shr_u (local.get $hash) (i64.const 32))))
       (local.set $at (i32.add (local.get $at) (i32.const 8)))
       (br_if $words (i32.ge_u (local.get $left) (i32.const 8))))
-    (i32.wrap_i64 (local.get $hash))))
+    (i64.store (i32.const 0) (local.get $hash))))
