@@ -2,6 +2,8 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import loadWabt from "wabt";
+import { openStore } from "../src/store/open.js";
+import { TEMPLATE } from "../src/store/template.js";
 
 /** Loaded on every start, so worth inlining. DuckDB's client alone takes 0.2 s as separate files. */
 const INLINED = ["@duckdb/node-api", "commander", "get-east-asian-width", "ipaddr.js"];
@@ -15,6 +17,7 @@ await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
+  minifyWhitespace: true,
   format: "esm",
   platform: "node",
   target: "node20",
@@ -31,6 +34,8 @@ const search = (await loadWabt()).parseWat("search.wat", readFileSync("src/inges
 });
 search.validate();
 writeFileSync("dist/search.wasm", search.toBinary({}).buffer);
+
+(await openStore(TEMPLATE, { access: "write" })).close();
 
 // The HTML report inlines these two.
 await build({

@@ -8,6 +8,7 @@ import { SECOND } from "../time.js";
 import { formatDuration } from "../wording.js";
 import { migrate, pendingMigrations } from "./migrations.js";
 import { Store } from "./store.js";
+import { copyTemplate } from "./template.js";
 
 export interface StoreOptions {
   /** One process may write a file, or several may read it. `update` writes, but only `write` creates it. */
@@ -23,6 +24,7 @@ export interface StoreOptions {
 const DEFAULT_MEMORY_LIMIT = "400MB";
 const DEFAULT_LOCK_WAIT_MS = 30 * SECOND;
 const LOCK_RETRY_MS = 200;
+const IN_MEMORY = ":memory:";
 
 function lockHolder(message: string): string | undefined {
   if (!/Could not set lock|being used by another process/.test(message)) return undefined;
@@ -70,8 +72,10 @@ async function connect(path: string, options: StoreOptions): Promise<Store> {
 
 /** Opens the database, migrating it first if an earlier version wrote it. */
 export async function openStore(path: string, options: StoreOptions): Promise<Store> {
-  if (options.access === "write") mkdirSync(dirname(path), { recursive: true });
-  else if (!existsSync(path)) {
+  if (options.access === "write") {
+    mkdirSync(dirname(path), { recursive: true });
+    if (path !== IN_MEMORY) copyTemplate(path);
+  } else if (!existsSync(path)) {
     throw new Failure(`there is no database at ${path}; load a log with "crawlwatch run FILE", or name one with --db`);
   }
   const store = await connect(path, options);
