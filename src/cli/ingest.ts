@@ -1,9 +1,11 @@
 import type { Command } from "commander";
 import { type IngestJob, ingest } from "../ingest/ingest.js";
+import { startWorkerFor } from "../ingest/scan/threads.js";
 import type { IngestSummary } from "../ingest/summary.js";
 import { ingestOutput } from "../render/ingest.js";
 import type { Store } from "../store/store.js";
 import { type Context, createContext } from "./context.js";
+import { widenHeap } from "./heap.js";
 import { type IngestFlags, ingestJobs, ingestSettings } from "./ingest-jobs.js";
 import {
   addOutputFlags,
@@ -37,7 +39,7 @@ export async function runIngest(
 ): Promise<IngestSummary> {
   const bar = createProgressBar();
   const settings = { ...ingestSettings(context, flags), signal, onProgress: bar.update };
-  const summary = await ingest(store, jobs, settings).finally(bar.erase);
+  const summary = await ingest(store, jobs, settings).finally(widenHeap()).finally(bar.erase);
   const { log } = context;
   for (const warning of summary.warnings) log.warn(warning);
   for (const { file, error } of summary.failures.slice(0, MAX_FAILURES_LOGGED))
@@ -51,6 +53,7 @@ export async function runIngest(
 export function define(command: Command): void {
   addOutputFlags(addIngestFlags(command)).action(
     async (inputs: string[], flags: CommonFlags & IngestFlags & OutputFlags) => {
+      startWorkerFor(inputs);
       const context = await createContext(flags);
       const jobs = ingestJobs(inputs, flags, context.config);
       const summary = await context.withStore("write", (store) => runIngest(context, store, jobs, flags));

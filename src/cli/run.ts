@@ -1,6 +1,7 @@
 // The main job: load what is new, judge it, send what is due, and print Crawl Stats and the alerts.
 import { type Command, Option } from "commander";
 import { messageOf } from "../errors.js";
+import { startWorkerFor } from "../ingest/scan/threads.js";
 import { callHeartbeat } from "../notify/http.js";
 import { readSecrets } from "../notify/secrets.js";
 import { checkPeriod } from "../reports/selection.js";
@@ -28,6 +29,7 @@ async function beat({ log }: Context): Promise<boolean> {
 }
 
 async function run(inputs: string[], flags: RunFlags): Promise<void> {
+  startWorkerFor(inputs);
   const configured = await createContext(flags);
   // The report's days and the alerts' times are in one zone.
   const config = { ...configured.config, timezone: flags.timezone ?? configured.config.timezone };

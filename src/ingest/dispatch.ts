@@ -103,7 +103,7 @@ export class Dispatcher {
 
   private async start(unit: Unit, logs: LogInFlight[], pieces: PieceToScan[]): Promise<void> {
     // A few tasks queued on each worker keep it busy while this thread is with DuckDB.
-    while (this.running.size >= 3 * this.pool.size) await Promise.race(this.running);
+    while (this.running.size >= 4 + 2 * this.pool.size) await Promise.race(this.running);
     await this.intake.room();
     const scanning = this.pool.scan(pieces);
     this.intake.add(unit, scanning);

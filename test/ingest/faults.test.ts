@@ -152,8 +152,11 @@ test("a worker that dies fails its log, and the next run loads it", async () => 
   const workerFile = write(
     "dying.mjs",
     `import { parentPort } from "node:worker_threads";
-    parentPort.prependListener("message", ({ pieces }) => pieces[0].offset > ${large().length * 0.88} && process.exit(1));
-    import ${JSON.stringify(pathToFileURL(packageFile("dist/worker.js")))};`,
+    import ${JSON.stringify(pathToFileURL(packageFile("dist/worker.js")))};
+    const answer = parentPort.postMessage.bind(parentPort);
+    let isDoomed = false;
+    parentPort.on("message", ({ pieces }) => (isDoomed ||= pieces?.[0].offset > ${large().length * 0.88}));
+    parentPort.postMessage = (...parts) => (isDoomed ? process.exit(1) : answer(...parts));`,
   );
   const inputs = [write("large.log", large()), write("next.log", line("/next"))];
   const summary = await load(store, inputs, {}, { workerFile });

@@ -7,7 +7,7 @@ import type { Loader } from "./loader.js";
 const INSERT_WEIGHT = 122_880;
 
 /** A long log with few crawlers in it is also inserted as it goes, which keeps DuckDB at work beside the scanners. */
-const INSERT_SCANS = 32;
+const INSERT_SCANS = 64;
 
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
@@ -159,7 +159,11 @@ export class Intake {
 export class DatabaseFault extends Failure {
   constructor(path: string, cause: unknown) {
     const [reason = ""] = messageOf(cause).split("\n");
-    const step = /out of memory/i.test(reason) ? "raise memoryLimit" : "check the disk's free space";
+    const step = /out of memory/i.test(reason)
+      ? "raise memoryLimit"
+      : reason.includes("IO Error") || /space|write/i.test(reason)
+        ? "check the disk's free space"
+        : "put that right";
     super(
       `cannot write to ${path}: ${reason}; ${step} and run again, which carries on without losing or doubling a request`,
     );

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { Ranges } from "../../crawlers/ranges.js";
 import { Failure, messageOf } from "../../errors.js";
-import { packageFile } from "../../package-files.js";
 import { type PieceToScan, type Scanned, TASK_BYTES } from "../piece.js";
 import type { Scanner } from "./scanner.js";
+import { takeWorker } from "./threads.js";
 import type { Answer, Task } from "./worker.js";
 
 /** More would wait for DuckDB, and each takes about 50 MB. */
@@ -17,7 +17,8 @@ interface Lane {
 
 /** Scans on worker threads once there is enough to be worth starting them, and on this thread until then. */
 export class ScanPool {
-  readonly size = Math.min(availableParallelism(), MAX_WORKERS);
+  /** One core is left to DuckDB and to decompression. */
+  readonly size = Math.max(1, Math.min(availableParallelism() - 1, MAX_WORKERS));
   private lanes: Lane[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
   private scanner: Promise<Scanner> | undefined;
@@ -26,7 +27,7 @@ export class ScanPool {
 
   constructor(
     private readonly ranges: Ranges,
-    private readonly workerFile = packageFile("dist/worker.js"),
+    private readonly workerFile?: string,
   ) {}
 
   /** Lets the threads start while the first bytes are being read. */
@@ -58,7 +59,8 @@ export class ScanPool {
   }
 
   private startWorker(): Lane {
-    const lane: Lane = { worker: new Worker(this.workerFile, { workerData: this.ranges }), waiting: [] };
+    const lane: Lane = { worker: takeWorker(this.workerFile), waiting: [] };
+    lane.worker.postMessage(this.ranges);
     let cause = "it exited";
     lane.worker.on("message", ({ scanned, buffer }: Answer) => {
       if (buffer !== undefined) this.spareBuffers.push(buffer);

@@ -1,5 +1,5 @@
-// A scanning thread. It answers each task in turn, and dies on any error, which the pool reports.
-import { parentPort, workerData } from "node:worker_threads";
+// A scanning thread. It is sent the ranges, then answers each task in turn. It dies on any error, which the pool reports.
+import { parentPort } from "node:worker_threads";
 import type { Ranges } from "../../crawlers/ranges.js";
 import type { PieceToScan, Scanned } from "../piece.js";
 import { Scanner } from "./scanner.js";
@@ -15,13 +15,18 @@ export interface Answer {
   buffer?: ArrayBuffer;
 }
 
-const scanner = new Scanner(workerData as Ranges);
-
-parentPort?.on("message", ({ pieces, buffer }: Task) => {
+function answerTask(scanner: Scanner, { pieces, buffer }: Task): void {
   const scanned = scanner.scan(pieces);
   const answer: Answer = { scanned, buffer };
   const columns = scanned.batch.blocks
     .flatMap((block) => Object.values(block.columns))
     .flatMap((values) => ("marks" in values ? [values.bytes.buffer, values.marks.buffer] : [values.buffer]));
   parentPort?.postMessage(answer, buffer === undefined ? columns : [...columns, buffer]);
+}
+
+let scanner: Scanner | undefined;
+
+parentPort?.on("message", (message: Ranges | Task) => {
+  if (scanner === undefined) scanner = new Scanner(message as Ranges);
+  else answerTask(scanner, message as Task);
 });
