@@ -24,11 +24,13 @@ function slotOf(text: string): number {
 /** Remembers `compute` for the addresses or user agents seen lately, in bounded memory. */
 export function cacheByText<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, Cached<T>>();
-  const recent: Cached<T>[][] = [];
-  for (let slot = 0; slot < 2 ** SLOT_BITS; slot++) recent.push([]);
+  const recent = new Array<Cached<T> | undefined>(SLOT_SIZE << SLOT_BITS).fill(undefined);
   return (text) => {
-    const slot = recent[slotOf(text)] ?? [];
-    for (const cached of slot) if (cached.text === text) return cached.value;
+    const slot = slotOf(text) * SLOT_SIZE;
+    for (let at = slot; at < slot + SLOT_SIZE; at++) {
+      const cached = recent[at];
+      if (cached !== undefined && cached.text === text) return cached.value;
+    }
     if (text.length > LONGEST_CACHED) return compute(text);
     let cached = known.get(text);
     if (cached === undefined) {
@@ -38,7 +40,8 @@ export function cacheByText<T>(compute: (text: string) => T): (text: string) => 
       if (known.size >= CACHED_TEXTS) known.clear();
       known.set(copy, cached);
     }
-    if (slot.unshift(cached) > SLOT_SIZE) slot.pop();
+    for (let at = slot + SLOT_SIZE - 1; at > slot; at--) recent[at] = recent[at - 1];
+    recent[slot] = cached;
     return cached.value;
   };
 }

@@ -74,10 +74,15 @@ export const COLUMNS = {
 
 export type Column = keyof typeof COLUMNS;
 
+/** Looking at the length first spares most of the comparisons. */
+function isEmpty(text: string): boolean {
+  return text.length < 2 ? text === "" || text === "-" : text.length === 6 && text === "(null)";
+}
+
 /** A value as a byte string, or null when it is empty. Of a list, as JSON logs keep headers, it is the first item. */
 export function stringOf(value: unknown): string | null {
-  const item: unknown = Array.isArray(value) ? value[0] : value;
-  if (typeof item === "string") return item === "" || item === "-" || item === "(null)" ? null : item;
+  const item: unknown = typeof value === "object" && Array.isArray(value) ? value[0] : value;
+  if (typeof item === "string") return isEmpty(item) ? null : item;
   return typeof item === "number" ? String(item) : null;
 }
 
@@ -164,6 +169,11 @@ function isUnanswered(status: number | null, bytes: number | null): boolean {
 /** Over 24 days, and more than the column holds. */
 const LONGEST_DURATION_MS = 2 ** 31 - 1;
 
+export function wholeDuration(durationMs: Fields["durationMs"]): number | null {
+  const duration = durationMs ?? -1;
+  return duration >= 0 && duration <= LONGEST_DURATION_MS ? Math.round(duration) : null;
+}
+
 export function toEntry(fields: Fields, parseTime: TimeParser): Parsed {
   const time = parseTime(fields.time);
   if (Number.isNaN(time)) return fields.time === undefined ? "it has no time" : "its time cannot be read";
@@ -195,7 +205,6 @@ export function toEntry(fields: Fields, parseTime: TimeParser): Parsed {
 
   const size = fields.bytes === "-" ? 0 : numberOf(fields.bytes);
   const bytes = size === null ? null : Math.round(size);
-  const duration = fields.durationMs ?? -1;
   return {
     time,
     peer: textOf(fields.peer, plain),
@@ -209,7 +218,7 @@ export function toEntry(fields: Fields, parseTime: TimeParser): Parsed {
     status,
     timeout: fields.aborted === true || isUnanswered(status, bytes),
     bytes,
-    durationMs: duration >= 0 && duration <= LONGEST_DURATION_MS ? Math.round(duration) : null,
+    durationMs: wholeDuration(fields.durationMs),
     userAgent: fields.userAgent === undefined ? undefined : textOf(fields.userAgent, plain),
     referer: fields.referer === undefined ? undefined : urlOf(fields.referer, plain),
     contentType: textOf(fields.contentType, plain),

@@ -21,6 +21,8 @@ export interface Judgement {
   agent: Agent;
   ip: string | null;
   verdict: number;
+  /** Requests that differ from this one only by their time are verified before then. */
+  verifiedUntil?: number;
 }
 
 /** Says who made a request, or undefined if it was no crawler that we keep. */
@@ -56,6 +58,7 @@ export function createJudge(options: ReadOptions, verifier: Verifier, logHasAgen
     if (agent === null) return undefined;
     const { ip, judgeable } = resolveClient(entry.peer, entry.forwardedFor);
     if (ip === null || !judgeable) return { agent, ip, verdict: VERDICT.notAClient };
-    return { agent, ip, verdict: verdictAt(entry.time, verifier.verifiedUntil(ip, agent.class)) };
+    const verifiedUntil = verifier.verifiedUntil(ip, agent.class);
+    return { agent, ip, verdict: verdictAt(entry.time, verifiedUntil), verifiedUntil };
   };
 }

@@ -18,6 +18,7 @@ function isInternal(record: JsonRecord): boolean {
 }
 
 function isWholeSeconds(time: unknown): boolean {
+  if (typeof time === "number") return time < 1e11;
   return typeof time === "string" && time.includes("T") ? !time.includes(".") : Number(stringOf(time)) < 1e11;
 }
 
@@ -28,6 +29,11 @@ function durationOf(record: JsonRecord, start: number): number | null | undefine
   return record.EdgeTimeToFirstByteMs === undefined ? undefined : numberOf(record.EdgeTimeToFirstByteMs);
 }
 
+export function timesOf(record: JsonRecord): { start: number; durationMs: number | null | undefined } {
+  const start = parseTime(record.EdgeStartTimestamp ?? record.EdgeEndTimestamp);
+  return { start, durationMs: durationOf(record, start) };
+}
+
 function edgeActionOf(record: JsonRecord): unknown {
   const { SecurityAction, SecurityActions, FirewallMatchesActions, WAFAction } = record;
   if ((SecurityAction ?? SecurityActions ?? FirewallMatchesActions ?? WAFAction) === undefined) return undefined;
@@ -35,9 +41,22 @@ function edgeActionOf(record: JsonRecord): unknown {
   return actions.find((action) => typeof action === "string" && STOPPING_ACTION.test(action)) ?? null;
 }
 
-function mapRecord(record: JsonRecord): Reading {
+/** Every key that `mapRecord` reads, by what it gives, for the shortcut in ingest. A test keeps the two in step. */
+export const CLOUDFLARE_KEYS = {
+  peer: ["ClientIP"],
+  url: ["ClientRequestURI", "ClientRequestPath"],
+  size: ["EdgeResponseBytes", "EdgeResponseBodyBytes"],
+  referer: ["ClientRequestReferer"],
+  id: ["RayID"],
+  time: ["EdgeStartTimestamp", "EdgeEndTimestamp", "EdgeTimeToFirstByteMs"],
+  other: `ClientRequestSource WorkerSubrequest ParentRayID ClientRequestHost ClientRequestMethod ClientRequestScheme
+    ClientRequestProtocol ClientRequestUserAgent EdgeResponseStatus EdgeResponseContentType ResponseHeaders
+    CacheCacheStatus OriginResponseStatus SecurityAction SecurityActions FirewallMatchesActions WAFAction`.split(/\s+/),
+};
+
+export function mapRecord(record: JsonRecord): Reading {
   if (isInternal(record)) return null;
-  const start = parseTime(record.EdgeStartTimestamp ?? record.EdgeEndTimestamp);
+  const { start, durationMs } = timesOf(record);
   return {
     time: Number.isNaN(start) ? record.EdgeStartTimestamp : start,
     peer: record.ClientIP,
@@ -48,7 +67,7 @@ function mapRecord(record: JsonRecord): Reading {
     protocol: record.ClientRequestProtocol,
     status: record.EdgeResponseStatus,
     bytes: record.EdgeResponseBytes ?? record.EdgeResponseBodyBytes,
-    durationMs: durationOf(record, start),
+    durationMs,
     userAgent: record.ClientRequestUserAgent,
     referer: record.ClientRequestReferer,
     contentType: record.EdgeResponseContentType,

@@ -3,16 +3,23 @@ import type { Texts } from "../../store/feed.js";
 import { type Judgement, VERDICT } from "../judge.js";
 import { hashTexts } from "../keys.js";
 import { type Batch, BLOCK_ROWS, type LineKey, type RowBlock } from "../piece.js";
-import type { CombinedLine } from "./combined-line.js";
 import { KindCache, type Origin } from "./kinds.js";
-import type { Model } from "./shortcut.js";
+import type { CutLine } from "./shortcut/cut-line.js";
+import type { Model } from "./shortcut/shortcut.js";
 import { TextColumn } from "./text-column.js";
 
-function keysOf(rows: number, url: Texts[], requestIds: Texts): Pick<RowBlock["columns"], "url_key" | "request_key"> {
+function keysOf(
+  rows: number,
+  url: Texts[],
+  requestIds: Texts,
+  layers: Texts,
+): Pick<RowBlock["columns"], "url_key" | "request_key"> {
   const urlKeys = new Int32Array(2 * rows);
   for (const part of url) hashTexts(urlKeys, part);
   const requestKeys = urlKeys.slice();
   hashTexts(requestKeys, requestIds);
+  // A CDN passes its id on to the origin, whose row is no second delivery.
+  hashTexts(requestKeys, layers);
   for (let row = 0; row < rows; row++) {
     if (requestIds.marks[row] === requestIds.marks[row + 1]) requestKeys[2 * row] = requestKeys[2 * row + 1] = 0;
   }
@@ -43,23 +50,26 @@ export class BatchBuilder {
   private readonly referers = new TextColumn();
   private readonly locations = new TextColumn();
   private readonly requestIds = new TextColumn();
+  private readonly layers = new TextColumn();
 
   add(key: LineKey, origin: Origin, entry: Entry, path: string, judgement: Judgement): void {
     const row = this.filled;
     this.paths.set(row, path);
     this.queries.set(row, entry.query);
     this.referers.set(row, entry.referer ?? null);
+    this.requestIds.set(row, entry.requestId);
     const kind = this.kindCache.kindOf(origin, entry, path, judgement.agent, judgement.verdict === VERDICT.verified);
     this.addRest(key, origin, entry, kind, judgement);
   }
 
   /** Adds a line that was not parsed, being like an earlier one. */
-  addLike(key: LineKey, origin: Origin, { entry, kinds }: Model, line: CombinedLine, judgement: Judgement): void {
+  addLike(key: LineKey, origin: Origin, { entry, kinds }: Model, line: CutLine, judgement: Judgement): void {
     const row = this.filled;
     const { words } = line.haystack;
     this.paths.copy(row, words, line.pathStart, line.pathEnd);
     this.queries.copy(row, words, line.queryStart, line.urlEnd);
     this.referers.copy(row, words, line.refererStart, line.refererEnd);
+    this.requestIds.copy(row, words, line.idStart, line.idEnd);
     const verified = judgement.verdict === VERDICT.verified;
     const kind = kinds[+verified] ?? this.kindCache.kindOf(origin, entry, entry.path ?? "", judgement.agent, verified);
     kinds[+verified] = kind;
@@ -93,8 +103,7 @@ export class BatchBuilder {
     this.hosts.set(row, entry.host ?? origin.host);
     this.ips.set(row, ip);
     this.locations.set(row, entry.location);
-    // A CDN passes its id on to the origin, whose row is no second delivery.
-    this.requestIds.set(row, entry.requestId === null ? null : origin.layer + entry.requestId);
+    this.layers.set(row, entry.requestId === null ? null : origin.layer);
     this.rows++;
     if (++this.filled === BLOCK_ROWS) this.closeBlock();
   }
@@ -104,7 +113,7 @@ export class BatchBuilder {
     const path = this.paths.take(rows);
     const query = this.queries.take(rows);
     const columns = {
-      ...keysOf(rows, [this.hosts.take(rows), path, query], this.requestIds.take(rows)),
+      ...keysOf(rows, [this.hosts.take(rows), path, query], this.requestIds.take(rows), this.layers.take(rows)),
       read_id: this.readIds.slice(0, rows),
       line_offset: this.lineOffsets.slice(0, rows),
       line_hash: this.lineHashes.slice(0, rows),

@@ -20,7 +20,7 @@ import { BatchBuilder } from "./batch.js";
 import { sampleTimes } from "./coverage.js";
 import type { Origin } from "./kinds.js";
 import { Haystack } from "./search.js";
-import { Shortcut } from "./shortcut.js";
+import { Shortcut } from "./shortcut/shortcut.js";
 
 interface Reader {
   parse: LineParser;
@@ -70,13 +70,14 @@ export class Scanner {
       const { options, layout }: Reading = JSON.parse(reading);
       const hasAgents = !layout.missing.includes("user_agent");
       const crawlers = options.crawlers ?? [];
+      const judge = createJudge(options, this.verifier, hasAgents);
       reader = {
         parse: deafToHeaders(createParser(layout, options, header), layout.headerPrefix),
-        judge: createJudge(options, this.verifier, hasAgents),
+        judge,
         origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
         crawlers,
         tokens: hasAgents ? searchTokens(crawlers) : undefined,
-        shortcut: layout.format === "combined" ? new Shortcut(this.haystack) : undefined,
+        shortcut: Shortcut.for(layout.format, this.haystack, judge),
       };
       if (this.readers.size >= MAX_CACHED_READERS) this.readers.clear();
       this.readers.set(key, reader);
@@ -116,9 +117,9 @@ export class Scanner {
     });
 
     const addIfKnown = (start: number, end: number): boolean => {
-      const model = shortcut?.recall(start, end);
-      const judgement = model && judge(model.entry);
-      if (shortcut === undefined || model === undefined || judgement === undefined || piece.open) return false;
+      const known = shortcut?.recall(start, end);
+      if (shortcut === undefined || known === undefined || piece.open) return false;
+      const { model, judgement } = known;
       builder.addLike(keyAt(start, haystack.hash(start, end)), origin, model, shortcut.line, judgement);
       addTime(spans, model.entry.time);
       return true;
@@ -139,7 +140,7 @@ export class Scanner {
       const judgement = typeof parsed === "string" ? undefined : judge(parsed);
       if (typeof parsed !== "string" && judgement !== undefined && parsed.path !== null) {
         builder.add(key, origin, parsed, parsed.path, judgement);
-        shortcut?.learn(parsed);
+        shortcut?.learn(start, end, parsed, judgement);
         if (piece.open) openLine = line.length;
       } else if (typeof parsed === "string" ? !namesCrawler(line, crawlers) : judgement === undefined) {
         if (piece.listUnkept) unkept.push(key);

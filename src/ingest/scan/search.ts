@@ -6,7 +6,7 @@ interface SearchExports {
   findToken(at: number, end: number, token: number, length: number): number;
   lineEnd(at: number): number;
   lineStart(at: number): number;
-  wordEnd(at: number, stop: number): number;
+  plainEnd(at: number, lowest: number, stop: number): number;
   fold(tag: number, at: number, end: number): void;
 }
 
@@ -15,6 +15,7 @@ const MARGIN_BYTES = 256;
 const FINGERPRINT_BYTES = 8;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
+const SPACE = 0x20;
 const DOT = 0x2e;
 
 /** Is given where a line's text starts and ends. */
@@ -27,8 +28,7 @@ export class Haystack {
   end = this.start;
   bytes: Buffer;
   words: DataView;
-  // See search.wat for these two.
-  readonly wordEnd: SearchExports["wordEnd"];
+  /** See search.wat. */
   readonly fold: SearchExports["fold"];
   private readonly search: SearchExports;
 
@@ -37,7 +37,6 @@ export class Haystack {
     this.search = new WebAssembly.Instance(module).exports as unknown as SearchExports;
     this.bytes = Buffer.from(this.search.memory.buffer);
     this.words = new DataView(this.bytes.buffer);
-    this.wordEnd = this.search.wordEnd;
     this.fold = this.search.fold;
   }
 
@@ -91,6 +90,16 @@ export class Haystack {
 
   lineStart(at: number): number {
     return this.search.lineStart(at);
+  }
+
+  /** Where printable ASCII without a quote or backslash ends. */
+  textEnd(at: number): number {
+    return this.search.plainEnd(at, SPACE, 0);
+  }
+
+  /** The same, but a space or `stop` ends it too. */
+  wordEnd(at: number, stop = 0): number {
+    return this.search.plainEnd(at, SPACE + 1, stop);
   }
 
   /** One character for each byte. */

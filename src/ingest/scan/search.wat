@@ -66,15 +66,15 @@
       (br_if $blocks (i32.eqz (local.get $hits))))
     (i32.add (local.get $at) (i32.sub (i32.const 32) (i32.clz (local.get $hits)))))
 
-  ;; The first byte from $at that is $stop, a space, a quote, a backslash, or not printable ASCII.
-  (func (export "wordEnd") (param $at i32) (param $stop i32) (result i32)
+  ;; The first byte from $at that is $stop, a quote or a backslash, or that lies outside $lowest to "~".
+  (func (export "plainEnd") (param $at i32) (param $lowest i32) (param $stop i32) (result i32)
     (local $bytes v128) (local $hits i32)
     (loop $blocks
       (local.set $bytes (v128.load (local.get $at)))
       (local.set $hits (i8x16.bitmask (v128.or
         (v128.or
           ;; Adding 1 makes DEL negative, as the bytes above it are.
-          (i8x16.le_s (i8x16.add (local.get $bytes) (i8x16.splat (i32.const 1))) (i8x16.splat (i32.const 0x21)))
+          (i8x16.le_s (i8x16.add (local.get $bytes) (i8x16.splat (i32.const 1))) (i8x16.splat (local.get $lowest)))
           (i8x16.eq (local.get $bytes) (i8x16.splat (local.get $stop))))
         (v128.or
           (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x22)))
