@@ -63,8 +63,7 @@ function describeWithdrawal(item: Tracked, title: string, zone: string): Part {
 }
 
 function stateOf({ episode, due, seenAt }: Tracked, zone: string): Part["paragraphs"][number] {
-  if (episode.ended)
-    return { lead: "It is over", text: `It ended at ${formatTime(episode.ended, zone)}, after ${lengthOf(episode)}.` };
+  if (episode.ended) return { lead: "It is over", text: `The last of it was at ${formatTime(episode.ended, zone)}.` };
   const lead = due === "worsened" ? "It has got worse" : due === "reopened" ? "It is back" : "It is not over";
   const age = formatDuration(seenAt - Date.parse(episode.started));
   return { lead, text: `The logs show no recovery by ${formatTime(seenAt, zone)}, ${age} after it began.` };
