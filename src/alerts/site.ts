@@ -30,7 +30,7 @@ export interface Site {
   settings: HostConfig;
   slots: Slot[];
   feeds: Feed[];
-  /** How often each signal of queries/alerts/signals.sql counts. */
+  /** How much each rule has to go on, from queries/alerts/signals.sql. */
   marks: Map<string, number>;
   /** Runs a file in queries/alerts for this host. */
   ask<T>(name: string, parameters?: Parameters): Promise<T[]>;

@@ -101,3 +101,11 @@ describe("logs-missing", () => {
     expect(await statesOf(crawl(2 * WEEK, ({ at }) => (at % 24 < 9 ? null : undefined), { perHour: 1 }))).toEqual([]);
   });
 });
+
+test("a gap in a source that hosts share is raised on each of them", async () => {
+  const answer = ({ at, index }) => (during(at, 24, 32) ? null : { host: `shop${index % 3}.example` });
+  const episodes = await (await watch(crawl(48, answer))).episodes();
+  expect(episodes.map(({ rule, host }) => `${rule} ${host}`).sort()).toEqual(
+    [0, 1, 2].map((shop) => `logs-missing shop${shop}.example`),
+  );
+});
