@@ -14,6 +14,7 @@ import { CRAWL_STATS } from "./reports/crawl-stats.js";
 import { type Join, loadJoins } from "./reports/joins/joins.js";
 import type { Report } from "./reports/report.js";
 import { runReport } from "./reports/run.js";
+import { giveHost } from "./reports/selection.js";
 
 export type { Alerts, Episode, Risk, Severity } from "./alerts/episode.js";
 export type { IngestSummary, Progress, Report };
@@ -103,13 +104,20 @@ export function report(options: ReportOptions = {}): Promise<Report> {
       if (problems.length > 0) throw new Failure(problems.join("\n"));
       return notes;
     };
-    return withStore("read", (store) => runReport(store, name, toSelection(flags, config), config, { limit, join }));
+    return withStore("read", async (store) => {
+      const hostNotes = await giveHost(store, flags.host);
+      const result = await runReport(store, name, toSelection(flags, config), config, { limit, join });
+      return { ...result, notes: [...hostNotes, ...result.notes] };
+    });
   });
 }
 
 /** Lists the alert episodes. It sends nothing. */
 export function alerts(options: AlertsOptions = {}): Promise<Alerts> {
   return inTurn(options, ({ config, withStore }, { at, host }) =>
-    withStore("read", (store) => findAlerts(store, { config, host, at: at && new Date(at).getTime() })),
+    withStore("read", async (store) => {
+      await giveHost(store, host);
+      return findAlerts(store, { config, host, at: at && new Date(at).getTime() });
+    }),
   );
 }

@@ -44,3 +44,13 @@ test("a file that cannot be read is listed, and a wrong option is thrown", async
   await expect(report({ db, from: "2 Nov" })).rejects.toThrow(UsageError);
   await expect(ingest(log, { db, layer: "edge" })).rejects.toThrow(/layer.*cdn, balancer, origin/);
 });
+
+test("rows without a host are taken for the host that is asked about", async () => {
+  const { cwd, log, db } = site();
+  await ingest(log, { db });
+  const host = "www.example.com";
+  const found = await alerts({ db, host });
+  expect(found.alerts).toMatchObject([{ rule: "server-errors", host }]);
+  expect(found).toEqual(await cliJson(["alerts", "--host", host], { cwd }));
+  expect(await report({ db, host })).toEqual(await cliJson(["report", "--host", host], { cwd }));
+});

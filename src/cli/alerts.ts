@@ -4,6 +4,7 @@ import { findAlerts } from "../alerts/find.js";
 import type { Config } from "../config/config.js";
 import { UsageError } from "../errors.js";
 import { alertsOutput } from "../render/alerts.js";
+import { giveHost } from "../reports/selection.js";
 import { parseTypedTime } from "../time.js";
 import { createContext } from "./context.js";
 import { addHostFlag, addOutputFlags, type CommonFlags, type OutputFlags } from "./options.js";
@@ -44,7 +45,10 @@ async function alerts(flags: CommonFlags & OutputFlags & SendFlags & AlertFlags)
   const result = await findAndSend(
     context,
     flags,
-    (store) => findAlerts(store, options),
+    async (store) => {
+      for (const note of await giveHost(store, flags.host)) context.log.warn(note);
+      return findAlerts(store, options);
+    },
     (found) => alertsOutput(found, config.timezone),
   );
   await print(result.output, flags);

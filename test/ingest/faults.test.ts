@@ -54,6 +54,8 @@ test("after kill -9 while the database is created and migrated, the next run wor
   const { folder: cwd, write } = await setUp();
   write("a.log", lines(3));
   for (const delay of [0, 1, 5, 20, 50, 90, 150]) {
+    // A stray write-ahead log keeps the template from being used, so the migrations run.
+    if (delay > 1) write(`${delay}.duckdb.wal`, "");
     const args = ["ingest", "a.log", "--db", `${delay}.duckdb`];
     const { child, done } = startCli(args, { cwd });
     while (!existsSync(join(cwd, `${delay}.duckdb`)) && child.exitCode === null) await sleep(1);
