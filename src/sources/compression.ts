@@ -8,6 +8,9 @@ import { EndsEarly } from "./input.js";
 const WHOLE_OUTPUT_BYTES = 16 << 20;
 
 const BZIP2_BLOCK_BYTES = 1e6;
+/** zlib waits for this thread after each piece of output, so large pieces keep it busier. */
+const INFLATED_BYTES = 4 * CHUNK_BYTES;
+
 const ZSTD_SLICE_BYTES = 16 << 10;
 
 export function endsEarly(kind: string): EndsEarly {
@@ -37,7 +40,7 @@ async function* gunzipToPadding(
   first: Buffer,
   input: AsyncIterator<Buffer>,
 ): AsyncGenerator<Buffer, Buffer | undefined> {
-  const decoder = createGunzip({ chunkSize: CHUNK_BYTES });
+  const decoder = createGunzip({ chunkSize: INFLATED_BYTES });
   let rest: Buffer | undefined;
   async function* feed(): Chunks {
     let offered = 0;

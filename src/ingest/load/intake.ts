@@ -7,7 +7,7 @@ import type { Loader } from "./loader.js";
 const INSERT_WEIGHT = 122_880;
 
 /** A long log with few crawlers in it is also inserted as it goes, which keeps DuckDB at work beside the scanners. */
-const INSERT_SCANS = 64;
+const INSERT_SCANS = 40;
 
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
