@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ReadOptions } from "../config/config.js";
 import { crawlerClasses } from "../crawlers/catalogue.js";
 import { createClientResolver } from "../crawlers/client.js";
@@ -99,6 +100,8 @@ async function readJobs(
           settings.signal?.throwIfAborted();
           inputs[index + PREFETCHED_INPUTS]?.prefetch?.();
           await readInput(input, job.options, machinery, onBytesRead);
+          // A small local file is read without one turn of the event loop, which DuckDB needs in order to keep up.
+          await nextTurn();
         }
       }
     } finally {

@@ -9,6 +9,9 @@ const INSERT_WEIGHT = 122_880;
 /** A long log with few crawlers in it is also inserted as it goes, which keeps DuckDB at work beside the scanners. */
 const INSERT_SCANS = 40;
 
+/** How much of small logs is gathered for one commit, which has to compress the last row group anew. */
+const COMMIT_WEIGHT = 2 * INSERT_WEIGHT;
+
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
 
@@ -75,10 +78,10 @@ export class Intake {
   end(unit: Unit): void {
     this.enqueue(async () => {
       if (this.failed.has(unit)) return;
-      if (!this.spilled && this.readyWeight >= INSERT_WEIGHT) await this.commit();
+      if (!this.spilled && this.readyWeight >= COMMIT_WEIGHT) await this.commit();
       this.ready.reads.push(...unit.reads);
       this.ready.scans.push(...this.current);
-      this.readyWeight += this.currentWeight + READ_WEIGHT * unit.reads.length + (this.spilled ? INSERT_WEIGHT : 0);
+      this.readyWeight += this.currentWeight + READ_WEIGHT * unit.reads.length + (this.spilled ? COMMIT_WEIGHT : 0);
       this.startUnit();
     });
   }
