@@ -2,7 +2,7 @@
 import { copyFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { formatBytes } from "../src/wording.js";
-import { FOLDER, HOST, logFile, smallFiles, type Traffic } from "./support/logs.js";
+import { crawlOf, FOLDER, HOST, logFile, smallFiles } from "./support/logs.js";
 import {
   against,
   crawlwatch,
@@ -18,10 +18,6 @@ const RUNS = 3;
 const SCRATCH = join(FOLDER, "scratch.duckdb");
 const EXPORT = join(FOLDER, "export");
 
-function traffic(days: number, firstDay = 0): Traffic {
-  return { lines: days * 100_000, googlebot: 1, days, firstDay };
-}
-
 function repeat(run: () => Measurement): Measurement {
   return median(Array.from({ length: RUNS }, run));
 }
@@ -36,14 +32,14 @@ function load(input: string, db: string, onto?: string): Measurement {
 
 async function site(days: number): Promise<{ db: string; first: Measurement; night: Measurement }> {
   const db = join(FOLDER, `${days}-days.duckdb`);
-  const first = load(await logFile(`${days}-days.log`, traffic(days)), db);
-  return { db, first, night: load(await logFile(`night-${days}.log`, traffic(1, days)), SCRATCH, db) };
+  const first = load(await logFile(`${days}-days.log`, crawlOf(days)), db);
+  return { db, first, night: load(await logFile(`night-${days}.log`, crawlOf(1, days)), SCRATCH, db) };
 }
 
 rmSync(EXPORT, { recursive: true, force: true });
 const small = await site(9);
 const large = await site(90);
-const cut = load(await smallFiles("9-days-cut", traffic(9), 10_000), SCRATCH);
+const cut = load(await smallFiles("9-days-cut", crawlOf(9), 10_000), SCRATCH);
 const onLarge = (...args: string[]): Measurement => crawlwatch([...args, "--db", large.db]);
 
 function row(name: string, run: Measurement, base?: Measurement, target = 0): string[] {

@@ -29,6 +29,11 @@ export interface Traffic {
   urls?: number;
 }
 
+/** A log of nothing but 100,000 Googlebot requests a day. */
+export function crawlOf(days: number, firstDay = 0): Traffic {
+  return { lines: days * 100_000, googlebot: 1, days, firstDay };
+}
+
 interface Request {
   time: number;
   ip: string;
@@ -78,12 +83,13 @@ function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000 }: Tra
   const pick = (list: string[]): string => list[below(list.length)] ?? "";
   for (let index = 0; index < lines; index++) {
     const day = firstDay + (index / lines) * days;
+    const weekday = (day + 7000) % 7;
     const isBot = random() < googlebot;
     const id = Math.floor(random() ** 2 * urls);
     const url = isBot && random() < 0.001 ? "/robots.txt" : urlOf(id);
     // Some URLs always redirect or are gone, a few requests fail, and every seventh day has a half-hour outage.
     const usual = url === "/robots.txt" ? 200 : id % 41 === 3 ? 301 : id % 53 === 4 ? 404 : random() < 0.08 ? 304 : 200;
-    const status = (day % 7 > 3.5 && day % 7 < 3.52) || random() < 0.002 ? 503 : usual;
+    const status = (weekday > 3.5 && weekday < 3.52) || random() < 0.002 ? 503 : usual;
     const size = url === "/robots.txt" ? 240 : 8000 + ((id * 7919) % 90_000);
     const page = `https://${HOST}${urlOf(below(urls))}`;
     yield {
