@@ -1,7 +1,9 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const env = { CRAWLWATCH_OFFLINE: "1", AWS_EC2_METADATA_DISABLED: "true" };
-const quick = { env, testTimeout: 120_000, hookTimeout: 120_000 };
+const maxWorkers = Math.max(2, availableParallelism() - 1);
+const quick = { env, maxWorkers, testTimeout: 120_000, hookTimeout: 120_000 };
 const slow = { env, testTimeout: 600_000, hookTimeout: 600_000, fileParallelism: false };
 
 export default defineConfig({
