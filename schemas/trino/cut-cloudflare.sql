@@ -22,16 +22,19 @@ WITH marked AS (
 -- Of the visitors' records, about one a minute stays, with nothing but its time. It shows that the logs went on while
 -- Google was away. A time is ISO text, or a number that starts with the epoch's seconds.
 kept AS (
-  SELECT max(if(is_crawler, line)) AS record, max(time) AS time
+  SELECT bool_or(is_crawler) AS is_crawler, max(line) AS line, max(time) AS time
   FROM marked
   WHERE is_crawler OR regexp_like(time, '^[\d:.TZ+-]+$')
   GROUP BY if(is_crawler, CAST(uuid() AS varchar), substr(time, 1, if(strpos(time, 'T') > 0, 16, 8)))
 )
--- Such a record's agent holds the word that ingest searches for, so it is seen in a file of any order.
+-- Such a record's agent holds the word that ingest searches for, so it is seen in a file of any order. It keeps its keys,
+-- without their values, because ingest learns from a file's first records which fields the job logs.
 SELECT
-  coalesce(
-    record,
-    '{"EdgeStartTimestamp":"' || time || '","ClientIP":"0.0.0.0","ClientRequestURI":"/","EdgeResponseStatus":200,'
+  if(
+    is_crawler,
+    line,
+    '{' || array_join(regexp_extract_all(line, '[{,] ?("[A-Z]\w*":)', 1) || '', '"",')
+      || '"EdgeStartTimestamp":"' || time || '","ClientIP":"0.0.0.0","ClientRequestURI":"/","EdgeResponseStatus":200,'
       || '"ClientRequestUserAgent":"not-google","ClientRequestSource":"eyeball"}'
   ) AS log
 FROM kept;
