@@ -11,6 +11,9 @@ const BZIP2_BLOCK_BYTES = 1e6;
 /** zlib waits for this thread after each piece of output, so large pieces keep it busier. */
 const INFLATED_BYTES = 4 * CHUNK_BYTES;
 
+/** More than a deflate block of a log inflates to. */
+const LAST_BLOCK_BYTES = 4 << 20;
+
 const ZSTD_SLICE_BYTES = 16 << 10;
 
 export function endsEarly(kind: string): EndsEarly {
@@ -21,15 +24,38 @@ export function damaged(kind: string, detail?: string): Failure {
   return new Failure(`the ${kind} data is damaged${detail ? ` (${detail})` : ""}; copy the file again and rerun`);
 }
 
+/**
+ * Damage in the last block can make zlib read on through the checksum and ask for more, as it does when a file is cut.
+ * But a whole file ends with its size, near to what came out, and a cut one with bytes that could be anything.
+ */
+function endsWithSize(tail: Buffer, inflated: number): boolean {
+  const stated = tail.length < 4 ? 0 : tail.readUInt32LE(tail.length - 4);
+  const size = inflated % 2 ** 32;
+  return Math.abs(stated - size) < LAST_BLOCK_BYTES && stated > size / 8 && stated < size * 8;
+}
+
 export async function* gunzip(source: Chunks): Chunks {
-  const input = source[Symbol.asyncIterator]();
-  try {
+  let tail = Buffer.alloc(0);
+  let inflated = 0;
+  async function* watched(): Chunks {
+    for await (const chunk of source) {
+      tail = Buffer.concat([tail.subarray(-4), chunk.subarray(-4)]);
+      yield chunk;
+    }
+  }
+  async function* members(): Chunks {
     for (let rest: Buffer | undefined = Buffer.alloc(0); rest; ) rest = yield* gunzipToPadding(rest, input);
+  }
+  const input = watched()[Symbol.asyncIterator]();
+  try {
+    for await (const chunk of members()) {
+      inflated += chunk.length;
+      yield chunk;
+    }
   } catch (error) {
     if (error instanceof Failure) throw error;
-    throw (error as NodeJS.ErrnoException).code === "Z_BUF_ERROR"
-      ? endsEarly("gzip")
-      : damaged("gzip", messageOf(error));
+    if ((error as NodeJS.ErrnoException).code !== "Z_BUF_ERROR") throw damaged("gzip", messageOf(error));
+    throw endsWithSize(tail, inflated) ? damaged("gzip", "its last block has no end") : endsEarly("gzip");
   } finally {
     await input.return?.();
   }

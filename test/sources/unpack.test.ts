@@ -47,6 +47,16 @@ describe.each([
     });
   });
 
+  test("gzip that is damaged near its end is not taken for cut, nor the other way round", async () => {
+    const data = COMPRESSED.gzip;
+    for (let back = 1; back < 150; back++) {
+      const [damaged] = await read(flipped(data, data.length - back));
+      expect(damaged.error === undefined ? damaged.text === LINES : !damaged.isSound, `flipped at -${back}`).toBe(true);
+      const [cut] = await read(data.subarray(0, -back));
+      expect(cut.error, `cut at -${back}`).toContain("ends early");
+    }
+  });
+
   test("zeros after or between gzip members are passed over", async () => {
     const [a, b] = [gzipSync("a\n"), gzipSync("b\n")];
     expect(await texts(Buffer.concat([a, Buffer.alloc(5000)]))).toEqual([["input", "a\n"]]);
