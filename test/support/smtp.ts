@@ -24,7 +24,10 @@ export async function startSmtp(options = {}) {
     onConnect: (_, done) => done(smtp.refuse.includes("all") ? refusal("down for repairs", 421) : undefined),
     onRcptTo: ({ address }, _, done) => done(smtp.refuse.includes(address) ? refusal("no such user", 550) : undefined),
     async onData(stream, { envelope, secure, user }, done) {
-      const { subject, text, html, messageId, headers } = await simpleParser(stream);
+      // A client that is killed in mid-message has sent nothing.
+      const parsed = await simpleParser(stream).catch(() => undefined);
+      if (parsed === undefined) return;
+      const { subject, text, html, messageId, headers } = parsed;
       const to = envelope.rcptTo.map(({ address }) => address).join();
       const message = { to, subject, text, html, id: messageId, headers, secure, user };
       smtp.received.push(message);
