@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -24,6 +24,7 @@ export interface StoreOptions {
 const DEFAULT_MEMORY_LIMIT = "400MB";
 const DEFAULT_LOCK_WAIT_MS = 30 * SECOND;
 const LOCK_RETRY_MS = 200;
+const HEADER_BYTES = 3 * 4096;
 const IN_MEMORY = ":memory:";
 
 function lockHolder(message: string): string | undefined {
@@ -34,6 +35,13 @@ function lockHolder(message: string): string | undefined {
 /** Where DuckDB puts what does not fit in memory. Readers run side by side, and may not be allowed to write there. */
 function spillFolder(path: string, { access }: StoreOptions): string {
   return access === "read" ? join(tmpdir(), `crawlwatch-${crypto.randomUUID()}`) : `${path}.tmp`;
+}
+
+/** A file that is empty, or whose maker was killed before DuckDB had written its headers. It holds nothing. */
+function isUnfinished(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size >= HEADER_BYTES) return false;
+  return stats.size === 0 || readFileSync(path).toString("latin1", 8, 12) === "DUCK";
 }
 
 async function connect(path: string, options: StoreOptions): Promise<Store> {
@@ -53,6 +61,10 @@ async function connect(path: string, options: StoreOptions): Promise<Store> {
       return new Store(path, instance, await instance.connect());
     } catch (error) {
       const holder = lockHolder(messageOf(error));
+      if (holder === undefined && options.access === "write" && attempt === 0 && isUnfinished(path)) {
+        rmSync(path);
+        continue;
+      }
       if (holder === undefined) {
         throw new Failure(
           `cannot open the database ${path}: ${messageOf(error)}; check the file, or name another with --db`,

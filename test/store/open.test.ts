@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "vitest";
 import { openStore } from "../../src/store/open.js";
+import { TEMPLATE } from "../../src/store/template.js";
 import { cli, scratch } from "../support/cli.js";
 
 test("a file from a newer version is refused and left as it is", async () => {
@@ -44,4 +45,12 @@ test("a locked database is waited for, and then its holder is named", async () =
   store.close();
   expect(code).toBe(1);
   expect(stderr).toMatch(new RegExp(`waiting for.*\\n.*locked by .*PID ${process.pid}`));
+});
+
+test.each([0, 4096, 8192])("a database that was cut off after %i bytes of its headers is made anew", async (length) => {
+  const path = join(scratch(), "cut.duckdb");
+  writeFileSync(path, readFileSync(TEMPLATE).subarray(0, length));
+  const store = await openStore(path, { access: "write" });
+  expect(await store.all("FROM crawl")).toEqual([]);
+  store.close();
 });
