@@ -37,7 +37,9 @@ function quote(text: string): string {
 
 /** Matches the variables after `index` and their texts, up to the end of the line. */
 function restOfLine({ texts }: Template, index: number): string {
-  const rest = texts.slice(index + 2).map((text) => `[^${quote(text[0] ?? " ")}]*${quote(text)}`);
+  // Variables with no text between them are matched as one, or every way to divide a word among them would be tried.
+  const ends = texts.slice(index + 2).filter((text, at, all) => text !== "" || at === all.length - 1);
+  const rest = ends.map((text) => `[^${quote(text[0] ?? " ")}]*${quote(text)}`);
   return `(?=${rest.join("")}$)`;
 }
 
