@@ -158,15 +158,17 @@ export class Intake {
   }
 }
 
+function nextStep(reason: string): string {
+  if (/out of memory/i.test(reason)) return "raise memoryLimit";
+  if (reason.includes("IO Error") || /space|write/i.test(reason)) return "check the disk's free space";
+  return "put that right";
+}
+
 /** The database cannot be written, so going on to the next log is pointless. */
 export class DatabaseFault extends Failure {
   constructor(path: string, cause: unknown) {
     const [reason = ""] = messageOf(cause).split("\n");
-    const step = /out of memory/i.test(reason)
-      ? "raise memoryLimit"
-      : reason.includes("IO Error") || /space|write/i.test(reason)
-        ? "check the disk's free space"
-        : "put that right";
+    const step = nextStep(reason);
     super(
       `cannot write to ${path}: ${reason}; ${step} and run again, which carries on without losing or doubling a request`,
     );
