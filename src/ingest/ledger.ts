@@ -1,5 +1,4 @@
 import type { ReadOptions } from "../config/config.js";
-import { eachRow } from "../store/columns.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { keyOf } from "./keys.js";
@@ -85,8 +84,7 @@ export class Ledger {
     // Nearly every stamp has one set of options, so they share these lists.
     const lists = optionSets.map(({ options }) => [options]);
     const listsByRead: (string[] | undefined)[] = [];
-    await eachRow<EntryRow>(
-      store,
+    await store.each<EntryRow>(
       query("ingest/ledger-reads"),
       ([readId, logId, nameKey, length, tail_hash, replaced, index]) => {
         listsByRead[readId] = lists[index];
@@ -94,7 +92,7 @@ export class Ledger {
         ledger.enter(logId, { readId, nameKey, options, length, tail_hash, replaced: replaced === 1 });
       },
     );
-    await eachRow<[number, number]>(store, query("ingest/ledger-stamps"), ([key, readId]) => {
+    await store.each<[number, number]>(query("ingest/ledger-stamps"), ([key, readId]) => {
       const list = listsByRead[readId] ?? [];
       const earlier = ledger.optionsByStamp.get(key);
       ledger.optionsByStamp.set(key, earlier === undefined ? list : [...new Set([...earlier, ...list])]);

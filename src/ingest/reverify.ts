@@ -1,7 +1,6 @@
 import type { Ranges } from "../crawlers/ranges.js";
 import { markJudged } from "../crawlers/refresh.js";
 import { createVerifier } from "../crawlers/verifier.js";
-import { eachRow } from "../store/columns.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { verdictAt } from "./judge.js";
@@ -13,7 +12,7 @@ type Judged = [ip: string, crawlerClass: string, verdict: number, earliest: numb
 export async function correctVerdicts(store: Store, ranges: Ranges): Promise<number> {
   const verifier = createVerifier(ranges);
   const addresses = new Map<string, { ip: string; crawler_class: string; until: number | null }>();
-  await eachRow<Judged>(store, query("ingest/judged-addresses"), ([ip, crawler_class, verdict, earliest, latest]) => {
+  await store.each<Judged>(query("ingest/judged-addresses"), ([ip, crawler_class, verdict, earliest, latest]) => {
     const until = verifier.verifiedUntil(ip, crawler_class);
     if (verdictAt(earliest, until) === verdict && verdictAt(latest, until) === verdict) return;
     // JSON has no infinity.

@@ -54,6 +54,13 @@ export class Store {
     return row;
   }
 
+  /** Visits a large result's rows as arrays, without holding them all. */
+  async each<T extends unknown[]>(sql: string, visit: (row: T) => void): Promise<void> {
+    for await (const chunk of await this.connection.stream(sql)) {
+      for (const row of chunk.getRows()) visit(row as T);
+    }
+  }
+
   async transaction<T>(work: () => Promise<T>): Promise<T> {
     await this.run("BEGIN");
     let result: T;

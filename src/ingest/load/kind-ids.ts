@@ -1,4 +1,3 @@
-import { eachRow } from "../../store/columns.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { keyOf } from "../keys.js";
@@ -28,8 +27,7 @@ export class KindIds {
 
   static async load(store: Store): Promise<KindIds> {
     const kinds = new KindIds();
-    await eachRow<[number, number, string | null, boolean]>(
-      store,
+    await store.each<[number, number, string | null, boolean]>(
       query("ingest/known-kinds"),
       ([key, id, host, verified]) => {
         kinds.idsByKey.set(key, id);
