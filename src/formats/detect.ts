@@ -1,8 +1,8 @@
 import { Failure } from "../errors.js";
 import { formatNamed, givenFormat, recogniseFormat } from "./choose.js";
-import type { FormatOptions, Layout, LineParser } from "./entry.js";
+import { type FormatOptions, isRequest, type Layout, type LineParser } from "./entry.js";
 import { COLUMNS, type Column, type Fields, toEntry } from "./fields.js";
-import type { Format, Reader, Reading } from "./format.js";
+import type { Format, Reader } from "./format.js";
 import { isBlank, isNotice, isTestFile } from "./notices.js";
 import { custom } from "./servers/templates.js";
 import { createTimeParser, lacksZone } from "./times.js";
@@ -29,10 +29,6 @@ const UNRECOGNISED =
 
 const NO_AGENTS =
   "it logs no user agent, so requests are picked by Google's addresses alone: which crawler made each is unknown, and impostors are not seen";
-
-function isRequest(reading: Reading): reading is Fields {
-  return reading !== null && typeof reading !== "string";
-}
 
 function createLineReader(
   format: Format,

@@ -42,11 +42,31 @@ export interface Entry {
   requestId: string | null;
 }
 
+/** A record that a format understands and leaves out, such as a CDN's internal hop. */
+export interface Dropped {
+  /** Why, in one word: the vendor's own, such as `orangeToOrange`, where it has one. A key of at most 40 characters. */
+  dropped: string;
+}
+
 /**
- * What a line holds: a request; null for a line that is understood and is no client's request (a header, a notice, a
- * CDN's internal hop); or the reason why it cannot be parsed.
+ * What a line holds: a request; a record that is left out; null for a header, a blank line or a server's notice; or the
+ * reason why it cannot be parsed.
  */
-export type Parsed = Entry | null | string;
+export type Parsed = Entry | Dropped | null | string;
+
+/** `why` may be a value from the log, so anything but a word becomes `other`. */
+export function drop(why: unknown): Dropped {
+  return { dropped: typeof why === "string" && /^[A-Za-z][\w-]{0,39}$/.test(why) ? why : "other" };
+}
+
+export function isDropped(parsed: object | string | null): parsed is Dropped {
+  return typeof parsed === "object" && parsed !== null && "dropped" in parsed;
+}
+
+/** Whether a parser, or a format's reader, found a request. */
+export function isRequest<Request extends object>(parsed: Request | Dropped | string | null): parsed is Request {
+  return typeof parsed === "object" && parsed !== null && !("dropped" in parsed);
+}
 
 /** Reads one line, without its line ending, given as one character per byte (latin1). Never throws. */
 export type LineParser = (line: string) => Parsed;

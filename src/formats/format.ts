@@ -1,11 +1,11 @@
-import type { Entry, FormatOptions, Layer } from "./entry.js";
+import type { Dropped, Entry, FormatOptions, Layer } from "./entry.js";
 import type { Column, Fields } from "./fields.js";
 
 /** A parsed JSON object. Its keys and strings hold one character per UTF-8 byte, as lines do. */
 export type JsonRecord = Record<string, unknown>;
 
 /** What a line holds, as for `Parsed`, but with the values still as logged. */
-export type Reading = Fields | null | string;
+export type Reading = Fields | Dropped | null | string;
 
 /** Reads one line that has had its wrappers taken off. Never throws. */
 export type Reader = (line: string) => Reading;
@@ -28,6 +28,6 @@ export interface Format<Details = unknown> {
   warnings?(details: Details): string[];
   /** For each column that such a log may lack, the setting that adds it. */
   advice: Partial<Record<Column, string>>;
-  /** Short logs, awkward ones included, with the requests in each. A test runs them against the whole detector. */
-  samples: { lines: string[]; gives: Partial<Entry>[] }[];
+  /** Short logs, awkward ones included, with what each gives. A test runs them against the whole detector. */
+  samples: { lines: string[]; gives: Partial<Entry>[]; drops?: string[] }[];
 }

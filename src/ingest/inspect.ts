@@ -4,7 +4,7 @@ import { identifyCrawler } from "../crawlers/catalogue.js";
 import { createClientResolver } from "../crawlers/client.js";
 import { messageOf, UsageError } from "../errors.js";
 import { createParser, formatOfLayout } from "../formats/detect.js";
-import type { Entry, Layout, Parsed } from "../formats/entry.js";
+import { type Entry, isDropped, type Layout, type Parsed } from "../formats/entry.js";
 import { toText } from "../formats/escapes.js";
 import type { Column } from "../formats/fields.js";
 import type { Log } from "../sources/input.js";
@@ -23,6 +23,8 @@ export interface Inspection {
   /** Requests whose user agent names a crawler that ingest would keep. */
   crawlerRequests: number;
   unparsed: number;
+  /** How many records the formats left out, by the reason. */
+  dropped: Map<string, number>;
   /** The columns that a log cannot fill, with the setting that would add each, if there is one. */
   missing: Map<Column, string | undefined>;
   sample: Row[];
@@ -32,6 +34,7 @@ export interface Inspection {
 }
 
 const SAMPLE_SIZE = 5;
+const MAX_REASONS = 50;
 const SHOWN_LINE_BYTES = 200;
 /** The records of one request stand close together, so forgetting older ids bounds memory at almost no cost. */
 const MAX_REMEMBERED_IDS = 500_000;
@@ -76,6 +79,11 @@ function toRow(entry: Entry, layout: Layout, options: ReadOptions): Row {
   };
 }
 
+function countDropped({ dropped }: Inspection, why: string): void {
+  const name = dropped.has(why) || dropped.size < MAX_REASONS ? why : "other";
+  dropped.set(name, (dropped.get(name) ?? 0) + 1);
+}
+
 async function inspectLog(log: Log, options: ReadOptions, found: Inspection): Promise<void> {
   const opened = await openLog(log);
   const layout = opened.detect(options);
@@ -99,6 +107,10 @@ async function inspectLog(log: Log, options: ReadOptions, found: Inspection): Pr
       const isTooLong = line.length > MAX_LINE_BYTES && line.replace(/^\0+/, "").length > MAX_LINE_BYTES;
       const parsed: Parsed = isTooLong ? "it is too long" : parse(line);
       if (parsed === null) continue;
+      if (isDropped(parsed)) {
+        countDropped(found, parsed.dropped);
+        continue;
+      }
       if (typeof parsed === "string") {
         if (++found.unparsed > SAMPLE_SIZE) continue;
         const text = toText(line.slice(0, SHOWN_LINE_BYTES));
@@ -106,7 +118,10 @@ async function inspectLog(log: Log, options: ReadOptions, found: Inspection): Pr
         continue;
       }
       if (format.repeatsRequests && parsed.requestId !== null) {
-        if (requestIds.has(parsed.requestId)) continue;
+        if (requestIds.has(parsed.requestId)) {
+          countDropped(found, "repeatedRecord");
+          continue;
+        }
         if (requestIds.size === MAX_REMEMBERED_IDS) requestIds.clear();
         requestIds.add(parsed.requestId);
       }
@@ -129,6 +144,7 @@ export async function inspect(
     requests: 0,
     crawlerRequests: 0,
     unparsed: 0,
+    dropped: new Map(),
     missing: new Map(),
     sample: [],
     unparsedSample: [],

@@ -35,12 +35,15 @@ export function inspectionOutput(inspection: Inspection): Output {
   const gaps = gapsOf(inspection);
   const hasAgents = !missing.includes("user_agent");
 
+  const dropped = [...inspection.dropped].sort((a, b) => b[1] - a[1]);
+
   const fields: [string, string][] = [
     ["Format", format],
     ["Files", formatCount(files)],
     ["Requests", formatCount(requests)],
     ["Naming a crawler", hasAgents ? formatCount(crawlerRequests) : "unknown: no user agents are logged"],
     ["Unparsed lines", formatCount(unparsed)],
+    ["Dropped records", dropped.map(([why, count]) => `${formatCount(count)} ${why}`).join(", ") || "0"],
     ["Not logged", missing.join(", ") || "-"],
   ];
   const blocks: Block[] = [{ kind: "fields", fields }];
@@ -68,6 +71,7 @@ export function inspectionOutput(inspection: Inspection): Output {
     format,
     requests,
     unparsed,
+    dropped: Object.fromEntries(dropped),
     missing,
     sample,
     files,

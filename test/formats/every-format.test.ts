@@ -1,6 +1,7 @@
 // The faults that one format's logs have shown, tried on the samples of every format.
 import { describe, expect, test } from "vitest";
 import { createParser, detectLayout } from "../../src/formats/detect.js";
+import { isRequest } from "../../src/formats/entry.js";
 import { FORMATS } from "../../src/formats/list.js";
 import { joinPartialLines } from "../../src/formats/partial-lines.js";
 import { readLines } from "./support.js";
@@ -46,12 +47,12 @@ describe.each(samples)("$name", ({ lines }) => {
   test("never takes a line that is cut short for a request with another URL or status", () => {
     for (const [index, line] of lines.entries()) {
       const whole = parsed[index];
-      if (whole === null) continue;
+      if (!isRequest(whole)) continue;
       const cuts = Array.from(line, (_, length) => line.slice(0, length));
       const parse = createParser(layout, {});
       lines.slice(0, index).forEach(parse);
       for (const [length, cut] of cuts.map(parse).entries()) {
-        if (cut === null || typeof cut === "string" || cut.path === null) continue;
+        if (!isRequest(cut) || cut.path === null) continue;
         expect(cut, cuts[length]).toMatchObject({ time: whole.time, path: whole.path, status: whole.status });
       }
     }

@@ -26,6 +26,21 @@ describe("inspect", () => {
     expect(readdirSync(folder)).toEqual(["a.log"]);
   });
 
+  test("counts and names the records that a format drops", async () => {
+    const { folder } = await setUp();
+    const record = {
+      ClientIP: "192.0.2.1",
+      ClientRequestURI: "/",
+      EdgeResponseStatus: 200,
+      EdgeStartTimestamp: 1793613600,
+    };
+    const input = ["eyeball", "orangeToOrange", "orangeToOrange", "<b>"]
+      .map((source) => JSON.stringify({ ...record, ClientRequestSource: source }))
+      .join("\n");
+    const found = await cliJson(["inspect", "-"], { cwd: folder, input });
+    expect(found).toMatchObject({ requests: 1, unparsed: 0, dropped: { orangeToOrange: 2, other: 1 } });
+  });
+
   test("says what a missing column costs and which setting adds it", async () => {
     const { folder } = await setUp();
     const { stdout } = await cli(["inspect", "-"], { cwd: folder, input: withoutAgent(line("/a")) });

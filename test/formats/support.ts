@@ -1,4 +1,5 @@
 import { createParser, detectLayout } from "../../src/formats/detect.js";
+import { isDropped, isRequest } from "../../src/formats/entry.js";
 
 /** Detects and parses lines as ingest does. */
 export function readLines(lines, options = {}) {
@@ -7,7 +8,8 @@ export function readLines(lines, options = {}) {
   return {
     layout,
     parsed,
-    entries: parsed.filter((result) => result !== null && typeof result !== "string"),
+    entries: parsed.filter(isRequest),
+    dropped: parsed.filter(isDropped).map((result) => result.dropped),
     rejected: parsed.filter((result) => typeof result === "string"),
   };
 }

@@ -228,7 +228,10 @@ describe("Parquet", () => {
     const data = await parquet(`SELECT 1793613600002000000 AS edgestarttimestamp, '66.249.66.1' AS clientip,
       '/é' AS clientrequesturi, 403 AS edgeresponsestatus, ['block'] AS securityactions,
       unnest(['eyeball', 'earlyHintsCache']) AS clientrequestsource`);
-    expect(await read(data)).toMatchObject([{ time: TIME + 2, path: "/%C3%A9", edgeAction: "block" }]);
+    expect(await read(data)).toMatchObject([
+      { time: TIME + 2, path: "/%C3%A9", edgeAction: "block" },
+      { dropped: "earlyHintsCache" },
+    ]);
   });
 
   test("CloudFront's own columns, also gzipped and with a typed date", async () => {

@@ -1,5 +1,6 @@
 // AWS Application Load Balancer, and Classic ELB, whose lines lack the first field and stop after the TLS version.
 import { SECOND } from "../../time.js";
+import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { numberOf, withoutPort } from "../fields.js";
 import type { Format, Reading } from "../format.js";
@@ -26,7 +27,7 @@ function readWords(words: string[] | undefined, fewest: number): Reading {
   const [time = "", , client = "", , , , , status, originStatus, , bytes, request = "", agent = ""] = words;
   if (!/^\d{4}-/.test(time)) return "it does not start as a balancer's line does";
   // A Classic balancer's TCP listener.
-  if (request.startsWith("- - -") && status === "-") return null;
+  if (request.startsWith("- - -") && status === "-") return drop("connection");
   const [requestId, , , , created, actions, redirect] = words.slice(16);
   // A time is -1 when no target answered.
   const times = words.slice(4, 7).map((word) => numberOf(word) ?? Number.NaN);
@@ -47,6 +48,11 @@ function readWords(words: string[] | undefined, fewest: number): Reading {
   };
 }
 
+function readAlbLine(line: string): Reading {
+  if (NO_REQUEST.test(line)) return drop(line.startsWith("http") ? "healthCheck" : "connection");
+  return readWords(splitWords(line)?.slice(1), ALB_FIELDS);
+}
+
 const TIME = "2026-11-02T10:00:15.500000Z";
 const END = '- - - "Root=1-a" "-" "-" 0 2026-11-02T10:00:00.500000Z';
 
@@ -54,7 +60,7 @@ export const alb: Format = {
   name: "alb",
   layer: "balancer",
   recognises: (line) => ALB.test(line) || NO_REQUEST.test(line),
-  createReader: () => (line) => (NO_REQUEST.test(line) ? null : readWords(splitWords(line)?.slice(1), ALB_FIELDS)),
+  createReader: () => readAlbLine,
   advice: {},
   samples: [
     {
@@ -74,6 +80,7 @@ export const alb: Format = {
         "tls 2.0 2026-11-02T10:00:00 net/web/1 a 192.0.2.1:4711 10.0.0.5:443 5 2 98 246 -",
       ],
       gives: [],
+      drops: ["connection", "healthCheck", "connection"],
     },
   ],
 };
@@ -91,6 +98,7 @@ export const classicElb: Format = {
         `${TIME} web 192.0.2.1:4711 10.0.0.5:80 0.001 0.001 0.001 - - 82 305 "- - - " "-" - -`,
       ],
       gives: [{ status: 504, timeout: false, durationMs: null, originStatus: null }],
+      drops: ["connection"],
     },
   ],
 };

@@ -1,5 +1,6 @@
 // Azure Front Door and Application Gateway. Firewall, probe and performance records share their streams.
 import { SECOND } from "../../time.js";
+import { drop } from "../entry.js";
 import { undoPluses } from "../escapes.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
@@ -16,8 +17,9 @@ function categoryOf(record: JsonRecord | undefined): string {
 
 function mapFrontDoor(record: JsonRecord): Reading {
   const values = objectOf(record.properties);
+  if (categoryOf(record) !== "frontdooraccesslog") return drop(record.category ?? record.operationName);
   // The classic tier logs the hop to the shield too.
-  if (categoryOf(record) !== "frontdooraccesslog" || flagOf(values.isReceivedFromClient) === false) return null;
+  if (flagOf(values.isReceivedFromClient) === false) return drop("shield");
   return {
     time: record.time,
     // `clientIp` follows X-Forwarded-For, so anyone can choose it.
@@ -38,8 +40,9 @@ function mapFrontDoor(record: JsonRecord): Reading {
 
 function mapGateway(record: JsonRecord): Reading {
   const values = objectOf(record.properties);
+  if (!categoryOf(record).startsWith("applicationgatewayaccess")) return drop(record.category ?? record.operationName);
   // The gateway's own health checks come from loopback.
-  if (!categoryOf(record).startsWith("applicationgatewayaccess") || values.clientIP === "127.0.0.1") return null;
+  if (values.clientIP === "127.0.0.1") return drop("healthCheck");
   const isVersion1 = stringOf(values.instanceId)?.startsWith("ApplicationGatewayRole_IN_");
   // `host`, `requestUri` and `requestQuery` are as after any rewrite.
   const original = stringOf(values.originalRequestUriWithArgs);
@@ -77,6 +80,7 @@ export const frontDoor: Format = {
         `${TIME},"category":"FrontDoorAccessLog","properties":{"clientIp":"66.249.66.1","socketIp":"192.0.2.1","httpVersion":"2.0.0.0","requestUri":"https://example.com:443/a","httpStatusCode":"0","timeTaken":"30.012"}}`,
       ],
       gives: [{ peer: "192.0.2.1", forwardedFor: null, protocol: "HTTP/2.0", status: null, durationMs: 30012 }],
+      drops: ["FrontDoorWebApplicationFirewallLog"],
     },
   ],
 };
@@ -100,6 +104,7 @@ export const applicationGateway: Format = {
         { host: "example.com", path: "/a", query: null, durationMs: 12 },
         { path: "/b", query: "x=1", durationMs: 12 },
       ],
+      drops: ["healthCheck"],
     },
   ],
 };

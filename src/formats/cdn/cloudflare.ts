@@ -1,4 +1,6 @@
 // Cloudflare Logpush, data set http_requests.
+
+import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
@@ -9,12 +11,11 @@ const STOPPING_ACTION = /^(?:block|drop|(?:js|managed)?_?challenge|(?:force)?_?c
 const parseTime = createTimeParser();
 
 /** Workers' fetches, Early Hints and the like, which would count a request twice and add 504s that nobody got. */
-function isInternal(record: JsonRecord): boolean {
-  return (
-    (stringOf(record.ClientRequestSource) ?? "eyeball") !== "eyeball" ||
-    flagOf(record.WorkerSubrequest) === true ||
-    (stringOf(record.ParentRayID) ?? "00") !== "00"
-  );
+function internalSourceOf(record: JsonRecord): string | undefined {
+  const source = stringOf(record.ClientRequestSource) ?? "eyeball";
+  if (source !== "eyeball") return source;
+  const isSubrequest = flagOf(record.WorkerSubrequest) === true || (stringOf(record.ParentRayID) ?? "00") !== "00";
+  return isSubrequest ? "workerSubrequest" : undefined;
 }
 
 function isWholeSeconds(time: unknown): boolean {
@@ -55,7 +56,8 @@ export const CLOUDFLARE_KEYS = {
 };
 
 export function mapRecord(record: JsonRecord): Reading {
-  if (isInternal(record)) return null;
+  const internal = internalSourceOf(record);
+  if (internal !== undefined) return drop(internal);
   const { start, durationMs } = timesOf(record);
   return {
     time: Number.isNaN(start) ? record.EdgeStartTimestamp : start,
@@ -135,6 +137,7 @@ export const cloudflare: Format<string[]> = {
         { durationMs: 28, edgeAction: "managedChallenge" },
         { durationMs: null, edgeAction: null, originStatus: null },
       ],
+      drops: ["earlyHintsCache", "workerSubrequest"],
     },
   ],
 };

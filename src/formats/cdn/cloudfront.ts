@@ -1,6 +1,7 @@
 // Amazon CloudFront: legacy and real-time text, and version 2 as text, JSON or Parquet.
 import { Failure } from "../../errors.js";
 import { SECOND } from "../../time.js";
+import { drop } from "../entry.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
@@ -39,7 +40,7 @@ function wasCutShort(row: JsonRecord): boolean {
 
 function mapRow(row: JsonRecord): Reading {
   // The retired RTMP distributions logged player events.
-  if (row.x_event !== undefined) return null;
+  if (row.x_event !== undefined) return drop("rtmpEvent");
   const clock = typeof row.date === "string" && typeof row.time === "string" ? `${row.date}T${row.time}Z` : undefined;
   const chain = undoPercents(row.x_forwarded_for);
   return {

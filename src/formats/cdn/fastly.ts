@@ -1,4 +1,6 @@
 // Fastly's default JSON format, and the names in its other published templates.
+
+import { drop } from "../entry.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader } from "../readers/json.js";
@@ -8,7 +10,7 @@ const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge"
 
 function mapRecord(record: JsonRecord): Reading {
   // With shielding, a miss is logged at the shield as well.
-  if (flagOf(record.fastly_is_edge ?? record.is_edge) === false) return null;
+  if (flagOf(record.fastly_is_edge ?? record.is_edge) === false) return drop("shield");
   const isMethod = !stringOf(record.request)?.includes(" ");
   return {
     time: asUtc(record.timestamp ?? record.time_start),
@@ -62,6 +64,7 @@ export const fastly: Format = {
         `<134>1 2026-11-02T10:00:00Z cache-iad1 logs 123 - - ${START},"request_referer":"(null)","fastly_is_edge":true}`,
       ],
       gives: [{ time: 1793613600000, referer: null }],
+      drops: ["shield", "shield"],
     },
     {
       lines: [

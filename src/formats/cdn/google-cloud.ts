@@ -1,5 +1,6 @@
 // Google Cloud's HTTP load balancers and Cloud CDN. Their JSON leaves out whatever is empty or zero.
 import { SECOND } from "../../time.js";
+import { drop } from "../entry.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
@@ -15,7 +16,8 @@ function isBalancer(record: JsonRecord): boolean {
 
 function mapRecord(record: JsonRecord): Reading {
   const request = objectOf(record.httpRequest);
-  if (!isBalancer(record) || stringOf(request.userAgent)?.startsWith("Cloud-CDN-Google")) return null;
+  if (!isBalancer(record)) return drop(objectOf(record.resource).type);
+  if (stringOf(request.userAgent)?.startsWith("Cloud-CDN-Google")) return drop("cacheFill");
   const payload = objectOf(record.jsonPayload);
   const details = stringOf(payload.statusDetails ?? payload.proxyStatus) ?? "";
   return {
@@ -57,6 +59,7 @@ export const googleCloud: Format = {
         { time: 1793613600123, path: "/", status: null, timeout: true, durationMs: 12 },
         { edgeAction: "block", timeout: false },
       ],
+      drops: ["cacheFill", "cloud_run_revision"],
     },
   ],
 };

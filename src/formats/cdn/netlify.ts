@@ -1,10 +1,12 @@
 // Netlify's log drains, which mix traffic with function, deploy and firewall records.
+
+import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader } from "../readers/json.js";
 
 function mapRecord(record: JsonRecord): Reading {
-  if (record.log_type !== "traffic") return null;
+  if (record.log_type !== "traffic") return drop(record.log_type);
   return {
     time: record.timestamp,
     peer: record.client_ip,
@@ -36,6 +38,7 @@ export const netlify: Format = {
         '{"log_type":"traffic","timestamp":"2026-11-02T10:00:00.123Z","client_ip":"192.0.2.1","url":"https://example.com/a","status_code":200,"duration":12}',
       ],
       gives: [{ host: "example.com", path: "/a", durationMs: 12 }],
+      drops: ["functions"],
     },
   ],
 };

@@ -1,4 +1,6 @@
 // Amazon S3 server access logs.
+
+import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, Reading } from "../format.js";
@@ -13,7 +15,7 @@ function readLine(line: string): Reading {
   const [referer, agent, , , , , , host] = words?.slice(15) ?? [];
   if (agent === undefined) return CUT_SHORT;
   // Lifecycle rules, and the reading half of a copy.
-  if (request === "-") return null;
+  if (request === "-") return drop("internalOperation");
   return {
     time,
     peer,
@@ -49,6 +51,7 @@ export const s3: Format = {
         { host: "example.com", path: "/a%20b", bytes: 0, durationMs: 12, userAgent: "Bot" },
         { host: "b.example.net", userAgent: null },
       ],
+      drops: ["internalOperation"],
     },
   ],
 };

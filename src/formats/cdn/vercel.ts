@@ -1,12 +1,15 @@
 // Vercel's log drains. Outside `proxy`, host and path are those of the deployment and the route.
+
+import { drop } from "../entry.js";
 import { stringOf } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
 
 function mapRecord(record: JsonRecord): Reading {
   const proxy = objectOf(record.proxy);
-  // Builds have no request, a function may log before there is an answer, and no client waits for a revalidation.
-  if (proxy.statusCode === undefined || proxy.statusCode === -1 || proxy.pathType === "background_func") return null;
+  // Builds have no request, and a function may log before there is an answer.
+  if (proxy.statusCode === undefined) return drop(record.source);
+  if (proxy.statusCode === -1 || proxy.pathType === "background_func") return drop("revalidation");
   return {
     time: proxy.timestamp,
     peer: proxy.clientIp,
@@ -43,6 +46,7 @@ export const vercel: Format = {
         `${START},"path":"/a","statusCode":200,"pathType":"background_func"}}`,
       ],
       gives: [{ host: "example.com", path: "/a", query: null, userAgent: "Bot", edgeAction: "deny", requestId: "r1" }],
+      drops: ["build", "revalidation"],
     },
   ],
 };

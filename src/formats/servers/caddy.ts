@@ -1,4 +1,5 @@
 import { HOUR, MINUTE, SECOND } from "../../time.js";
+import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
@@ -19,7 +20,7 @@ function isAccess(record: JsonRecord): boolean {
 }
 
 function mapRecord(record: JsonRecord): Reading {
-  if (!isAccess(record)) return null;
+  if (!isAccess(record)) return record.request === undefined ? null : drop("errorLog");
   const request = objectOf(record.request);
   const headers = objectOf(request.headers);
   const answer = objectOf(record.resp_headers);
@@ -81,6 +82,7 @@ export const caddy: Format = {
         { time: 1793613600250, host: "example.com", peer: "10.0.0.1:40", timeout: true, durationMs: 31, referer: null },
         { peer: "66.249.66.1, 192.0.2.1", durationMs: 62500 },
       ],
+      drops: ["errorLog"],
     },
     {
       lines: [

@@ -1,4 +1,6 @@
 // Envoy and Istio, as text or JSON.
+
+import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
 import { jsonReader } from "../readers/json.js";
@@ -23,7 +25,7 @@ function readText(line: string): Reading {
   if (!start || !rest) return "it is cut short, or not a line of Envoy's or Istio's default format";
   const [, time, request, status, flags] = start;
   const [, istioDetails, bytes, duration, forwardedFor, userAgent, requestId, host, tail = ""] = rest;
-  if (request === "- - -") return null;
+  if (request === "- - -") return drop("connection");
   // Istio goes on with the cluster, two local addresses, the peer, and the server name.
   const [, , , , peer, serverName] = tail.split(" ");
   if (istioDetails !== "" && serverName === undefined) return CUT_SHORT;
@@ -33,8 +35,9 @@ function readText(line: string): Reading {
 }
 
 function mapRecord(record: JsonRecord): Reading {
-  // TCP connections have no method, and Envoy's own messages no code.
-  if (record.response_code === undefined || ("method" in record && stringOf(record.method) === null)) return null;
+  // Envoy's own messages have no code.
+  if (record.response_code === undefined) return null;
+  if ("method" in record && stringOf(record.method) === null) return drop("connection");
   return {
     time: record.start_time,
     peer: record.downstream_remote_address,
@@ -83,6 +86,7 @@ export const envoy: Format = {
         { peer: null, forwardedFor: "192.0.2.1", userAgent: 'A "Bot"', timeout: true, bytes: 512, durationMs: 31 },
         { peer: "192.0.2.1:3", status: 504, timeout: false, host: "example.com" },
       ],
+      drops: ["connection"],
     },
     {
       lines: [

@@ -3,7 +3,7 @@ import { namesCrawler, searchTokens } from "../../crawlers/catalogue.js";
 import type { Ranges } from "../../crawlers/ranges.js";
 import { createVerifier, type Verifier } from "../../crawlers/verifier.js";
 import { createParser } from "../../formats/detect.js";
-import type { LineParser } from "../../formats/entry.js";
+import { isDropped, isRequest, type LineParser } from "../../formats/entry.js";
 import { createJudge, type Judge } from "../judge.js";
 import { sourceOf } from "../options.js";
 import {
@@ -134,7 +134,7 @@ export class Scanner {
       if (addIfKnown(start, end)) return;
       const line = haystack.text(start, end);
       const parsed = parse(line);
-      if (parsed === null) return;
+      if (parsed === null || isDropped(parsed)) return;
       if (typeof parsed !== "string") addTime(spans, parsed.time);
       const key = keyAt(start, haystack.hash(start, end));
       const judgement = typeof parsed === "string" ? undefined : judge(parsed);
@@ -159,7 +159,7 @@ export class Scanner {
 
     const timeOf = (start: number, end: number): number | undefined => {
       const parsed = end - start > MAX_LINE_BYTES ? null : parse(haystack.text(start, end));
-      return parsed === null || typeof parsed === "string" ? undefined : parsed.time;
+      return isRequest(parsed) ? parsed.time : undefined;
     };
     sampleTimes(haystack, timeOf, spans);
     return { readId: piece.readId, rows: builder.rows - rowsBefore, spans: mergeSpans(spans), openLine };
