@@ -1,15 +1,16 @@
 // Keeps a database of today's format, with its logs and the rows of its views, for later releases to open in a test.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { packageFile } from "../src/package-files.js";
+import { currentFormat } from "../src/store/migrations.js";
 
 const VIEWS = ["requests", "crawl", "urls", "rejected", "coverage", "logs", "search_console", "search_console_shares"];
 const INPUTS = packageFile("test/fixtures/databases/inputs.json");
 
-const version = readdirSync(packageFile("schemas")).filter((file) => /^\d+-/.test(file)).length;
+const version = currentFormat();
 const fixture = packageFile(`test/fixtures/databases/format-${version}`);
 if (existsSync(`${fixture}.duckdb.gz`)) throw new Error(`format ${version} has its fixture, which must not change`);
 

@@ -17,7 +17,7 @@ export interface Period {
 
 type Extent = Record<"oldest" | "newest" | "latest", string | null>;
 
-/** See `segment_of` in schemas/004-selection.sql. */
+/** See schemas/macros/segment_of.sql. */
 function segmentPattern(segments: Config["segments"]): string | null {
   const branches = Object.values(segments).flatMap((patterns, index) =>
     patterns.map((pattern) => `${urlPatternToRegex(pattern)}.*\\n.{${index + 1}}`),

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Failure } from "../errors.js";
 import { packageFile } from "../package-files.js";
+import { hasCurrentDefinitions, replaceDefinitions } from "./definitions.js";
 import { query } from "./queries.js";
 import type { Store } from "./store.js";
 
@@ -24,9 +25,8 @@ async function storedVersion(store: Store): Promise<number> {
 }
 
 /** The migrations that the file still needs. Refuses a file from a newer crawlwatch. */
-export async function pendingMigrations(store: Store): Promise<Migration[]> {
-  const migrations = listMigrations();
-  const known = migrations.at(-1)?.version ?? 0;
+async function pendingMigrations(store: Store): Promise<Migration[]> {
+  const known = currentFormat();
   const stored = await storedVersion(store);
   if (stored > known) {
     throw new Failure(
@@ -34,16 +34,26 @@ export async function pendingMigrations(store: Store): Promise<Migration[]> {
         "upgrade crawlwatch, or name another file with --db",
     );
   }
-  return migrations.filter(({ version }) => version > stored);
+  return listMigrations().filter(({ version }) => version > stored);
+}
+
+/** The format that this version writes. */
+export function currentFormat(): number {
+  return listMigrations().at(-1)?.version ?? 0;
+}
+
+export async function isUpToDate(store: Store): Promise<boolean> {
+  return (await pendingMigrations(store)).length === 0 && (await hasCurrentDefinitions(store));
 }
 
 /** Brings the file up to date in one transaction, so that a crash leaves it as it was. */
 export async function migrate(store: Store): Promise<void> {
-  const pending = await pendingMigrations(store);
-  const newest = pending.at(-1);
-  if (newest === undefined) return;
+  if (await isUpToDate(store)) return;
   await store.transaction(async () => {
-    await store.run(pending.map(({ file }) => readFileSync(packageFile(`schemas/${file}`), "utf8")).join("\n"));
-    await store.run(query("store/record-migration"), { version: newest.version });
+    for (const { file, version } of await pendingMigrations(store)) {
+      await store.run(readFileSync(packageFile(`schemas/${file}`), "utf8"));
+      await store.run(query("store/record-migration"), { version });
+    }
+    await replaceDefinitions(store);
   });
 }

@@ -6,7 +6,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { Failure, messageOf } from "../errors.js";
 import { SECOND } from "../time.js";
 import { formatDuration } from "../wording.js";
-import { migrate, pendingMigrations } from "./migrations.js";
+import { isUpToDate, migrate } from "./migrations.js";
 import { Store } from "./store.js";
 import { copyTemplate } from "./template.js";
 
@@ -93,7 +93,7 @@ export async function openStore(path: string, options: StoreOptions): Promise<St
   const store = await connect(path, options);
   try {
     if (options.access !== "read") await migrate(store);
-    if (options.access !== "read" || (await pendingMigrations(store)).length === 0) return store;
+    if (options.access !== "read" || (await isUpToDate(store))) return store;
   } catch (error) {
     store.close();
     throw error;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { packageFile } from "../../src/package-files.js";
+import { currentFormat } from "../../src/store/migrations.js";
 import { cliJson, scratch } from "../support/cli.js";
 import { line } from "../support/logs.js";
 import { startSmtp } from "../support/smtp.js";
@@ -23,8 +24,7 @@ function restore(format: string): string {
 }
 
 test("today's format has a fixture", () => {
-  const migrations = readdirSync(packageFile("schemas")).filter((file) => /^\d+-/.test(file));
-  expect(FORMATS).toContain(`format-${migrations.length}`);
+  expect(FORMATS).toContain(`format-${currentFormat()}`);
 });
 
 describe.each(FORMATS)("a database of %s", (format) => {

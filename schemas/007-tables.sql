@@ -1,4 +1,4 @@
--- What ingest writes. These tables are private: the views are the contract.
+-- The tables of format 7, the first that was released. They are private: the views are the contract.
 -- There are no indexes or keys, because a unique index on a large table does not fit in memory.
 
 CREATE TABLE crawlwatch_migrations (version INTEGER NOT NULL);
@@ -106,4 +106,70 @@ CREATE TABLE rejected_lines (
   line_hash UINTEGER NOT NULL,
   reason VARCHAR NOT NULL,
   line VARCHAR NOT NULL
+);
+
+-- The range lists that were downloaded or named by the user. The built-in table is not stored: it comes with the code.
+
+-- Every copy of a list, so that copies can arrive in any order. Repeated prefixes compress to almost nothing.
+CREATE TABLE range_copies (
+  list VARCHAR NOT NULL,
+  created TIMESTAMP NOT NULL,      -- the list's own creationTime
+  prefixes VARCHAR NOT NULL,       -- sorted, and separated by spaces
+  origin VARCHAR NOT NULL          -- the file or URL
+);
+
+-- The daily refresh of each list.
+CREATE TABLE range_downloads (
+  list VARCHAR NOT NULL,
+  tried TIMESTAMP NOT NULL,
+  succeeded TIMESTAMP
+);
+
+-- One row: a hash of the ranges, the built-in ones included, that the stored verdicts follow.
+CREATE TABLE ranges_judged (fingerprint VARCHAR);
+INSERT INTO ranges_judged VALUES (NULL);
+
+-- What unattended runs remember. These tables are private, and each stays small however often runs come.
+
+-- One row per recipient: what they have been told and what still waits, as a Mailbox (src/notify/mailbox.ts).
+CREATE TABLE outbox (recipient VARCHAR NOT NULL, mailbox VARCHAR NOT NULL);
+
+-- Episodes whose reminders were stopped. Late logs can change an id, so they are known by rule, host and time.
+CREATE TABLE acknowledgements (rule VARCHAR NOT NULL, host VARCHAR, started TIMESTAMP NOT NULL, until TIMESTAMP NOT NULL);
+
+-- The newest runs. `problem` is NULL for a good one.
+CREATE TABLE runs (started TIMESTAMP NOT NULL, seconds DOUBLE NOT NULL, added BIGINT NOT NULL, sent INTEGER NOT NULL, problem VARCHAR);
+
+-- What the checks and the joins read.
+
+-- These two stay empty. A command that is given a sitemap or a robots.txt hides them behind temporary tables of the
+-- same names (see queries/joins/), so every query file also runs without one.
+CREATE TABLE sitemap (host VARCHAR, url VARCHAR, lastmod TIMESTAMP, file VARCHAR);
+CREATE TABLE robots (host VARCHAR, url VARCHAR, crawler VARCHAR, allowed BOOLEAN, rule VARCHAR, line INTEGER);
+
+COMMENT ON TABLE sitemap IS 'The URLs of --sitemap, or of the configured sitemaps. Empty in other DuckDB clients.';
+COMMENT ON COLUMN sitemap.host IS 'The host name.';
+COMMENT ON COLUMN sitemap.url IS 'The path and query.';
+COMMENT ON COLUMN sitemap.lastmod IS 'When the sitemap says that it last changed, in UTC.';
+COMMENT ON COLUMN sitemap.file IS 'The sitemap that lists it.';
+
+COMMENT ON TABLE robots IS 'What --robots, or the configured robots.txt, says of each URL. Empty in other DuckDB clients.';
+COMMENT ON COLUMN robots.host IS 'The host name.';
+COMMENT ON COLUMN robots.url IS 'The path and query.';
+COMMENT ON COLUMN robots.crawler IS 'The crawler that the answer is for.';
+COMMENT ON COLUMN robots.allowed IS 'Whether that crawler may fetch the URL.';
+COMMENT ON COLUMN robots.rule IS 'The deciding rule; NULL when none matches.';
+COMMENT ON COLUMN robots.line IS 'The line number of that rule.';
+
+-- What is kept of Search Console's Crawl Stats exports, since Search Console forgets a day after 90.
+
+-- An export has its breakdowns and hosts only for all of its days together, so it is kept whole, as one row.
+CREATE TABLE search_console_exports (
+  property VARCHAR NOT NULL,
+  first_day DATE NOT NULL,
+  last_day DATE NOT NULL,
+  timezone VARCHAR NOT NULL,       -- the user's choice: an export does not say where its days begin
+  days STRUCT(day DATE, requests BIGINT, bytes BIGINT, avg_response_ms DOUBLE)[] NOT NULL,
+  shares STRUCT(breakdown VARCHAR, label VARCHAR, share DOUBLE)[] NOT NULL,
+  hosts STRUCT(host VARCHAR, requests BIGINT, status VARCHAR)[] NOT NULL
 );

@@ -1,0 +1,2 @@
+-- The views and macros that the file was given.
+SELECT name, kind, hash FROM crawlwatch_definitions;

@@ -1,0 +1,5 @@
+-- The same without `purpose`, whose join is paid for even by a query that does not ask for it.
+CREATE OR REPLACE VIEW selected_rows AS
+SELECT *, local_day(ts) AS day, segment_of(url) AS segment
+FROM crawl_rows
+WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url);

@@ -1,0 +1,63 @@
+// The views and macros. Each has one file with its current definition, and a database is given them when it has others.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { packageFile } from "../package-files.js";
+import { query } from "./queries.js";
+import type { Store } from "./store.js";
+
+interface Definition {
+  name: string;
+  kind: "VIEW" | "MACRO" | "MACRO TABLE";
+  hash: string;
+  sql: string;
+}
+
+let definitions: Definition[] | undefined;
+
+function readFolder(folder: "views" | "macros"): Definition[] {
+  return readdirSync(packageFile(`schemas/${folder}`)).map((file) => {
+    const sql = readFileSync(packageFile(`schemas/${folder}/${file}`), "utf8");
+    const kind = folder === "views" ? "VIEW" : sql.includes(") AS TABLE") ? "MACRO TABLE" : "MACRO";
+    return { name: file.replace(/\.sql$/, ""), kind, hash: createHash("sha1").update(sql).digest("base64"), sql };
+  });
+}
+
+function listDefinitions(): Definition[] {
+  definitions ??= [...readFolder("macros"), ...readFolder("views")];
+  return definitions;
+}
+
+/** Each after those that it reads, since DuckDB binds a definition when it is made. */
+function inOrder(all: Definition[]): Definition[] {
+  const ordered = new Set<Definition>();
+  const seen = new Set<Definition>();
+  function visit(definition: Definition): void {
+    if (seen.has(definition)) return;
+    seen.add(definition);
+    const code = definition.sql.replace(/--.*|^COMMENT ON .*/gm, "");
+    const uses = new Set([...code.matchAll(/(?<=(?:FROM|JOIN) |')\w+|\w+(?=\()/g)].map(([name]) => name));
+    for (const other of all) if (uses.has(other.name)) visit(other);
+    ordered.add(definition);
+  }
+  all.forEach(visit);
+  return [...ordered];
+}
+
+function storedDefinitions(store: Store): Promise<Omit<Definition, "sql">[]> {
+  return store.all(query("store/definitions"));
+}
+
+export async function hasCurrentDefinitions(store: Store): Promise<boolean> {
+  const stored = new Map((await storedDefinitions(store)).map(({ name, hash }) => [name, hash]));
+  const current = listDefinitions();
+  return stored.size === current.length && current.every(({ name, hash }) => stored.get(name) === hash);
+}
+
+/** Replaces our views and macros. Those that an analyst added to the file stay. */
+export async function replaceDefinitions(store: Store): Promise<void> {
+  const current = listDefinitions();
+  const drops = (await storedDefinitions(store)).map(({ name, kind }) => `DROP ${kind} IF EXISTS "${name}";`);
+  await store.run([...drops, ...inOrder(current).map(({ sql }) => sql)].join("\n"));
+  const entries = current.map(({ sql, ...entry }) => entry);
+  await store.run(query("store/record-definitions"), { definitions: JSON.stringify(entries) });
+}
