@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { PATIENCE } from "../../src/sources/buckets/bucket.js";
 import { line, lines, load, setUp, storedPaths } from "../support/logs.js";
 import { SCHEMES, SECRET, startFakeCloud } from "./fake-cloud.js";
@@ -189,4 +189,59 @@ test("credentials in a URL are refused and not repeated", async () => {
   expect(await list("s3://KEY:se/cret@logs/a")).toEqual([
     { name: "s3://logs/a", error: expect.stringContaining("must not hold credentials") },
   ]);
+});
+
+describe("what one cloud does", () => {
+  const s3Error = (response, status, code) => response.writeHead(status).end(`<Error><Code>${code}</Code></Error>`);
+  const errorOf = async (store, url) => (await load(store, url)).failures[0]?.error;
+
+  test.each([
+    [400, "ExpiredToken", /credentials have expired.*renew/],
+    [400, "InvalidToken", /AWS_SESSION_TOKEN/],
+    [403, "RequestTimeTooSkewed", /clock/],
+  ])("S3's %i %s gets its own advice", async (status, code, advice) => {
+    const [cloud, { store }] = await Promise.all([startFakeCloud("s3"), setUp()]);
+    cloud.intercept = (_, response) => s3Error(response, status, code);
+    expect(await errorOf(store, cloud.url)).toMatch(advice);
+  });
+
+  test("gzip is accepted, so that R2 sends it as stored, in a header that is not signed", async () => {
+    const [cloud, { store }] = await Promise.all([startFakeCloud("s3"), setUp()]);
+    cloud.put("a.gz", gzipSync(lines(3)));
+    const seen = [];
+    cloud.intercept = (request) => void (request.url.includes("a.gz") && seen.push(request.headers));
+    expect(await load(store, cloud.url)).toMatchObject({ added: 3 });
+    expect(seen).toMatchObject([
+      { "accept-encoding": "gzip", authorization: expect.not.stringContaining("accept-encoding") },
+    ]);
+  });
+
+  test("a plain object that a proxy packs on the way is read whole", async () => {
+    const [cloud, { store }] = await Promise.all([startFakeCloud("s3"), setUp()]);
+    cloud.put("a.log", lines(30));
+    cloud.intercept = (request, response) =>
+      request.url.includes("a.log") &&
+      response.writeHead(200, { etag: 'W/"1"', "content-encoding": "gzip" }).end(gzipSync(lines(30)));
+    expect(await load(store, cloud.url)).toMatchObject({ added: 30, failed: 0 });
+    expect(await load(store, cloud.url)).toMatchObject({ unchanged: 1 });
+  });
+
+  test.each([
+    ["s3", "AWS_REQUEST_PAYER", "requester"],
+    ["gs", "GOOGLE_CLOUD_QUOTA_PROJECT", "ours"],
+  ])("a requester-pays bucket of %s is read once %s agrees to pay", async (scheme, variable, value) => {
+    const [cloud, { store }] = await Promise.all([startFakeCloud(scheme), setUp()]);
+    cloud.put("a", lines(3));
+    const message = "Bucket is a requester pays bucket but no user project provided.";
+    cloud.intercept = ({ url, headers }, response) => {
+      if (headers["x-amz-request-payer"] === "requester" || url.includes("userProject=ours")) return false;
+      if (scheme === "s3") return s3Error(response, 403, "AccessDenied");
+      return response
+        .writeHead(400, { "content-type": "application/json" })
+        .end(JSON.stringify({ error: { message } }));
+    };
+    expect(await errorOf(store, cloud.url)).toContain(variable);
+    vi.stubEnv(variable, value);
+    expect(await load(store, cloud.url)).toMatchObject({ added: 3, failed: 0 });
+  });
 });

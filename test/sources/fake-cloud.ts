@@ -1,6 +1,6 @@
 // A loopback server with as much of S3's, Cloud Storage's and Azure's protocols as reading needs, which fails on demand.
 import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished, vi } from "vitest";
 
@@ -77,6 +77,8 @@ export async function startFakeCloud(scheme: (typeof SCHEMES)[number]) {
     connections: 0,
     /** Decides what happens to a request. A listing has the key "". */
     fault: (_key: string, _start: number): Fault | undefined | Promise<undefined> => undefined,
+    /** Is shown each request first, and gives true if it has answered it. */
+    intercept: (_request: IncomingMessage, _response: ServerResponse): unknown => false,
     put: (key: string, body: string | Buffer, modified = new Date("2026-11-10")) =>
       objects.set(key, { body: Buffer.from(body), version: ++versions, modified }),
   };
@@ -90,6 +92,7 @@ export async function startFakeCloud(scheme: (typeof SCHEMES)[number]) {
   }
 
   const server = createServer(async (request, response) => {
+    if (cloud.intercept(request, response)) return;
     const url = new URL(request.url, "http://127.0.0.1");
     const key = decodeURIComponent(url.pathname.replace(/^\/(storage\/v1\/b\/logs\/o|(account\/)?logs)\/?/, ""));
     const [range, start = "0", last] =

@@ -56,7 +56,7 @@ export async function openBucket(url: string): Promise<Bucket> {
     if (error instanceof Failure) throw error;
     if (!isTransient(error) || attempt >= PATIENCE.attempts) {
       unanswered = statusOf(error) === undefined ? unanswered + 1 : 0;
-      throw new Kind(describeFault(error, driver.credentialsAdvice));
+      throw new Kind(describeFault(error, driver));
     }
     // Chance keeps the parallel downloads from all returning at the same moment.
     await sleep(PATIENCE.firstWaitMs * 2 ** (attempt - 1) * (0.5 + Math.random()));

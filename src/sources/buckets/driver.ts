@@ -20,6 +20,8 @@ export interface Download {
 export interface Driver {
   /** What to check when the cloud refuses us. */
   credentialsAdvice: string;
+  /** How to agree to the charges of a requester-pays bucket, in clouds that have those. */
+  requesterPaysAdvice?: string;
   page(
     prefix: string,
     token: string | undefined,

@@ -1,4 +1,5 @@
 import { messageOf } from "../../errors.js";
+import type { Driver } from "./driver.js";
 
 /** The places where the three clouds' libraries put the same facts. */
 interface CloudError {
@@ -27,7 +28,7 @@ export function isTransient(error: unknown): boolean {
 }
 
 /** Built from codes alone, because the libraries' messages can quote a signed URL or a key. */
-export function describeFault(error: unknown, credentialsAdvice: string): string {
+export function describeFault(error: unknown, { credentialsAdvice, requesterPaysAdvice }: Driver): string {
   const { name, code } = error as CloudError;
   const status = statusOf(error);
   const label = [code, name].find(
@@ -41,7 +42,19 @@ export function describeFault(error: unknown, credentialsAdvice: string): string
   }
   if (label === "InvalidObjectState" || label === "BlobArchived")
     return `it is in cold storage${detail}; restore it, or set --since`;
-  if (status === 401 || status === 403) return `access was refused${detail}; ${credentialsAdvice}`;
+  // S3 answers these with 400, as if the request were malformed.
+  if (label === "ExpiredToken" || label === "TokenRefreshRequired") {
+    return `the temporary credentials have expired${detail}; renew them (AWS_SESSION_TOKEN, or aws sso login), or use a role for scheduled runs`;
+  }
+  if (label === "InvalidToken") return `the session token is not valid${detail}; check AWS_SESSION_TOKEN, or unset it`;
+  if (label === "RequestTimeTooSkewed") return `this machine's clock is wrong${detail}; set it, and rerun`;
+  if (/requester pays/i.test(messageOf(error)))
+    return `the bucket charges its readers${detail}; ${requesterPaysAdvice}`;
+  if (status === 401 || status === 403) {
+    // S3 does not say that this is the reason.
+    const orPay = requesterPaysAdvice === undefined ? "" : `; for a requester-pays bucket, ${requesterPaysAdvice}`;
+    return `access was refused${detail}; ${credentialsAdvice}${orPay}`;
+  }
   if (status === 404) return `it does not exist${detail}; check the name`;
   if (isTransient(error)) return `the server kept failing${detail}; rerun later`;
   return `the server rejected the request${detail}; check the name, region and endpoint`;

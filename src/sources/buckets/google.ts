@@ -15,13 +15,17 @@ export function openGoogle(bucket: string): Driver {
   const auth = { scopes: "https://www.googleapis.com/auth/devstorage.read_write", projectId: "unused" };
   const client = emulator ? new PassThroughClient() : new GoogleAuth(auth);
   const objects = `/storage/v1/b/${encodeURIComponent(bucket)}/o`;
+  const userProject = process.env.GOOGLE_CLOUD_QUOTA_PROJECT;
+  const payer = userProject ? { userProject } : {};
   const urlOf = (key: string): string => `${origin}${objects}/${encodeURIComponent(key)}`;
 
   return {
     credentialsAdvice:
       "check GOOGLE_APPLICATION_CREDENTIALS or run gcloud auth application-default login, and what the account may do",
+    requesterPaysAdvice: "set GOOGLE_CLOUD_QUOTA_PROJECT to the project that pays",
     async page(prefix, pageToken, signal) {
       const params = {
+        ...payer,
         prefix,
         fields: "items(name,size,generation,etag,updated),nextPageToken",
         ...(pageToken && { pageToken }),
@@ -40,7 +44,8 @@ export function openGoogle(bucket: string): Driver {
     async download(key, start, end, signal) {
       const range = rangeHeader(start, end);
       const response = await client.request<Readable>({
-        url: `${urlOf(key)}?alt=media`,
+        url: urlOf(key),
+        params: { ...payer, alt: "media" },
         // Objects marked as gzip must come as stored: unpacked on the way, they could not be resumed.
         headers: { "accept-encoding": "gzip", ...(range && { range }) },
         ...{ compress: false },
@@ -54,11 +59,11 @@ export function openGoogle(bucket: string): Driver {
       client.request({
         method: "POST",
         url: `${origin}/upload${objects}`,
-        params: { uploadType: "media", name },
+        params: { ...payer, uploadType: "media", name },
         headers: { "content-type": "application/octet-stream" },
         data: body,
         signal,
       }),
-    delete: (key, signal) => client.request({ method: "DELETE", url: urlOf(key), signal }),
+    delete: (key, signal) => client.request({ method: "DELETE", url: urlOf(key), params: payer, signal }),
   };
 }
