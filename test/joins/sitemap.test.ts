@@ -226,3 +226,15 @@ test("no text makes the reader throw", async () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test("a file past Google's limits is read whole, and named", async () => {
+  const many = Array.from({ length: 50_001 }, (_, index) => `${A}${index}\n`);
+  const wide = gzipSync(urlset(A).replace("<url>", `${" ".repeat(50 * 2 ** 20)}<url>`), { level: 1 });
+  const folder = scratch();
+  save({ "full.txt": many.slice(1).join(""), "many.txt": many.join(""), "wide.xml.gz": wide }, folder);
+  const { rows, notes, problems } = await read(folder);
+  expect([rows.length, problems]).toEqual([100_002, []]);
+  expect(notes).toEqual([
+    expect.stringMatching(/at most 50,000 URLs and 50 MB.*: \S+many.txt has 50,001 URLs.*wide.xml.gz has 1 URL in 52/),
+  ]);
+});

@@ -1,16 +1,20 @@
 // Reads sitemaps of any kind, following each index to its children.
 import { isUrl } from "../../crawlers/range-files.js";
 import { Failure } from "../../errors.js";
-import { peek } from "../../sources/bytes.js";
+import { counted, peek } from "../../sources/bytes.js";
 import type { Log } from "../../sources/input.js";
-import { countOf, formatCount } from "../../wording.js";
+import { countOf, formatBytes, formatCount } from "../../wording.js";
 import { type Messages, nameOf, openDocuments, textOf } from "./documents.js";
 import { type ListedUrl, type SitemapEntry, toLastmod, toListedUrl } from "./listed-url.js";
 import { locateChild } from "./sitemap-index.js";
 import { listEntries } from "./sitemap-list.js";
 import { xmlEntries } from "./sitemap-xml.js";
 
-/** Google reads 50 MB and 50,000 URLs of a file, and no index within an index. */
+/** What Google takes in one file. Its 50 MB are 52,428,800 bytes, uncompressed. */
+const GOOGLE_LIMITS = { entries: 50_000, bytes: 50 * 2 ** 20 };
+const NAMED_OVERSIZED = 5;
+
+/** Far past Google's, which also reads no index within an index. */
 export const SITEMAP_LIMITS = {
   /** Of one file, decompressed. */
   bytes: 200e6,
@@ -49,6 +53,7 @@ export class SitemapReader {
   readonly #read = new Set<string>();
   readonly #badUrls: Leftovers = { count: 0 };
   readonly #badDates: Leftovers = { count: 0 };
+  readonly #oversized: string[] = [];
   #files = 0;
   #urls = 0;
 
@@ -84,6 +89,14 @@ export class SitemapReader {
   /** Says what was left out of the files that could be read. */
   finish(): void {
     const [urls, dates] = [this.#badUrls, this.#badDates];
+    if (this.#oversized.length > 0) {
+      const more = this.#oversized.length - NAMED_OVERSIZED;
+      const named = this.#oversized.slice(0, NAMED_OVERSIZED).join("; ") + (more > 0 ? `; and ${more} more` : "");
+      this.messages.notes.push(
+        `A sitemap may hold at most 50,000 URLs and 50 MB, or Google may not read it: ${named}. ` +
+          "All of it is counted here. Split it, and list the parts in a sitemap index.",
+      );
+    }
     if (urls.count > 0) {
       const entries = countOf(urls.count, "entry that is no URL in UTF-8", "entries that are no URLs in UTF-8");
       this.messages.notes.push(`The sitemap was read without ${entries}, such as ${urls.example}.`);
@@ -101,7 +114,12 @@ export class SitemapReader {
       leftovers.count++;
       leftovers.example ??= `"${text.slice(0, 80)}" in ${document.name}`;
     }
-    for await (const { loc, lastmod: date, isSitemap } of await entriesOf(document, bytes)) {
+    const size = { entries: 0, bytes: 0 };
+    const chunks = counted(document.chunks, (count) => {
+      size.bytes += count;
+    });
+    for await (const { loc, lastmod: date, isSitemap } of await entriesOf({ ...document, chunks }, bytes)) {
+      size.entries++;
       const listed = isSitemap ? undefined : toListedUrl(loc);
       if (isSitemap) {
         if (++this.#files > files) throw new Failure(`it passes the limit of ${formatCount(files)} sitemaps in all`);
@@ -114,6 +132,11 @@ export class SitemapReader {
         if (date !== undefined && lastmod === null) leaveOut(this.#badDates, date);
         yield { ...listed, lastmod, file: document.name };
       }
+    }
+    // A table is an export, which Google is never given.
+    if (/\.[ct]sv(\.gz)?$/i.test(document.name)) return;
+    if (size.entries > GOOGLE_LIMITS.entries || size.bytes > GOOGLE_LIMITS.bytes) {
+      this.#oversized.push(`${document.name} has ${countOf(size.entries, "URL")} in ${formatBytes(size.bytes)}`);
     }
   }
 
