@@ -1,13 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { messageOf, UsageError } from "../errors.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../render/output.js";
 import { renderStream } from "../render/stream.js";
 import { giveHost, select } from "../reports/selection.js";
 import { fillIn, runUpToLast, streamScript } from "../reports/statements.js";
+import { decodeText } from "../sources/text.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { writeAtomically } from "../write-atomically.js";
@@ -45,10 +46,10 @@ function withSession<T>(
 
 async function readScript(argument: string | undefined, file: string | undefined): Promise<string> {
   if (argument !== undefined && file !== undefined) throw new UsageError("give a query or --file, not both");
-  if ((argument ?? file ?? "-") === "-") return text(process.stdin);
+  if ((argument ?? file ?? "-") === "-") return decodeText(await buffer(process.stdin));
   if (file === undefined) return argument ?? "";
   try {
-    return new TextDecoder().decode(await readFile(file));
+    return decodeText(await readFile(file));
   } catch (error) {
     throw new UsageError(`cannot read the query in ${file}: ${messageOf(error)}; check --file`);
   }

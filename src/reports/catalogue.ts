@@ -1,8 +1,10 @@
 // The reports there are: Crawl Stats, and one for each .sql file in our folder and in the user's.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../errors.js";
 import { packageFile } from "../package-files.js";
+import { decodeText } from "../sources/text.js";
 import { CRAWL_STATS } from "./crawl-stats.js";
 
 export interface ReportFile {
@@ -25,7 +27,7 @@ const OUR_FOLDER = "queries/reports";
 const CRAWL_STATS_DESCRIPTION = "Search Console's Crawl Stats: totals, days, breakdowns, host status and failing URLs.";
 
 function readReport(name: string, file: string): ReportFile {
-  const sql = new TextDecoder().decode(readFileSync(file));
+  const sql = decodeText(readFileSync(file));
   const comment = /^\s*(?:((?:--.*\r?\n[ \t]*)+)|\/\*([\s\S]*?)\*\/)/.exec(sql);
   const paragraphs = (comment?.[1] ?? comment?.[2] ?? "")
     .replace(/^[ \t]*(--+|\*)/gm, "")

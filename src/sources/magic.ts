@@ -1,6 +1,7 @@
 import { Failure } from "../errors.js";
 import type { Chunks } from "./bytes.js";
 import { bunzip2, gunzip, unzstd } from "./compression.js";
+import { toUtf8 } from "./text.js";
 
 /** Enough of a file's start to tell what it is. */
 export const MAGIC_BYTES = 512;
@@ -19,6 +20,8 @@ const WRAPPINGS: Wrapping[] = [
   { name: "zstd", magic: /^(28b52ffd|5.2a4d18)/, decode: unzstd },
   { name: "zip", magic: /^504b(0304|0506|0708|3030)/ },
   { name: "tar", magic: /^.{514}7573746172(00|2020)/ },
+  { name: "UTF-16LE", magic: /^fffe(?!0000)/, decode: (source) => toUtf8(source, "utf-16le") },
+  { name: "UTF-16BE", magic: /^feff/, decode: (source) => toUtf8(source, "utf-16be") },
   { name: "xz, 7z, rar or lz4", magic: /^(fd377a585a00|377abcaf271c|526172211a07|04224d18)/, decode: refuse },
 ];
 

@@ -105,6 +105,6 @@ export async function readExports(path: string, host?: string, ownFiles: string[
   const exports = [...folders].flatMap(([folder, tables]) => toExport(folder, tables, host));
   if (exports.length > 0) return exports;
   throw new Failure(
-    `${path} holds no Crawl Stats chart (a UTF-8 CSV file with just the columns day, requests, bytes and time); ${HOW_TO_EXPORT}`,
+    `${path} holds no Crawl Stats chart (a CSV file with just the columns day, requests, bytes and time); ${HOW_TO_EXPORT}`,
   );
 }
