@@ -119,6 +119,6 @@ export const LOG_TARGETS: Target[] = [
       "AdsBot-Google-Mobile",
       LINE,
     ],
-    run: (text) => [identifyCrawler(text, []), namesCrawler(text, [])],
+    run: (text) => [identifyCrawler(text, { crawlers: ["all"] }), namesCrawler(text, { crawlers: ["all"] })],
   },
 ];

@@ -21,6 +21,7 @@ export function readOptions(flags: ReadFlags, config: Config, sourceName = flags
     columns: source?.columns,
     trustProxy: flags.trustProxy ?? source?.trustProxy,
     crawlers: flags.crawlers ?? source?.crawlers,
+    customCrawlers: config.customCrawlers,
     sampleRate: flags.sampleRate ?? source?.sampleRate,
   };
 }

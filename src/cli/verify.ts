@@ -28,13 +28,14 @@ async function verify(ip: string, flags: Flags): Promise<void> {
   const { known, copies, warnings } = await findCopies(state, {
     sources: [...config.ranges, ...(flags.ranges ?? [])],
     others: flags.crawlers ?? config.sources.flatMap((source) => source.crawlers ?? []),
+    customCrawlers: config.customCrawlers,
     offline,
     now,
   });
   for (const warning of warnings) log.warn(warning);
 
   const proxies = flags.trustProxy ?? config.sources.flatMap((source) => source.trustProxy ?? []);
-  const explanation = explainAddress(address, [...known, ...copies], proxies, now);
+  const explanation = explainAddress(address, [...known, ...copies], proxies, now, config.customCrawlers);
   const dns = flags.dns ? await lookUp(address, flags.dnsServer || undefined) : null;
   await print(addressOutput(explanation, dns), flags);
 }

@@ -1,20 +1,20 @@
+import type { CrawlerChoice } from "../crawlers/catalogue.js";
+import type { CustomCrawler } from "../crawlers/known.js";
 import type { FormatOptions, Layer } from "../formats/entry.js";
 
 /** How a log is read. Options left out keep the values that the same log was last read with. */
-export interface ReadOptions extends FormatOptions {
+export interface ReadOptions extends FormatOptions, CrawlerChoice {
   source?: string;
   /** Given to lines that name no host. */
   host?: string;
   layer?: Layer;
   /** CIDR ranges, addresses, or `cloudflare`. */
   trustProxy?: string[];
-  /** Crawlers to keep besides Google's, by name or group. */
-  crawlers?: string[];
   /** The share of requests that a sampled log holds, above 0 and at most 1. */
   sampleRate?: number;
 }
 
-export interface SourceConfig extends Omit<ReadOptions, "source"> {
+export interface SourceConfig extends Omit<ReadOptions, "source" | "customCrawlers"> {
   name: string;
   /** Absolute paths, globs or bucket URLs. */
   input: string[];
@@ -65,6 +65,8 @@ export interface Config {
   sources: SourceConfig[];
   /** Range lists to use besides the built-in and downloaded ones: files, folders or URLs. */
   ranges: string[];
+  /** Crawlers of the user's own, which every source keeps. */
+  customCrawlers?: CustomCrawler[];
   /** By host name; `*` holds what applies to every host. */
   hosts: Record<string, Partial<HostConfig>>;
   /** URL patterns by segment name. The first segment that matches wins. */

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf, UsageError } from "../errors.js";
+import { decodeText } from "../sources/text.js";
 import type { Config } from "./config.js";
+import { customCrawlersSchema } from "./custom-crawlers.js";
 import { keyName, problemsOf } from "./problems.js";
 import { configSchema, type RuleNames } from "./schema.js";
 import { timezone } from "./values.js";
@@ -12,7 +14,7 @@ const KINDS: Record<string, string> = { record: "keys with values", array: "a li
 function readText(file: string): string {
   try {
     // Settings copied from a web page come with no-break spaces, which look like the spaces that YAML needs.
-    return readFileSync(file, "utf8").replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+    return decodeText(readFileSync(file)).replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   } catch (error) {
     throw new UsageError(`cannot read the configuration ${file}: ${messageOf(error)}; "crawlwatch init" writes one`);
   }
@@ -43,6 +45,17 @@ function withoutEmpty(value: unknown): unknown {
   );
 }
 
+/** Aliases can stand for billions of values, which the library refuses, or for a value that holds itself. */
+function settingsOf(document: Document, file: string): unknown {
+  try {
+    return withoutEmpty(document.toJS()) ?? {};
+  } catch (error) {
+    const isAliased = error instanceof RangeError || error instanceof ReferenceError;
+    const cause = isAliased ? "its aliases (*name) repeat past the limit; write the values out" : messageOf(error);
+    throw new UsageError(`cannot use the configuration ${file}: ${cause}`);
+  }
+}
+
 /** The offset of the key at `path`, or of the nearest one above it that the file has. */
 function offsetOf(document: Document, path: PropertyKey[]): number {
   if (path.length === 0) return 0;
@@ -65,12 +78,15 @@ export function loadConfig(file: string, rules: RuleNames): Config {
   const broken = syntaxError(document, text);
   if (broken) throw new UsageError(`${place(broken.offset)} is not valid YAML: ${broken.cause}`);
 
+  const settings = settingsOf(document, file);
+  const folder = dirname(resolve(file));
   const surroundings = {
-    folder: dirname(resolve(file)),
+    folder,
+    customCrawlers: customCrawlersSchema(folder).safeParse(Object(settings).customCrawlers).data,
     timezone: timezone.safeParse(document.get("timezone")).data ?? "UTC",
     rules,
   };
-  const result = configSchema(surroundings).safeParse(withoutEmpty(document.toJS()) ?? {}, {
+  const result = configSchema(surroundings).safeParse(settings, {
     error: (issue) =>
       issue.code === "invalid_type" ? `must be ${KINDS[issue.expected] ?? `a ${issue.expected}`}` : undefined,
   });

@@ -3,9 +3,11 @@ import { validate as isCronExpression } from "node-cron";
 import { z } from "zod";
 import { crawlerClasses } from "../crawlers/catalogue.js";
 import { createClientResolver } from "../crawlers/client.js";
+import type { CustomCrawler } from "../crawlers/known.js";
 import { LAYERS } from "../formats/entry.js";
 import { DAY, fromWallClock, parseTypedTime, toWallClock } from "../time.js";
 import { type Config, DEFAULT_CONFIG, type HostConfig, type MaintenanceWindow, type SourceConfig } from "./config.js";
+import { customCrawlersSchema } from "./custom-crawlers.js";
 import { toHostName } from "./host-name.js";
 import * as values from "./values.js";
 import { oneOrMore, section, typed } from "./values.js";
@@ -18,12 +20,15 @@ export interface Surroundings {
   folder: string;
   timezone: string;
   rules: RuleNames;
+  customCrawlers?: CustomCrawler[];
 }
 
 const proxy = values.checked("an address, a range such as 198.51.100.0/24, or cloudflare", createClientResolver);
-const crawler = values.checked("ai, all, or an optional crawler such as bingbot", crawlerClasses);
 
-function sourcesSchema(folder: string): z.ZodType<SourceConfig[]> {
+function sourcesSchema({ folder, customCrawlers }: Surroundings): z.ZodType<SourceConfig[]> {
+  const crawler = values.checked("ai, all, or an optional crawler such as bingbot", (crawlers) =>
+    crawlerClasses({ crawlers, customCrawlers }),
+  );
   const source = section({
     name: values.text.default("default").describe("What reports and alerts call these logs."),
     input: oneOrMore(values.location(folder))
@@ -137,8 +142,9 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
     schedule: schedule.optional().describe("When `crawlwatch schedule` runs."),
     offline: values.flag.optional().describe("Never contact Google or look up a crawler's address."),
     memoryLimit: memoryLimit.optional().describe("DuckDB's memory limit."),
-    sources: sourcesSchema(surroundings.folder).default([]).describe("The logs to read."),
+    sources: sourcesSchema(surroundings).default([]).describe("The logs to read."),
     ranges: oneOrMore(location).default([]).describe("Copies of published IP ranges: files, folders or URLs."),
+    customCrawlers: customCrawlersSchema(surroundings.folder).optional().describe("Further crawlers to keep."),
     email: email.optional().describe("Who gets the alerts."),
     weeklySummary: values.weekday.optional().describe("The day of the week on which to send a summary."),
     htmlReport: location.optional().describe("Where each run writes the HTML report."),

@@ -70,7 +70,9 @@ export const DROPPED = [{ list: "common-crawlers", dropped: "2025-09-24", prefix
 
 /**
  * user-triggered-fetchers is left out, since it is long and no crawler uses it. Until a copy is at hand, a fetcher from
- * these wide blocks cannot be judged. They are Google Cloud's, and those that fetchers came from before there were lists.
+ * these wide blocks of Google Cloud cannot be judged.
  */
-export const FETCHER_BLOCKS = prefixes(`
-  34.0.0.0/8 35.0.0.0/8 107.178.192.0/18 2404:f340::/32 2600:1900::/28 66.249.80.0/20 209.85.128.0/17`);
+export const CLOUD_BLOCKS = prefixes("34.0.0.0/8 35.0.0.0/8 107.178.192.0/18 2404:f340::/32 2600:1900::/28");
+
+/** Google's own blocks, from which its fetchers came before there were lists. No list can tell that those were fakes. */
+export const FORMER_BLOCKS = prefixes("64.233.160.0/19 66.102.0.0/20 66.249.80.0/20 209.85.128.0/17");

@@ -22,6 +22,8 @@ const CRAWLER_NAMES: [name: RegExp, crawlerClass: string][] = [
   [/^google-proxy-[^.]+\.google\.com$|\.gae\.googleusercontent\.com$/i, "fetcher"],
   [/\.search\.msn\.com$/i, "bingbot"],
   [/\.applebot\.apple\.com$/i, "applebot"],
+  [/\.yandex\.(?:ru|net|com)$/i, "yandexbot"],
+  [/\.baidu\.(?:com|jp)$/i, "baiduspider"],
 ];
 
 function reverseName(address: Address): string {

@@ -4,6 +4,7 @@ import { formatTime } from "../wording.js";
 import type { Address } from "./address.js";
 import { crawlerNames } from "./catalogue.js";
 import { createClientResolver } from "./client.js";
+import { type CustomCrawler, customClass } from "./known.js";
 import { RANGE_LISTS, type RangeList } from "./lists.js";
 import { type ListCopy, rangesFrom, withBuiltIn } from "./ranges.js";
 import { createVerifier, type Match } from "./verifier.js";
@@ -28,7 +29,7 @@ export interface Explanation {
   lists: { list: string; created: string; origin: string }[];
 }
 
-type Found = Match & { list: RangeList };
+type Found = Match & { list: Pick<RangeList, "name" | "class"> };
 
 function describeListed(ip: string, { list, until }: Found, now: number): string {
   if (until <= now) {
@@ -50,12 +51,20 @@ function describeUnlisted(ip: string, [googlebots]: Explanation["lists"]): strin
   return `${summary} It is one of Cloudflare's proxies: if your site is behind Cloudflare, add --trust-proxy cloudflare.`;
 }
 
-export function explainAddress(address: Address, copies: ListCopy[], trustProxy: string[], now: number): Explanation {
+export function explainAddress(
+  address: Address,
+  copies: ListCopy[],
+  trustProxy: string[],
+  now: number,
+  custom: CustomCrawler[] = [],
+): Explanation {
   const ip = address.toString();
   const history = withBuiltIn(copies);
-  const lists = RANGE_LISTS.flatMap(({ name }) => history.findLast(({ list }) => list === name) ?? []).map(
-    ({ list, created, origin }) => ({ list, created: isoTime(created), origin }),
-  );
+  const customLists = custom.map(({ name }) => ({ name: customClass(name), class: customClass(name) }));
+  const everyList = [...RANGE_LISTS, ...customLists];
+  const lists = everyList
+    .flatMap(({ name }) => history.findLast(({ list }) => list === name) ?? [])
+    .map(({ list, created, origin }) => ({ list, created: isoTime(created), origin }));
   const unlisted = { list: null, class: null, prefix: null, dropped: null, crawlers: [] };
 
   if (!createClientResolver(trustProxy)(ip, null).judgeable) {
@@ -66,10 +75,12 @@ export function explainAddress(address: Address, copies: ListCopy[], trustProxy:
   }
 
   const verifier = createVerifier(rangesFrom(copies));
-  const [found] = RANGE_LISTS.flatMap((list): Found[] => {
-    const match = verifier.match(address, list.name);
-    return match === undefined ? [] : [{ ...match, list }];
-  }).sort((a, b) => b.until - a.until);
+  const [found] = everyList
+    .flatMap((list): Found[] => {
+      const match = verifier.match(address, list.name);
+      return match === undefined ? [] : [{ ...match, list }];
+    })
+    .sort((a, b) => b.until - a.until);
   if (found === undefined) {
     return {
       ip,
@@ -88,7 +99,7 @@ export function explainAddress(address: Address, copies: ListCopy[], trustProxy:
     class: found.list.class,
     prefix: found.prefix,
     dropped: Number.isFinite(found.until) ? isoTime(found.until) : null,
-    crawlers: crawlerNames(found.list.class),
+    crawlers: crawlerNames(found.list.class, custom),
     summary: describeListed(ip, found, now),
     lists,
   };

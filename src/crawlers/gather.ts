@@ -1,8 +1,10 @@
 // Gathers new copies of range lists, and refuses downloads that would turn real crawlers into impostors.
 import { messageOf, UsageError } from "../errors.js";
+import { parsePrefix } from "./address.js";
+import { type CustomCrawler, customClass } from "./known.js";
 import type { RangeList } from "./lists.js";
 import { mixUp, shrinkage } from "./plausible.js";
-import { downloadList, isUrl, listOfSource, publicUrl, readLists } from "./range-files.js";
+import { downloadList, isUrl, listOfSource, publicUrl, readListFile, readLists } from "./range-files.js";
 import type { ListCopy } from "./ranges.js";
 
 export interface Gathered {
@@ -19,10 +21,18 @@ function urlOf(list: RangeList): string {
   return mirror ? `${mirror.replace(/\/$/, "")}/${list.name}.json` : list.url;
 }
 
+/** Prefixes in the configuration have no date, so they are a new copy whenever they have changed. */
+function configuredCopy(list: string, ranges: string[], known: ListCopy[], now: number): ListCopy[] {
+  const prefixes = [...new Set(ranges)].sort();
+  const [newest] = known.filter((copy) => copy.list === list).sort((a, b) => b.created - a.created);
+  if (newest?.prefixes.join() === prefixes.join()) return [];
+  return [{ list, created: Math.max(now, (newest?.created ?? 0) + 1), prefixes, origin: "the configuration" }];
+}
+
 /** Reads what the user named and downloads the `due` lists. A bad file is an error, and a bad download a warning. */
 export async function gatherLists(
   known: ListCopy[],
-  sources: string[],
+  { sources, customCrawlers = [] }: { sources: string[]; customCrawlers?: CustomCrawler[] },
   due: RangeList[],
   now: number,
 ): Promise<Gathered> {
@@ -34,7 +44,17 @@ export async function gatherLists(
         list === copy.list && created === copy.created && prefixes.join() === copy.prefixes.join(),
     );
 
-  for (const copy of sources.filter((source) => !isUrl(source)).flatMap(readLists)) {
+  const customSources: { list: string; url: string }[] = [];
+  const files = sources.filter((source) => !isUrl(source)).flatMap(readLists);
+  for (const { name, ranges = [] } of customCrawlers) {
+    const [list, [first]] = [customClass(name), ranges];
+    if (first === undefined) continue;
+    if (isUrl(first)) customSources.push({ list, url: first });
+    else if (parsePrefix(first) === undefined) files.push(readListFile(first, list));
+    else gathered.copies.push(...configuredCopy(list, ranges, history(), now));
+  }
+
+  for (const copy of files) {
     if (!isNew(copy)) continue;
     const fault = mixUp(copy);
     if (fault) throw new UsageError(`cannot use the range list ${copy.origin}: ${fault}; give it its published name`);
@@ -45,6 +65,7 @@ export async function gatherLists(
 
   const downloads = [
     ...sources.filter(isUrl).map((url) => ({ list: listOfSource(url), url })),
+    ...customSources,
     ...due.map((list) => ({ list: list.name, url: urlOf(list) })),
   ];
   // Without a network every download fails alike, which deserves one warning.

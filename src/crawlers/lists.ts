@@ -44,7 +44,21 @@ export const RANGE_LISTS = [
   other("perplexity-user", "https://www.perplexity.ai/perplexity-user.json"),
   other("duckassistbot", "https://duckduckgo.com/duckassistbot.json"),
   other("ccbot", "https://index.commoncrawl.org/ccbot.json"),
+  other("amazonbot", "https://developer.amazon.com/amazonbot/ip-addresses/"),
+  other("amzn-searchbot", "https://developer.amazon.com/amazonbot/searchbot-ip-addresses/"),
+  other("amzn-user", "https://developer.amazon.com/amazonbot/live-ip-addresses/"),
+  other("mistralai-user", "https://mistral.ai/mistralai-user-ips.json"),
+  other("mistralai-index", "https://mistral.ai/mistralai-index-ips.json"),
 ];
+
+/** Google's retired crawlers are older than the lists, and came from any of its own addresses. */
+const RETIRED_LISTS = ["common-crawlers", "special-crawlers", "user-triggered-fetchers-google"];
+
+/** The published lists that verify a class of crawlers. */
+export function listsOfClass(crawlerClass: string): string[] {
+  if (crawlerClass === "retired") return RETIRED_LISTS;
+  return RANGE_LISTS.filter((list) => list.class === crawlerClass).map((list) => list.name);
+}
 
 /** The list that a file's name stands for. People add dates and numbers to copies, so the longest name in it wins. */
 export function listOfFile(fileName: string): RangeList | undefined {

@@ -2,9 +2,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { messageOf, UsageError } from "../errors.js";
+import { decodeText } from "../sources/text.js";
 import { DAY, SECOND } from "../time.js";
 import { parsePrefix } from "./address.js";
-import { listOfFile } from "./lists.js";
+import { listOfFile, RANGE_LISTS } from "./lists.js";
 import type { ListCopy } from "./ranges.js";
 
 const DOWNLOAD_TIMEOUT_MS = 10 * SECOND;
@@ -15,13 +16,27 @@ const WIDEST_PREFIX = { ipv4: 8, ipv6: 16 };
 /** Notepad adds .txt to the name, and wget a number to each later download. */
 const LIST_FILE = /^[^.].*\.json(?:\.txt|\.\d+)?$/i;
 
-function canonicalPrefix(entry: { ipv4Prefix?: unknown; ipv6Prefix?: unknown } | null): string {
-  const text = entry?.ipv4Prefix ?? entry?.ipv6Prefix;
+/** Throws unless the text is a range, or one address, that a crawler could own. */
+export function canonicalPrefix(text: unknown): string {
   const prefix = typeof text === "string" ? parsePrefix(text.trim()) : undefined;
-  if (prefix === undefined) throw new Error(`${JSON.stringify(entry).slice(0, 80)} is not a prefix`);
+  if (prefix === undefined) throw new Error(`${JSON.stringify(text).slice(0, 80)} is not a prefix`);
   const [network, bits] = prefix;
   if (bits < WIDEST_PREFIX[network.kind()]) throw new Error(`${text} is too wide to be a crawler's`);
   return `${network}/${bits}`;
+}
+
+function prefixOf(entry: Record<string, unknown> | null): string {
+  return canonicalPrefix(entry?.ipv4Prefix ?? entry?.ipv6Prefix ?? entry?.ip_prefix ?? entry?.ipv6_prefix ?? entry);
+}
+
+/** Amazon publishes its lists as code blocks in web pages. */
+function jsonInPage(html: string): string {
+  for (const block of html.split(/<(?:pre|code)\b/i).slice(1)) {
+    const code = block.slice(block.indexOf(">") + 1).split(/<\/(?:pre|code)>/i, 1)[0] ?? "";
+    const text = code.replace(/<[^<>]*>/g, "").replace(/&(?:quot|#34|#x22);/g, '"');
+    if (text.includes('"prefixes"')) return text;
+  }
+  throw new Error("it is HTML, not JSON");
 }
 
 function parseCreationTime(text: unknown): number {
@@ -32,19 +47,19 @@ function parseCreationTime(text: unknown): number {
 }
 
 function parseList(bytes: Uint8Array, undated: number): Pick<ListCopy, "created" | "prefixes"> {
-  const text = new TextDecoder().decode(bytes).trim();
+  const text = decodeText(bytes).trim();
   if (text === "") throw new Error("it is empty");
-  if (text.startsWith("<")) throw new Error("it is HTML, not JSON");
+  const json = text.startsWith("<") ? jsonInPage(text) : text;
   let list: { creationTime?: unknown; prefixes?: unknown } | null;
   try {
-    list = JSON.parse(text);
+    list = JSON.parse(json);
   } catch {
-    throw new Error("it is not complete JSON in UTF-8");
+    throw new Error("it is not complete JSON");
   }
   if (!Array.isArray(list?.prefixes) || list.prefixes.length === 0) throw new Error('it lists no "prefixes"');
   return {
     created: list.creationTime === undefined ? undated : parseCreationTime(list.creationTime),
-    prefixes: [...new Set(list.prefixes.map(canonicalPrefix))].sort(),
+    prefixes: [...new Set(list.prefixes.map(prefixOf))].sort(),
   };
 }
 
@@ -60,7 +75,7 @@ export function publicUrl(url: string): string {
 /** The list that a named file or URL holds. */
 export function listOfSource(source: string): string {
   const shown = isUrl(source) ? publicUrl(source) : source;
-  const list = listOfFile(basename(shown));
+  const list = RANGE_LISTS.find(({ url }) => url === shown) ?? listOfFile(basename(shown));
   if (list !== undefined) return list.name;
   if (/^(goog|cloud)\.json$/.test(basename(shown))) {
     throw new UsageError(
@@ -72,8 +87,7 @@ export function listOfSource(source: string): string {
   );
 }
 
-function readListFile(path: string): ListCopy {
-  const list = listOfSource(path);
+export function readListFile(path: string, list = listOfSource(path)): ListCopy {
   try {
     return { list, origin: path, ...parseList(readFileSync(path), Math.floor(statSync(path).mtimeMs)) };
   } catch (error) {

@@ -5,6 +5,7 @@ import type { Store } from "../store/store.js";
 import { HOUR, isoTime } from "../time.js";
 import { crawlerClasses } from "./catalogue.js";
 import { type Gathered, gatherLists } from "./gather.js";
+import type { CustomCrawler } from "./known.js";
 import { GOOGLE_LISTS, RANGE_LISTS, type RangeList } from "./lists.js";
 import { type ListCopy, type Ranges, rangesFrom, withBuiltIn } from "./ranges.js";
 
@@ -17,6 +18,7 @@ export interface RangeOptions {
   sources: string[];
   /** The other operators' crawlers that are kept, by name or group. */
   others: string[];
+  customCrawlers?: CustomCrawler[];
   offline: boolean;
   now: number;
 }
@@ -72,13 +74,13 @@ function isDue(list: string, { downloads }: State, now: number): boolean {
 /** The stored copies, with the new ones that the user named or, unless offline, that the day's downloads brought. */
 export async function findCopies(
   state: State,
-  { sources, others, offline, now }: RangeOptions,
+  { sources, others, customCrawlers, offline, now }: RangeOptions,
 ): Promise<Gathered & { known: ListCopy[]; due: RangeList[] }> {
-  const classes = crawlerClasses(others);
+  const classes = crawlerClasses({ crawlers: others, customCrawlers });
   const wanted = RANGE_LISTS.filter((list) => classes.includes(list.class));
   const known = copiesOf(state);
   const due = offline ? [] : wanted.filter((list) => isDue(list.name, state, now));
-  const gathered = await gatherLists(known, sources, due, now);
+  const gathered = await gatherLists(known, { sources, customCrawlers }, due, now);
 
   const atHand = new Set([...known, ...gathered.copies].map((copy) => copy.list));
   const lacking = wanted.filter((list) => !atHand.has(list.name) && !GOOGLE_LISTS.includes(list));

@@ -32,6 +32,8 @@ const FALLBACKS: [crawler: RegExp, tokens: string[]][] = [
   [/^googleother-/, ["googleother"]],
   [/^google-favicon$/, ["googlebot-image", "googlebot"]],
   [/^adsbot-google-mobile-apps$/, ["adsbot-google"]],
+  [/^applebot$/, ["googlebot"]],
+  [/^yandexbot$/, ["yandex"]],
 ];
 
 export function upperCaseEscapes(url: string): string {
@@ -84,9 +86,11 @@ export function parseRobots(bytes: Buffer): Robots {
 
 /** The user-agent tokens that a crawler of the catalogue obeys, most specific first. */
 function tokensOf(crawler: string): string[] {
-  const name = crawler.toLowerCase().replace(" ", "-");
+  const name = crawler.toLowerCase().replaceAll(" ", "-");
   if (IGNORES_ROBOTS.includes(name)) return [];
-  const own = /^googlebot-(?:smartphone|desktop)$/.test(name) ? [] : [name];
+  // A group's name is cut at its first space or digit, so `User-agent: MJ12bot` names `mj`.
+  const cut = /^[a-z_-]+/.exec(crawler.toLowerCase())?.[0] ?? name;
+  const own = /^googlebot-(?:smartphone|desktop)$/.test(name) ? [] : name.startsWith("google") ? [name] : [cut];
   const fallbacks = FALLBACKS.find(([pattern]) => pattern.test(name))?.[1] ?? [];
   return [...own, ...fallbacks, ...(IGNORES_WILDCARD.test(name) ? [] : ["*"])];
 }

@@ -1,6 +1,6 @@
 import { type Address, contains, type Prefix, parseAddress, parsePrefix } from "./address.js";
-import { FETCHER_BLOCKS } from "./built-in.js";
-import { GOOGLE_LISTS, RANGE_LISTS } from "./lists.js";
+import { CLOUD_BLOCKS, FORMER_BLOCKS } from "./built-in.js";
+import { GOOGLE_LISTS, listsOfClass } from "./lists.js";
 import type { Listing, Ranges } from "./ranges.js";
 import { cacheByText } from "./text-cache.js";
 
@@ -43,11 +43,13 @@ function createMatcher(listings: Listing[]): (address: Address) => Match | undef
     });
 }
 
-const matchFetcherBlock = createMatcher([{ prefixes: FETCHER_BLOCKS, until: Number.POSITIVE_INFINITY }]);
+const matchCloudBlock = createMatcher([{ prefixes: CLOUD_BLOCKS, until: Number.POSITIVE_INFINITY }]);
+const matchFormerBlock = createMatcher([{ prefixes: FORMER_BLOCKS, until: Number.POSITIVE_INFINITY }]);
 
-/** Whether a list that is not at hand could hold this address. */
-function couldBeListed(address: Address, crawlerClass: string): boolean {
-  return crawlerClass !== "fetcher" || matchFetcherBlock(address) !== undefined;
+/** Whether an address that no list at hand holds could still be the crawler's. */
+function couldBeGenuine(address: Address, crawlerClass: string, allAtHand: boolean): boolean {
+  if (crawlerClass !== "fetcher" && crawlerClass !== "retired") return !allAtHand;
+  return matchFormerBlock(address) !== undefined || (!allAtHand && matchCloudBlock(address) !== undefined);
 }
 
 export function createVerifier(ranges: Ranges): Verifier {
@@ -61,13 +63,15 @@ export function createVerifier(ranges: Ranges): Verifier {
   }
 
   function createJudge(crawlerClass: string): (ip: string) => number | null {
-    const lists = RANGE_LISTS.filter((list) => list.class === crawlerClass).map((list) => list.name);
-    const allAtHand = lists.length > 0 && lists.every((list) => list in ranges);
+    const published = listsOfClass(crawlerClass);
+    // A custom crawler's list bears the name of its class.
+    const lists = published.length > 0 ? published : [crawlerClass];
+    const allAtHand = lists.every((list) => list in ranges);
     return cacheByText((ip) => {
       const address = parseAddress(ip);
       if (address === undefined) return null;
       const untils = lists.flatMap((list) => match(address, list)?.until ?? []);
-      if (untils.length === 0 && !allAtHand && couldBeListed(address, crawlerClass)) return null;
+      if (untils.length === 0 && couldBeGenuine(address, crawlerClass, allAtHand)) return null;
       return Math.max(...untils);
     });
   }

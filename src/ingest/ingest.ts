@@ -116,12 +116,13 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
   // Both throw on a value that they do not know, which should happen before any log is blamed for it.
   for (const { options } of jobs) {
     createClientResolver(options.trustProxy ?? []);
-    crawlerClasses(options.crawlers ?? []);
+    crawlerClasses(options);
   }
   const ledger = await Ledger.load(store);
   const { ranges, changed, warnings } = await updateRanges(store, {
     sources: settings.ranges,
     others: [...ledger.crawlers, ...jobs.flatMap((job) => job.options.crawlers ?? [])],
+    customCrawlers: jobs[0]?.options.customCrawlers,
     offline: settings.offline,
     now: settings.now,
   });

@@ -49,7 +49,7 @@ async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncIterable<string[]> 
 }
 
 function crawlerOf({ userAgent }: Entry, options: ReadOptions): string | null {
-  return (userAgent && identifyCrawler(userAgent, options.crawlers ?? [])?.name) || null;
+  return (userAgent && identifyCrawler(userAgent, options)?.name) || null;
 }
 
 /** An entry under the column names of the `requests` view. */

@@ -33,7 +33,7 @@ export function createJudge(options: ReadOptions, verifier: Verifier, logHasAgen
   const unnamedAgents = new Map<string, Agent>();
 
   const agentNamed = cacheByText((userAgent): Agent | null => {
-    const crawler = identifyCrawler(userAgent, options.crawlers ?? []);
+    const crawler = identifyCrawler(userAgent, options);
     return crawler === undefined ? null : { ...crawler, userAgent };
   });
 

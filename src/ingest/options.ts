@@ -1,4 +1,5 @@
 import type { ReadOptions } from "../config/config.js";
+import { storedChoice } from "../crawlers/catalogue.js";
 
 /** Raise this when a change to the parsers should make logs that are still at hand replace their rows. */
 const PARSERS_VERSION = 1;
@@ -15,6 +16,10 @@ export function storedOptions(given: ReadOptions, earlierText: string | undefine
   const sorted = (list: string[] | undefined): string[] | undefined =>
     list === undefined || list.length === 0 ? undefined : [...new Set(list)].sort();
   const columns = given.columns ?? earlier.columns;
+  const { crawlers, customCrawlers } = storedChoice({
+    crawlers: given.crawlers ?? earlier.crawlers,
+    customCrawlers: given.customCrawlers ?? earlier.customCrawlers,
+  });
   const options: { [Key in keyof Required<ReadOptions>]: ReadOptions[Key] } = {
     source: given.source ?? sourceOf(earlier),
     host: given.host ?? earlier.host,
@@ -23,7 +28,8 @@ export function storedOptions(given: ReadOptions, earlierText: string | undefine
     logTimezone: given.logTimezone ?? earlier.logTimezone,
     columns: columns && Object.fromEntries(Object.entries(columns).sort()),
     trustProxy: sorted(given.trustProxy ?? earlier.trustProxy),
-    crawlers: sorted(given.crawlers ?? earlier.crawlers),
+    crawlers: sorted(crawlers),
+    customCrawlers,
     sampleRate: given.sampleRate ?? earlier.sampleRate,
   };
   return JSON.stringify({ ...options, parsers: PARSERS_VERSION });

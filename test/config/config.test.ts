@@ -138,6 +138,13 @@ describe("a mistake", () => {
     ["maintenance: { from: 02/11/2026 10:00, for: 1h }", "maintenance.from must be a time with the year first"],
     ["```yaml\ndb: a\n```", "line 1 is not valid YAML: remove the ``` lines"],
     ["thresholds: { server-errors: { dailyShare: 5 } }", "dailyShare is a share, so it must be at most 1"],
+    ["a: &a [*a]", "crawlwatch.yaml: its aliases"],
+    [
+      ["a: &a [x]", ..."bcdefghij"]
+        .map((key, at, keys) => (at ? `${key}: &${key} [${`*${keys[at - 1][0]}, `.repeat(9)}]` : key))
+        .join("\n"),
+      "crawlwatch.yaml: its aliases",
+    ],
     ["- a", "the file must hold keys"],
     [Buffer.from("db: a", "utf16le"), "save it as UTF-8"],
   ])("%j is explained", (text, message) => {

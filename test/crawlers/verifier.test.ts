@@ -23,6 +23,11 @@ test.each([
   ["203.0.113.9", "fetcher", -Infinity],
   ["66.249.66.1", "fetcher", -Infinity],
   ["66.249.66.1", "bingbot", undefined],
+  ["66.249.81.1", "retired", Infinity],
+  ["66.249.90.1", "retired", Infinity],
+  ["66.102.1.1", "retired", undefined],
+  ["35.187.132.1", "retired", -Infinity],
+  ["203.0.113.9", "retired", -Infinity],
   ["not an address", "common", undefined],
 ])("%s as a %s crawler verifies until %s", (ip, crawlerClass, until) => {
   expect(builtIn.verifiedUntil(ip, crawlerClass)).toBe(until);

@@ -21,7 +21,7 @@ function readPlainly(text: string, layout: Layout) {
     const start = offset + raw.length - bare.length;
     offset += raw.length + 1;
     const entry = parse(bare.replace(/\r$/, ""));
-    const isKept = typeof entry === "object" && entry?.path && entry.userAgent && identifyCrawler(entry.userAgent, []);
+    const isKept = typeof entry === "object" && entry?.path && entry.userAgent && identifyCrawler(entry.userAgent, {});
     return isKept ? [[start, entry.time, entry.path]] : [];
   });
 }

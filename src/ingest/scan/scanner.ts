@@ -1,5 +1,5 @@
 import { readSync } from "node:fs";
-import { namesCrawler, searchTokens } from "../../crawlers/catalogue.js";
+import { type CrawlerChoice, namesCrawler, searchTokens } from "../../crawlers/catalogue.js";
 import type { Ranges } from "../../crawlers/ranges.js";
 import { createVerifier, type Verifier } from "../../crawlers/verifier.js";
 import { createParser } from "../../formats/detect.js";
@@ -26,7 +26,7 @@ interface Reader {
   parse: LineParser;
   judge: Judge;
   origin: Origin;
-  crawlers: string[];
+  crawlers: CrawlerChoice;
   /** Undefined in a log without user agents, where any line may be a crawler's. */
   tokens: string[] | undefined;
   shortcut: Shortcut | undefined;
@@ -69,14 +69,13 @@ export class Scanner {
     if (reader === undefined) {
       const { options, layout }: Reading = JSON.parse(reading);
       const hasAgents = !layout.missing.includes("user_agent");
-      const crawlers = options.crawlers ?? [];
       const judge = createJudge(options, this.verifier, hasAgents);
       reader = {
         parse: deafToHeaders(createParser(layout, options, header), layout.headerPrefix),
         judge,
         origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
-        crawlers,
-        tokens: hasAgents ? searchTokens(crawlers) : undefined,
+        crawlers: options,
+        tokens: hasAgents ? searchTokens(options) : undefined,
         shortcut: Shortcut.for(layout.format, this.haystack, judge),
       };
       if (this.readers.size >= MAX_CACHED_READERS) this.readers.clear();
