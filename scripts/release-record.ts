@@ -1,0 +1,28 @@
+// Rewrites records of test/release after a deliberate correction. Commit each with its reason.
+// Usage: npm run release-record -- NAME…   (CRAWLWATCH_DIST names another build to record)
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { packageFile } from "../src/package-files.js";
+import { RECORD, releaseCases } from "../test/release/cases.js";
+
+/** JSON with a row to a line, so that a correction is a small diff. */
+function layOut(value: unknown, indent = ""): string {
+  const line = JSON.stringify(value);
+  if (value === null || typeof value !== "object" || line.length < 300) return line;
+  const isList = Array.isArray(value);
+  const parts = Object.entries(value).map(
+    ([key, part]) => `${indent} ${isList ? "" : `${JSON.stringify(key)}: `}${layOut(part, `${indent} `)}`,
+  );
+  return `${isList ? "[" : "{"}\n${parts.join(",\n")}\n${indent}${isList ? "]" : "}"}`;
+}
+
+process.env.CRAWLWATCH_OFFLINE = "1";
+const cwd = realpathSync(mkdtempSync(join(tmpdir(), "crawlwatch-")));
+const chosen = process.argv.slice(2);
+for (const [name, call] of releaseCases(process.env.CRAWLWATCH_DIST ?? packageFile("dist"), cwd)) {
+  const result = await call();
+  if (chosen.includes(name) || chosen.includes("all"))
+    writeFileSync(join(RECORD, `${name}.json`), `${layOut(result)}\n`);
+}
+rmSync(cwd, { recursive: true });
