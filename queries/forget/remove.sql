@@ -5,9 +5,10 @@ SELECT read_id, log_id FROM reads WHERE read_id IN (SELECT unnest(from_json($rea
 DELETE FROM stamps
 WHERE stamp_key IN (SELECT stamp_key FROM stamps JOIN reads USING (read_id) SEMI JOIN forgotten USING (log_id) WHERE log_id != 0)
   OR read_id IN (SELECT read_id FROM forgotten);
-UPDATE reads SET tail_hash = 0 WHERE log_id IN (SELECT log_id FROM forgotten);
+UPDATE reads SET tail_hash = 0, counted_to = 0 WHERE log_id IN (SELECT log_id FROM forgotten);
 DELETE FROM reads WHERE read_id IN (SELECT read_id FROM forgotten);
 DELETE FROM log_spans WHERE read_id IN (SELECT read_id FROM forgotten);
+DELETE FROM visitor_counts WHERE read_id IN (SELECT read_id FROM forgotten);
 DELETE FROM rejected_lines WHERE read_id IN (SELECT read_id FROM forgotten);
 DELETE FROM open_lines WHERE row_id IN (SELECT row_id FROM request_rows SEMI JOIN forgotten USING (read_id));
 INSERT INTO touched SELECT url_key, ts FROM request_rows SEMI JOIN forgotten USING (read_id);

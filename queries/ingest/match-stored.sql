@@ -1,7 +1,9 @@
 -- For staged lines of logs that were read before: passes over those that are stored, and removes the rows and
 -- rejections that the same lines gave under other options. $unkept lists lines that now give no row.
 CREATE OR REPLACE TEMP TABLE offered AS
-SELECT row_id::BIGINT AS row_id, log_id, line_offset::BIGINT AS line_offset, line_hash::UINTEGER AS line_hash, hash(options) AS options
+SELECT
+  row_id::BIGINT AS row_id, read_id, log_id, line_offset::BIGINT AS line_offset, line_hash::UINTEGER AS line_hash,
+  hash(options) AS options
 FROM (
   SELECT row_id, read_id, line_offset, line_hash FROM staged_rows()
   UNION ALL BY NAME
@@ -13,7 +15,7 @@ JOIN reads USING (read_id);
 INSERT INTO already_stored
 SELECT row_id FROM offered
 WHERE row_id IS NOT NULL
-QUALIFY row_id > min(row_id) OVER (PARTITION BY log_id, line_offset, line_hash);
+QUALIFY row_id > min(row_id) OVER (PARTITION BY log_id, line_offset, line_hash, options);
 
 CREATE OR REPLACE TEMP TABLE met AS
 SELECT
@@ -21,7 +23,9 @@ SELECT
   hash(reads.options) != offered.options AS new_options
 FROM request_rows AS stored
 JOIN reads USING (read_id)
-JOIN offered USING (log_id, line_offset, line_hash);
+JOIN offered USING (log_id, line_offset, line_hash)
+-- A log that only begins with the same line keeps its rows.
+WHERE NOT new_options OR (offered.read_id, stored.read_id) IN (SELECT (read_id, earlier_id) FROM earlier_reads);
 
 INSERT INTO already_stored SELECT offered_row FROM met WHERE NOT new_options AND offered_row IS NOT NULL;
 INSERT INTO successors SELECT offered_row, true FROM met WHERE new_options AND offered_row IS NOT NULL;

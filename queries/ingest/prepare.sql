@@ -6,6 +6,12 @@ SET write_buffer_row_group_count = 1;
 -- Staged rows whose lines are stored already.
 CREATE OR REPLACE TEMP TABLE already_stored (row_id BIGINT);
 
+-- For each read of a log that was read before, the earlier reads of that log.
+CREATE OR REPLACE TEMP TABLE earlier_reads (read_id INTEGER, earlier_id INTEGER);
+
+-- The counts of the open transaction, which take the place of earlier ones when it ends.
+CREATE OR REPLACE TEMP TABLE new_visitor_counts AS FROM visitor_counts LIMIT 0;
+
 -- New rows that took the place of old ones, and so are no new requests.
 CREATE OR REPLACE TEMP TABLE successors (row_id BIGINT, new_options BOOLEAN);
 

@@ -3,8 +3,8 @@ CREATE OR REPLACE TEMP TABLE reread AS
 SELECT read_id, log_id, name_key FROM reads WHERE read_id IN (SELECT unnest(from_json($read_ids, '["INTEGER"]')));
 
 UPDATE reads SET replaced = true
-FROM reread
-WHERE reads.log_id = reread.log_id AND reads.name_key = reread.name_key AND reads.read_id NOT IN (SELECT read_id FROM reread);
+FROM reread JOIN earlier_reads USING (read_id)
+WHERE reads.read_id = earlier_id AND reads.name_key = reread.name_key AND reads.read_id NOT IN (SELECT read_id FROM reread);
 
 DELETE FROM stamps
 WHERE stamp_key IN (
@@ -14,8 +14,8 @@ WHERE stamp_key IN (
 
 -- Coverage under the old options goes where the new read covers the same time.
 DELETE FROM log_spans AS old
-USING reads, reread, log_spans AS new
-WHERE reads.read_id = old.read_id AND reads.replaced AND reread.log_id = reads.log_id AND new.read_id = reread.read_id
+USING reads, reread JOIN earlier_reads USING (read_id), log_spans AS new
+WHERE reads.read_id = old.read_id AND reads.replaced AND earlier_id = old.read_id AND new.read_id = reread.read_id
   AND new.started <= old.ended AND old.started <= new.ended;
 
 -- A log that is read every few minutes would gain a span each time, so join those that touch.

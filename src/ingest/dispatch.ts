@@ -1,6 +1,7 @@
-import type { Read, Stamp } from "./ledger.js";
+import type { Stamp } from "./ledger.js";
 import type { Intake, Unit } from "./load/intake.js";
 import { type PieceResult, type PieceToScan, TASK_BYTES } from "./piece.js";
+import type { Read } from "./read.js";
 import type { ScanPool } from "./scan/pool.js";
 
 /** One log on its way to the database. */

@@ -12,6 +12,7 @@ import { Ledger } from "./ledger.js";
 import { Intake } from "./load/intake.js";
 import { Loader } from "./load/loader.js";
 import { sourceOf } from "./options.js";
+import { Undecided } from "./overlap.js";
 import { type Machinery, readInput } from "./read-input.js";
 import { correctVerdicts } from "./reverify.js";
 import { ScanPool } from "./scan/pool.js";
@@ -89,7 +90,9 @@ async function readJobs(
     progress.done += count;
     settings.onProgress?.(progress);
   };
+  const undecided: [Input, IngestJob][] = [];
   for (const job of jobs) {
+    pool.beginJob();
     try {
       for await (const inputs of changedInputs(job, machinery, settings)) {
         const bytes = inputs.reduce((sum, input) => sum + (input.size ?? 0), 0);
@@ -99,7 +102,10 @@ async function readJobs(
         for (const [index, input] of inputs.entries()) {
           settings.signal?.throwIfAborted();
           inputs[index + PREFETCHED_INPUTS]?.prefetch?.();
-          await readInput(input, job.options, machinery, onBytesRead);
+          await readInput(input, job.options, machinery, onBytesRead).catch((error: unknown) => {
+            if (!(error instanceof Undecided)) throw error;
+            undecided.push([input, job]);
+          });
           // A small local file is read without one turn of the event loop, which DuckDB needs in order to keep up.
           await nextTurn();
         }
@@ -108,6 +114,12 @@ async function readJobs(
       // Whatever stopped the job, the logs that it finished are kept.
       await machinery.dispatcher.finish();
     }
+    machinery.sources.unlisted.delete(sourceOf(job.options));
+  }
+  try {
+    for (const [input, job] of undecided) await readInput(input, job.options, machinery, () => {});
+  } finally {
+    await machinery.dispatcher.finish();
   }
 }
 
@@ -133,8 +145,11 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
   const loader = await Loader.create(store);
   const pool = new ScanPool(ranges, settings.workerFile);
   const dispatcher = new Dispatcher(pool, new Intake(loader, store.path));
+  const names = jobs.map((job) => sourceOf(job.options));
+  const sources = { all: new Set(names), unlisted: new Set(names) };
+  const { now, signal } = settings;
   try {
-    await readJobs(jobs, { ledger, dispatcher, tally, now: settings.now, signal: settings.signal }, pool, settings);
+    await readJobs(jobs, { ledger, dispatcher, tally, sources, now, signal }, pool, settings);
   } finally {
     await pool.close();
   }

@@ -2,7 +2,9 @@ import type { ReadOptions } from "../config/config.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { keyOf } from "./keys.js";
-import { storedOptions } from "./options.js";
+import { beginAlike } from "./marks.js";
+import { sourceOf, storedOptions } from "./options.js";
+import type { Read } from "./read.js";
 
 /** Where a read of a plain file stopped, and a hash of the bytes just before. */
 export interface ResumePoint {
@@ -10,35 +12,30 @@ export interface ResumePoint {
   tail_hash: number;
 }
 
-/** A row of the `reads` table, and what the loader needs to know besides. */
-export interface Read extends ResumePoint {
-  read_id: number;
-  log_id: number;
-  name: string;
-  name_key: number;
-  source: string;
-  options: string;
-  format: string | null;
-  missing: string[];
-  read_at: number;
-  /** Some of its lines may be stored already. */
-  seenBefore: boolean;
-  /** The host that the whole log is about, if that is known. */
-  onlyHost: string | null;
-  /** The log's id rests on a line that has no newline yet. */
-  namedByOpenLine: boolean;
-}
-
 export interface Stamp {
   stamp_key: number;
   read_id: number;
 }
 
+/** What a log is known by. */
+export interface Identity {
+  logId: number;
+  name: string;
+  nameKey: number;
+  marks: string;
+}
+
 interface Entry extends ResumePoint {
   readId: number;
   nameKey: number;
+  /** Empty if they are not known. */
+  marks: string;
   options: string;
+  source: string;
   replaced: boolean;
+  countedTo: number;
+  /** What the present ingest did with it. */
+  met?: "spared" | "read";
 }
 
 /** What the ledger says about reading one log now. */
@@ -46,19 +43,34 @@ export interface Plan {
   readId: number;
   options: string;
   seenBefore: boolean;
+  earlierIds: number[];
   /** It was read with other options before, so its rows may be replaced. */
   optionsDiffer: boolean;
+  isRewritten: boolean;
   /** Longest first. */
   resumePoints: ResumePoint[];
+  /** The visitors' lines before this offset need not be counted again. */
+  countedTo: number;
+}
+
+/** Another source that holds a log's rows. */
+export interface Holder {
+  source: string;
+  hasSameName: boolean;
+  hasSameMarks: boolean;
+  /** The present ingest found the log among that source's inputs. */
+  isMet: boolean;
 }
 
 type EntryRow = [
   readId: number,
   logId: number,
   nameKey: number,
+  marks: string,
   length: number,
   tail: number,
-  replaced: number,
+  countedTo: number,
+  replaced: boolean,
   options: number,
 ];
 
@@ -67,9 +79,9 @@ export class Ledger {
   /** The other operators' crawlers that any log was read for. */
   readonly crawlers = new Set<string>();
   private readonly entriesByLog = new Map<number, Entry[]>();
-  private readonly optionsByStamp = new Map<number, string[]>();
+  private readonly entriesById: (Entry | undefined)[] = [undefined];
+  private readonly entriesByStamp = new Map<number, Entry | Entry[]>();
   private readonly lastReads = new Map<string, number>();
-  private nextReadId = 1;
 
   static async load(store: Store): Promise<Ledger> {
     const ledger = new Ledger();
@@ -81,27 +93,26 @@ export class Ledger {
       for (const name of (JSON.parse(options) as ReadOptions).crawlers ?? []) ledger.crawlers.add(name);
       if (read_to !== null) ledger.lastReads.set(source, Date.parse(read_to));
     }
-    // Nearly every stamp has one set of options, so they share these lists.
-    const lists = optionSets.map(({ options }) => [options]);
-    const listsByRead: (string[] | undefined)[] = [];
     await store.each<EntryRow>(
       query("ingest/ledger-reads"),
-      ([readId, logId, nameKey, length, tail_hash, replaced, index]) => {
-        listsByRead[readId] = lists[index];
-        const options = lists[index]?.[0] ?? "";
-        ledger.enter(logId, { readId, nameKey, options, length, tail_hash, replaced: replaced === 1 });
+      ([readId, logId, nameKey, marks, length, tail_hash, countedTo, replaced, index]) => {
+        const { options = "", source = "" } = optionSets[index] ?? {};
+        ledger.enter(logId, { readId, nameKey, marks, options, source, length, tail_hash, countedTo, replaced });
       },
     );
     await store.each<[number, number]>(query("ingest/ledger-stamps"), ([key, readId]) => {
-      const list = listsByRead[readId] ?? [];
-      const earlier = ledger.optionsByStamp.get(key);
-      ledger.optionsByStamp.set(key, earlier === undefined ? list : [...new Set([...earlier, ...list])]);
+      const entry = ledger.entriesById[readId];
+      const others = ledger.entriesByStamp.get(key);
+      // Only an archive has several, and a list for each of a million objects would take too much memory.
+      if (entry === undefined) return;
+      if (Array.isArray(others)) others.push(entry);
+      else ledger.entriesByStamp.set(key, others === undefined ? entry : [others, entry]);
     });
     return ledger;
   }
 
   get hasSeveralReads(): boolean {
-    return this.nextReadId > 2;
+    return this.entriesById.length > 2;
   }
 
   /** How far a source has been read: the time of its newest line. */
@@ -112,42 +123,83 @@ export class Ledger {
   /** A test of whether an input with some stamp was read to its end, and these options would change nothing. */
   sparing(given: ReadOptions): (stamp: string) => boolean {
     const verdicts = new Map<string, boolean>();
-    const stays = (options: string): boolean => {
+    const stays = ({ options }: Entry): boolean => {
       if (!verdicts.has(options)) verdicts.set(options, storedOptions(given, options) === options);
       return verdicts.get(options) === true;
     };
-    return (stamp) => this.optionsByStamp.get(keyOf(stamp))?.every(stays) ?? false;
+    return (stamp) => {
+      const found = this.entriesByStamp.get(keyOf(stamp));
+      const entries = found === undefined || Array.isArray(found) ? found : [found];
+      if (entries === undefined || !entries.every(stays)) return false;
+      for (const entry of entries) entry.met ??= "spared";
+      return true;
+    };
   }
 
-  plan(logId: number, nameKey: number, given: ReadOptions): Plan {
-    // Files without requests all have the id 0, and nothing else in common.
-    const entries = this.entriesByLog.get(logId || -nameKey) ?? [];
+  /** The sources other than this one that a log was last read for. */
+  holders(log: Identity, source: string): Holder[] {
+    return this.entriesOfSameLog(log)
+      .filter((entry) => !entry.replaced && entry.source !== source)
+      .map(({ source, nameKey, marks, met }) => ({
+        source,
+        hasSameName: nameKey === log.nameKey,
+        hasSameMarks: marks === log.marks,
+        isMet: met !== undefined,
+      }));
+  }
+
+  plan(log: Identity, given: ReadOptions): Plan {
+    const { nameKey, marks } = log;
+    const entries = this.entriesOfSameLog(log);
     const current = entries.filter((entry) => !entry.replaced);
-    // Two logs can begin with the same line, so the one of the same name has the first say.
-    const earlier = current.findLast((entry) => entry.nameKey === nameKey) ?? current.at(-1);
+    // Logs can be alike for as long as only a health check calls, so one source's options never pass to another's file.
+    const earlier =
+      current.findLast((entry) => entry.nameKey === nameKey) ??
+      current.findLast((entry) => entry.source === (given.source ?? entry.source));
     const options = storedOptions(given, earlier?.options);
-    const same = entries.find((entry) => entry.nameKey === nameKey && entry.options === options);
-    const optionsDiffer = entries.some((entry) => entry.options !== options);
-    const plan = {
-      readId: same?.readId ?? this.nextReadId,
+    const own = entries.find((entry) => entry.nameKey === nameKey && entry.options === options);
+    const alike = current.filter((entry) => entry.options === options);
+    // Counting a file afresh is what keeps up with edits to it. Under a new name, the counts stay with the old one.
+    const mayGoOn = own === undefined && alike.length === current.length;
+    const counted = alike.filter((entry) => mayGoOn || entry.met === "read");
+    const plan: Plan = {
+      readId: own?.readId ?? this.entriesById.length,
       options,
-      seenBefore: entries.length > 0,
-      optionsDiffer,
-      resumePoints: current
-        .filter((entry) => entry.options === options && entry.tail_hash !== 0)
-        .sort((a, b) => b.length - a.length),
+      seenBefore: this.entriesByLog.has(log.logId || -nameKey),
+      earlierIds: entries.map((entry) => entry.readId),
+      optionsDiffer: entries.some((entry) => entry.options !== options),
+      isRewritten: own !== undefined && !beginAlike(own.marks, marks),
+      resumePoints: alike.filter((entry) => entry.tail_hash !== 0).sort((a, b) => b.length - a.length),
+      countedTo: counted.reduce((most, entry) => Math.max(most, entry.countedTo), 0),
     };
-    if (same === undefined) {
-      this.enter(logId, { readId: plan.readId, nameKey, options, length: 0, tail_hash: 0, replaced: false });
-    }
+    const source = sourceOf(JSON.parse(options));
+    const blank = { length: 0, tail_hash: 0, countedTo: 0, replaced: false };
+    const entry = own ?? this.enter(log.logId, { readId: plan.readId, nameKey, marks, options, source, ...blank });
+    Object.assign(entry, { marks, met: "read", countedTo: 0 });
     return plan;
   }
 
-  private enter(logId: number, entry: Entry): void {
+  /** Notes a log that was read to its end, for the copies of it that the same ingest goes on to. */
+  finish(read: Read): void {
+    const entry = this.entriesById[read.read_id];
+    if (entry !== undefined) entry.countedTo = read.counted_to;
+  }
+
+  /** Those with the same name or the same beginning. After an edit, also those that began as this file used to. */
+  private entriesOfSameLog({ logId, name, nameKey, marks }: Identity): Entry[] {
+    // Files without requests all have the id 0, and nothing else in common.
+    const entries = this.entriesByLog.get(logId || -nameKey) ?? [];
+    const named = entries.filter((entry) => entry.nameKey === nameKey && name !== "-");
+    const beginnings = [marks, ...named.map((entry) => entry.marks).filter((old) => !beginAlike(old, marks))];
+    return entries.filter((entry) => beginnings.some((beginning) => beginAlike(entry.marks, beginning)));
+  }
+
+  private enter(logId: number, entry: Entry): Entry {
     const key = logId || -entry.nameKey;
     const entries = this.entriesByLog.get(key);
     if (entries === undefined) this.entriesByLog.set(key, [entry]);
     else entries.push(entry);
-    this.nextReadId = Math.max(this.nextReadId, entry.readId + 1);
+    this.entriesById[entry.readId] = entry;
+    return entry;
   }
 }

@@ -6,6 +6,12 @@ import type { Block } from "../store/feed.js";
 /** A line longer than this is not parsed. Servers refuse request lines and headers of a sixtieth of it. */
 export const MAX_LINE_BYTES = 1024 * 1024;
 
+/** What is remembered of a line keeps all of it in memory, so nothing is remembered of a longer one. */
+export const MAX_REMEMBERED_LINE_BYTES = 4096;
+
+/** The longest host name. */
+export const MAX_NAME_LENGTH = 255;
+
 /** About how much one worker is given at a time. Above MAX_LINE_BYTES, so that a piece can hold any line. */
 export const TASK_BYTES = 4 * 1024 * 1024;
 
@@ -36,7 +42,12 @@ export interface PieceToScan extends Piece {
   reading: string;
   /** Also list the lines that give no row, because they may have given one under other options. */
   listUnkept: boolean;
+  /** The visitors' lines before this offset are counted already. */
+  countFrom: number;
 }
+
+/** How many of the visitors' lines are parsed: all, a few dozen in five minutes, or as few as will do. */
+export type Detail = "whole" | "even" | "sparse";
 
 /** The most rows that DuckDB takes at a time. */
 export const BLOCK_ROWS = 2048;
@@ -78,8 +89,22 @@ export interface LineKey {
 }
 
 export interface RejectedLine extends LineKey {
+  /** Its own, or else that of the nearest request before it in the piece. */
+  time: number | null;
   reason: string;
   line: string;
+}
+
+/** A row of the `visitor_counts` table. */
+export interface VisitorCount {
+  read_id: number;
+  line_offset: number;
+  host: string | null;
+  slot: number;
+  status: number | null;
+  timeout: boolean;
+  sampled: number;
+  estimated: number;
 }
 
 /** The first and last time of a run of lines, in epoch milliseconds. */
@@ -88,14 +113,19 @@ export type Span = [started: number, ended: number];
 export interface PieceResult {
   readId: number;
   rows: number;
+  rejected: RejectedLine[];
   spans: Span[];
+  /** Of its last request. */
+  lastTime?: number;
   /** Set for an open piece that names a crawler: its length if it gave a row, or 0 if it has to wait. */
   openLine?: number;
+  /** The crawlers' records that the format leaves out, by the reason. */
+  dropped?: Map<string, number>;
 }
 
 export interface Scanned {
   batch: Batch;
   pieces: PieceResult[];
-  rejected: RejectedLine[];
   unkept: LineKey[];
+  visitorCounts: VisitorCount[];
 }

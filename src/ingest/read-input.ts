@@ -4,11 +4,14 @@ import { layoutUnder } from "../formats/detect.js";
 import { EndsEarly, type Input, type Log } from "../sources/input.js";
 import type { Dispatcher, LogInFlight } from "./dispatch.js";
 import { keyOf } from "./keys.js";
-import type { Ledger, Plan, Read } from "./ledger.js";
+import type { Ledger, Plan } from "./ledger.js";
 import { DatabaseFault } from "./load/intake.js";
+import { beginningOf } from "./marks.js";
 import { type OpenLog, openLog } from "./open-log.js";
 import { sourceOf } from "./options.js";
+import { refuseOverlap, type Sources, Undecided } from "./overlap.js";
 import type { Piece, PieceToScan, Reading } from "./piece.js";
+import { beginRead, type Read } from "./read.js";
 import { endOfLines, passesThrough, splitFile, wasTruncated } from "./split-file.js";
 import { splitStream } from "./split-stream.js";
 import type { LogTally, Tally } from "./tally.js";
@@ -20,6 +23,7 @@ export interface Machinery {
   ledger: Ledger;
   dispatcher: Dispatcher;
   tally: Tally;
+  sources: Sources;
   now: number;
   signal?: AbortSignal;
 }
@@ -30,9 +34,9 @@ class Truncated extends Failure {
   }
 }
 
-/** Errors that concern the whole run, not one input. */
+/** Errors that concern the whole run, or put an input off until its end. */
 function rethrowIfFatal(error: unknown, signal: AbortSignal | undefined): void {
-  if (error instanceof UsageError || error instanceof DatabaseFault || signal?.aborted) throw error;
+  if (signal?.aborted || [UsageError, DatabaseFault, Undecided].some((type) => error instanceof type)) throw error;
 }
 
 /** The log's pieces that may be new. Notes in `read` how far they go. */
@@ -41,7 +45,6 @@ async function* newPieces(
   { layout }: Reading,
   plan: Plan,
   read: Read,
-  tally: LogTally,
   onBytesRead: (count: number) => void,
 ): AsyncIterable<Piece> {
   const { file } = log;
@@ -55,7 +58,9 @@ async function* newPieces(
   }
   const from = plan.resumePoints.find((point) => passesThrough(file, point))?.length ?? 0;
   Object.assign(read, endOfLines(file));
-  tally.resumed = from > 0;
+  read.counted_from = Math.max(from, read.counted_from);
+  read.counted_to = Math.max(from, read.counted_to);
+  read.isResumed = from > 0;
   onBytesRead(from - log.head.length);
   for (const piece of splitFile(file, from)) {
     yield piece;
@@ -67,8 +72,9 @@ async function* newPieces(
 function inFlight(read: Read, logTally: LogTally, tally: Tally, signal: AbortSignal | undefined): LogInFlight {
   return {
     read,
-    scanned({ rows, openLine }) {
-      logTally.rows += rows;
+    scanned({ rows, rejected, openLine, dropped }) {
+      if (dropped !== undefined) tally.drop(logTally, dropped);
+      logTally.rows += rows + rejected.length;
       logTally.waiting ||= openLine === 0;
     },
     fail(error) {
@@ -80,30 +86,18 @@ function inFlight(read: Read, logTally: LogTally, tally: Tally, signal: AbortSig
 async function readLog(
   log: Log,
   given: ReadOptions,
-  { ledger, dispatcher, tally, now, signal }: Machinery,
+  { ledger, dispatcher, tally, sources, now, signal }: Machinery,
   onBytesRead: (count: number) => void,
 ): Promise<{ readId: number; tally: LogTally }> {
   const opened = await openLog(log);
   const nameKey = keyOf(log.name);
-  const plan = ledger.plan(opened.id, nameKey, given);
+  const { marks, lines } = beginningOf(opened.head);
+  const identity = { logId: opened.id, name: log.name, nameKey, marks };
+  if (sources.all.size > 1) refuseOverlap(ledger.holders(identity, sourceOf(given)), sources, lines, given);
+  const plan = ledger.plan(identity, given);
   const options: ReadOptions = JSON.parse(plan.options);
   const layout = opened.detect(options);
-  const read: Read = {
-    read_id: plan.readId,
-    log_id: opened.id,
-    name: log.name,
-    name_key: nameKey,
-    source: sourceOf(options),
-    options: plan.options,
-    length: 0,
-    tail_hash: 0,
-    format: layout?.format ?? null,
-    missing: layout?.missing ?? [],
-    read_at: now,
-    seenBefore: plan.seenBefore,
-    onlyHost: layout?.missing.includes("host") ? (options.host ?? null) : null,
-    namedByOpenLine: opened.namedByOpenLine,
-  };
+  const read = beginRead(identity, plan, { layout, now, namedByOpenLine: opened.namedByOpenLine });
   const logTally = tally.begin(log.name, layout);
   logTally.waiting = layout === null && opened.isHalfWritten;
 
@@ -112,7 +106,7 @@ async function readLog(
     let header: string | undefined;
     let reading = JSON.stringify({ options, layout } satisfies Reading);
     try {
-      for await (const piece of newPieces(opened, { options, layout }, plan, read, logTally, onBytesRead)) {
+      for await (const piece of newPieces(opened, { options, layout }, plan, read, onBytesRead)) {
         signal?.throwIfAborted();
         if (piece.header !== header) {
           header = piece.header;
@@ -120,7 +114,8 @@ async function readLog(
           reading = JSON.stringify({ options, layout: current } satisfies Reading);
           tally.warn(logTally, current.warnings);
         }
-        yield { ...piece, readId: plan.readId, reading, listUnkept: plan.optionsDiffer };
+        read.counted_to = piece.offset + piece.length;
+        yield { ...piece, readId: plan.readId, reading, listUnkept: plan.optionsDiffer, countFrom: read.counted_from };
       }
     } catch (error) {
       if (!(error instanceof EndsEarly)) throw error;
@@ -133,6 +128,8 @@ async function readLog(
 
   try {
     await dispatcher.add(inFlight(read, logTally, tally, signal), pieces());
+    ledger.finish(read);
+    logTally.resumed = read.isResumed;
   } catch (error) {
     rethrowIfFatal(error, signal);
     if (error instanceof Truncated) {

@@ -22,6 +22,8 @@ export interface IngestSummary {
   unchanged: number;
   /** Rows that took the place of those the same lines gave under other options. */
   replaced: number;
+  /** The crawlers' records that the formats leave out, such as a CDN's internal hops, by the reason. */
+  dropped: Record<string, number>;
   failures: FailedFile[];
 }
 
@@ -124,6 +126,11 @@ export async function summarise(
         'list them with: crawlwatch sql "FROM rejected"',
     );
   }
+  const dropped = tally.dropped();
+  if (dropped.counts.length > 0) {
+    const counts = dropped.counts.map(([why, count]) => `${formatCount(count)} ${why}`).join(", ");
+    warnings.push(`${nameSome(dropped.names)}: left out crawlers' records that are no client's request: ${counts}`);
+  }
   if (loaded.tooManyHosts) {
     warnings.push(
       `the logs name more hosts than the limit of ${formatCount(MAX_HOSTS)}, probably through forged Host headers; ` +
@@ -143,6 +150,7 @@ export async function summarise(
     warnings,
     unchanged: tally.unchanged,
     replaced,
+    dropped: Object.fromEntries(dropped.counts),
     failures,
   };
 }

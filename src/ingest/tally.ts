@@ -6,12 +6,14 @@ import { countOf } from "../wording.js";
 export interface LogTally {
   name: string;
   layout: Pick<Layout, "warnings" | "missing"> | null;
-  /** Crawlers' requests found, whether or not they were stored already. */
+  /** Crawlers' lines found, whether or not they were stored already. */
   rows: number;
   /** Only its end was read. */
   resumed: boolean;
   /** Its last line is half written. */
   waiting: boolean;
+  /** The crawlers' records that its format leaves out, by the reason. */
+  dropped?: Map<string, number>;
   error?: string;
 }
 
@@ -21,11 +23,21 @@ export interface FailedFile {
 }
 
 const MAX_NAMES = 3;
+/** A reason can be a value from the log. */
+const MAX_REASONS = 50;
 
 /** "a.log", or "a.log, b.log, c.log and 7 more files". */
 export function nameSome(names: string[]): string {
   const shown = names.slice(0, MAX_NAMES).join(", ");
   return names.length > MAX_NAMES ? `${shown} and ${countOf(names.length - MAX_NAMES, "more file")}` : shown;
+}
+
+/** Adds to the counts by reason. */
+export function addDropped(counts: Map<string, number>, more: Iterable<[why: string, count: number]>): void {
+  for (const [why, count] of more) {
+    const name = counts.has(why) || counts.size < MAX_REASONS ? why : "other";
+    counts.set(name, (counts.get(name) ?? 0) + count);
+  }
 }
 
 /** Keeps account of the logs in one ingest. */
@@ -45,6 +57,11 @@ export class Tally {
     if (layout !== null) layout.warnings = [...new Set([...layout.warnings, ...warnings])];
   }
 
+  drop(log: LogTally, counts: Map<string, number>): void {
+    log.dropped ??= new Map();
+    addDropped(log.dropped, counts);
+  }
+
   fail(log: LogTally, error: unknown): void {
     log.error ??= messageOf(error);
   }
@@ -61,6 +78,14 @@ export class Tally {
     return [...this.logs].flatMap(({ name, error }) => (error === undefined ? [] : [{ file: name, error }]));
   }
 
+  /** The records that were left out, the commonest reason first, and the logs that had any. */
+  dropped(): { counts: [why: string, count: number][]; names: string[] } {
+    const logs = [...this.logs].filter((log) => log.dropped !== undefined);
+    const counts = new Map<string, number>();
+    for (const { dropped = [] } of logs) addDropped(counts, dropped);
+    return { counts: [...counts].sort((a, b) => b[1] - a[1]), names: logs.map((log) => log.name) };
+  }
+
   /** Each thing worth saying once, with the logs that it is true of. */
   warnings(): string[] {
     const namesByText = new Map<string, string[]>();
@@ -70,12 +95,12 @@ export class Tally {
         .get(text)
         ?.push(name);
     };
-    for (const { name, layout, rows, resumed, waiting, error } of this.logs) {
+    for (const { name, layout, rows, resumed, waiting, dropped, error } of this.logs) {
       if (error !== undefined) continue;
       for (const text of layout?.warnings ?? []) note(text, name);
       if (waiting) note("the last line is incomplete, and will be read once it is whole", name);
       else if (layout === null) note("no requests at all", name);
-      else if (rows > 0 || resumed) continue;
+      else if (rows > 0 || resumed || dropped !== undefined) continue;
       else if (layout.missing.includes("user_agent")) note("none of its client addresses is in Google's ranges", name);
       else note("no requests from Googlebot or any other Google crawler", name);
     }

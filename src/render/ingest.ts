@@ -18,7 +18,7 @@ function sentence(summary: IngestSummary): string {
 }
 
 export function ingestOutput(summary: IngestSummary): Output {
-  const { warnings: _, failures: __, ...counts } = summary;
+  const { warnings: _, failures: __, dropped: ___, ...counts } = summary;
   return {
     json: summary,
     blocks: [{ kind: "text", text: sentence(summary), tone: summary.failed > 0 ? "warning" : undefined }],

@@ -37,7 +37,13 @@ async function readFast(text: string, layout: Layout, chunkSizes: number[]) {
   }
   const pieces: PieceToScan[] = [];
   for await (const piece of splitStream(chunks(), layout.headerPrefix)) {
-    pieces.push({ ...piece, readId: 1, reading: JSON.stringify({ options: {}, layout }), listUnkept: false });
+    pieces.push({
+      ...piece,
+      readId: 1,
+      reading: JSON.stringify({ options: {}, layout }),
+      listUnkept: false,
+      countFrom: 0,
+    });
   }
   return scanner
     .scan(pieces)

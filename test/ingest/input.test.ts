@@ -191,3 +191,15 @@ test("a log without hosts is warned of when another layer's arrives after it, un
   expect(edge.warnings).toEqual([expect.stringContaining('source "default": 1 request without a host')]);
   expect((await load(store, origin, { host: "example.com" })).warnings).toEqual([expect.stringContaining("replaced")]);
 });
+
+test("the crawlers' records that a format leaves out are counted and named", async () => {
+  const { write, store } = await setUp();
+  const record = (ClientRequestSource: string, ClientRequestUserAgent = AGENTS.desktop) =>
+    `${JSON.stringify({ ClientRequestSource, ClientRequestUserAgent, ClientRequestURI: "/", ClientIP: "66.249.66.1", EdgeStartTimestamp: "2026-11-02T10:00:00Z", EdgeResponseStatus: 200 })}\n`;
+  const content = record("eyeball") + record("edgeWorkerFetch").repeat(2) + record("purge", AGENTS.visitor);
+  expect(await load(store, write("a.log", content))).toMatchObject({
+    added: 1,
+    dropped: { edgeWorkerFetch: 2 },
+    warnings: [expect.stringMatching(/a\.log: left out .*: 2 edgeWorkerFetch$/)],
+  });
+});

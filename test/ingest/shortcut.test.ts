@@ -63,7 +63,15 @@ function damage(line: string): string {
 
 function scan(lines: string[], reading: string) {
   const content = Buffer.from(lines.join("\n"), "latin1");
-  const piece = { offset: 0, length: content.length, content: [content], readId: 1, reading, listUnkept: true };
+  const piece = {
+    offset: 0,
+    length: content.length,
+    content: [content],
+    readId: 1,
+    reading,
+    listUnkept: true,
+    countFrom: 0,
+  };
   return new Scanner(builtInRanges()).scan([piece]);
 }
 

@@ -4,10 +4,12 @@ import { createVerifier } from "../../src/crawlers/verifier.js";
 import type { Entry } from "../../src/formats/entry.js";
 import { createJudge } from "../../src/ingest/judge.js";
 import { keyOf } from "../../src/ingest/keys.js";
-import { Ledger, type Read } from "../../src/ingest/ledger.js";
+import { Ledger } from "../../src/ingest/ledger.js";
 import { Loader } from "../../src/ingest/load/loader.js";
-import type { Span } from "../../src/ingest/piece.js";
+import type { Span, VisitorCount } from "../../src/ingest/piece.js";
+import { beginRead, type Read } from "../../src/ingest/read.js";
 import { BatchBuilder } from "../../src/ingest/scan/batch.js";
+import { SLOT_MS } from "../../src/ingest/scan/visitors/answers.js";
 import { addTime, mergeSpans } from "../../src/ingest/spans.js";
 import { openStore } from "../../src/store/open.js";
 import type { Store } from "../../src/store/store.js";
@@ -81,6 +83,7 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
   const loader = await Loader.create(store);
   const judge = createJudge({}, createVerifier(builtInRanges()), false);
   const builder = new BatchBuilder();
+  const visitorCounts: VisitorCount[] = [];
   const origins = new Map<string, { source: string; layer: string; host: null; read: Read; spans: Span[] }>();
 
   function originOf({ source = "default", layer = "origin" }: TestRequest) {
@@ -88,11 +91,9 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
     if (origin === undefined) {
       const name = `test-${++logs}.log`;
       const id = keyOf(`${process.pid} ${name}`);
-      const { readId, options } = ledger.plan(id, id, { source, sampleRate: log.sampleRate });
-      const read = {
-        ...{ read_id: readId, log_id: id, name, name_key: id, source, options, length: 0, tail_hash: 0, read_at: 0 },
-        ...{ format: "test", missing: log.missing ?? [], seenBefore: false, onlyHost: null, namedByOpenLine: false },
-      };
+      const identity = { logId: id, name, nameKey: id, marks: "" };
+      const plan = ledger.plan(identity, { source, sampleRate: log.sampleRate });
+      const read = beginRead(identity, plan, { layout: { format: "test", missing: log.missing ?? [] }, now: 0 });
       origin = { source, layer, host: null, read, spans: [] };
       origins.set(`${source} ${layer}`, origin);
     }
@@ -104,11 +105,12 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
     const pieces = all.map(({ read, spans }) => ({
       readId: read.read_id,
       rows: 0,
+      rejected: [],
       spans: mergeSpans(spans.splice(0)),
     }));
     await loader.add(
       all.map(({ read }) => read),
-      [{ batch: builder.finish(), pieces, rejected: [], unkept: [] }],
+      [{ batch: builder.finish(), pieces, unkept: [], visitorCounts: visitorCounts.splice(0) }],
     );
   }
 
@@ -117,6 +119,11 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
     const origin = originOf(request);
     const entry = entryOf(request);
     addTime(origin.spans, entry.time);
+    if (request.visitor) {
+      const { time, host, status, timeout } = entry;
+      const where = { read_id: origin.read.read_id, line_offset: offset++, host, slot: time - (time % SLOT_MS) };
+      visitorCounts.push({ ...where, status, timeout, sampled: 1, estimated: 1 });
+    }
     const judgement = request.visitor ? undefined : judge(entry);
     if (judgement === undefined) continue;
     const key = { read_id: origin.read.read_id, line_offset: offset++, line_hash: offset };

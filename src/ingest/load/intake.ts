@@ -1,6 +1,7 @@
 import { Failure, messageOf } from "../../errors.js";
-import type { Read, Stamp } from "../ledger.js";
+import type { Stamp } from "../ledger.js";
 import type { Scanned } from "../piece.js";
+import type { Read } from "../read.js";
 import type { Loader } from "./loader.js";
 
 /** How much is gathered for one insert, in rows. One of DuckDB's row groups. */
@@ -15,11 +16,13 @@ const COMMIT_WEIGHT = 2 * INSERT_WEIGHT;
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
 
-function weightOf({ batch, rejected, unkept }: Scanned): number {
+function weightOf({ batch, pieces, unkept, visitorCounts }: Scanned): number {
   const textBytes = batch.blocks
     .flatMap((block) => Object.values(block.columns))
     .reduce((sum, values) => sum + ("marks" in values ? values.bytes.length : 0), 0);
-  return Math.max(batch.rows, textBytes / 150) + 10 * rejected.length + unkept.length + batch.kinds.length;
+  const rejected = pieces.reduce((sum, piece) => sum + piece.rejected.length, 0);
+  const lines = 10 * rejected + unkept.length + visitorCounts.length;
+  return Math.max(batch.rows, textBytes / 150) + lines + batch.kinds.length;
 }
 
 /** Logs whose rows are kept or dropped together: one large log, or several small ones that were read to their end. */

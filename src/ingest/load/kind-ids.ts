@@ -49,6 +49,10 @@ export class KindIds {
     return id;
   }
 
+  isVerifiedHost(host: string): boolean {
+    return this.verifiedHosts.has(host);
+  }
+
   async save(store: Store): Promise<void> {
     if (this.unsaved.length > 0) await store.run(query("ingest/add-kinds"), { kinds: JSON.stringify(this.unsaved) });
     this.unsaved = [];

@@ -1,11 +1,16 @@
-import { type Block, Feed } from "../../store/feed.js";
+import type { Block, Feed } from "../../store/feed.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
-import type { Read, Stamp } from "../ledger.js";
+import type { Stamp } from "../ledger.js";
 import { BLOCK_ROWS, ROW_SHAPE, type Scanned, type Span } from "../piece.js";
+import type { Read } from "../read.js";
 import { MAX_GAP_MS, mergeSpans } from "../spans.js";
+import { feedOf } from "./feeds.js";
 import { KindIds } from "./kind-ids.js";
+import { RejectedLines } from "./rejected-lines.js";
 import { type NewRows, prepareToLoad, settle } from "./settle.js";
+import { VisitorCounts } from "./visitor-counts.js";
+import { VisitorHosts } from "./visitor-hosts.js";
 
 interface OpenLine {
   row_id: number;
@@ -22,6 +27,10 @@ interface Rejections {
 /** What the open transaction holds. */
 interface Uncommitted extends NewRows, Rejections {
   reads: Map<number, Read>;
+  /** A file that is named twice is read twice. */
+  rereads: Set<Read>;
+  rejectedLines: RejectedLines;
+  visitorCounts: VisitorCounts;
   spans: Map<number, Span[]>;
 }
 
@@ -36,15 +45,6 @@ export interface Loaded extends Rejections {
 const STAGED_SHAPE = { row_id: "DOUBLE", ...ROW_SHAPE } as const;
 type Staged = typeof STAGED_SHAPE;
 
-/** A database keeps its table functions until it is closed, so one serves every ingest. */
-const feeds = new WeakMap<Store, Feed<Staged>>();
-
-function feedOf(store: Store): Feed<Staged> {
-  const feed = feeds.get(store) ?? new Feed(store, "staged_rows", STAGED_SHAPE);
-  feeds.set(store, feed);
-  return feed;
-}
-
 function widen(span: Span | undefined, [started, ended]: Span): Span {
   return span === undefined ? [started, ended] : [Math.min(span[0], started), Math.max(span[1], ended)];
 }
@@ -53,6 +53,7 @@ function widen(span: Span | undefined, [started, ended]: Span): Span {
 export class Loader {
   readonly loaded: Loaded;
   private open: Uncommitted | undefined;
+  private readonly visitorHosts = new VisitorHosts((host) => this.kinds.isVerifiedHost(host));
 
   private constructor(
     private readonly store: Store,
@@ -64,19 +65,30 @@ export class Loader {
   }
 
   static async create(store: Store): Promise<Loader> {
-    return new Loader(store, feedOf(store), await KindIds.load(store), await prepareToLoad(store));
+    return new Loader(
+      store,
+      feedOf(store, "staged_rows", STAGED_SHAPE),
+      await KindIds.load(store),
+      await prepareToLoad(store),
+    );
   }
 
   /** Adds what was scanned in these reads to the transaction, leaving out the lines that are stored already. */
   async add(reads: Read[], scans: Scanned[]): Promise<void> {
     const { store, feed } = this;
     const open = await this.begin();
+    const rereads = reads.filter((read) => read.seenBefore && !open.rereads.has(read));
+    for (const read of rereads) open.rereads.add(read);
     for (const read of reads) open.reads.set(read.read_id, read);
     for (const { readId, spans } of scans.flatMap((scan) => scan.pieces)) {
       open.spans.set(readId, mergeSpans([...(open.spans.get(readId) ?? []), ...spans]));
     }
     const latest = new Map(reads.map((read) => [read.read_id, read]));
     await store.run(query("ingest/record-reads"), { reads: JSON.stringify([...latest.values()]) });
+    const pairs = rereads.flatMap(({ read_id, earlier_ids }) =>
+      earlier_ids.map((earlier_id) => ({ read_id, earlier_id })),
+    );
+    await this.insert("add-earlier-reads", "pairs", pairs);
 
     const openLines: OpenLine[] = [];
     feed.blocks = scans.flatMap((scan) => this.stage(scan, open, openLines));
@@ -87,11 +99,12 @@ export class Loader {
     if (feed.blocks.length > 0) await store.run(query("ingest/add-rows"));
     feed.blocks = [];
     await this.insert("add-open-lines", "lines", openLines);
-    const rejected = scans.flatMap((scan) => scan.rejected);
-    open.rejected += await this.insert("add-rejected", "lines", rejected);
-    if (open.rejected > 0 && rejected[0] !== undefined) {
-      open.firstRejected ??= { file: open.reads.get(rejected[0].read_id)?.name ?? "", reason: rejected[0].reason };
+    open.rejected += await open.rejectedLines.add(scans, open.reads);
+    const rejected = scans.flatMap((scan) => scan.pieces).find((piece) => piece.rejected.length > 0)?.rejected[0];
+    if (open.rejected > 0 && rejected !== undefined) {
+      open.firstRejected ??= { file: open.reads.get(rejected.read_id)?.name ?? "", reason: rejected.reason };
     }
+    await open.visitorCounts.add(scans);
   }
 
   async commit(stamps: Stamp[]): Promise<void> {
@@ -103,7 +116,8 @@ export class Loader {
       (open.spans.get(read_id) ?? []).map(([started, ended]) => ({ read_id, source, host: onlyHost, started, ended })),
     );
     await this.insert("add-spans", "spans", spans);
-    const reread = reads.filter((read) => read.seenBefore).map((read) => read.read_id);
+    await open.visitorCounts.commit([...open.rereads]);
+    const reread = [...open.rereads].map((read) => read.read_id);
     if (reread.length > 0) {
       await store.run(query("ingest/tidy-ledger"), { read_ids: JSON.stringify(reread), max_gap_ms: MAX_GAP_MS });
     }
@@ -130,7 +144,15 @@ export class Loader {
   private async begin(): Promise<Uncommitted> {
     if (this.open === undefined) {
       await this.store.run("BEGIN");
-      this.open = { firstRowId: this.nextRowId, reads: new Map(), spans: new Map(), rejected: 0 };
+      this.open = {
+        firstRowId: this.nextRowId,
+        reads: new Map(),
+        rereads: new Set(),
+        spans: new Map(),
+        rejected: 0,
+        rejectedLines: new RejectedLines(this.store),
+        visitorCounts: new VisitorCounts(this.store, this.visitorHosts),
+      };
     }
     return this.open;
   }

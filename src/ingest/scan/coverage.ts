@@ -17,9 +17,10 @@ type TimeOf = (start: number, end: number) => number | undefined;
 
 /**
  * Adds the times that a piece covers, without parsing every visitor's line: where two lines are far apart in time it
- * looks at the one halfway between them. In a log that is in order, that finds every gap exactly.
+ * looks at the one halfway between them. In a log that is in order, that finds every gap exactly. Gives the time
+ * of the last line that has one.
  */
-export function sampleTimes(haystack: Haystack, timeOf: TimeOf, spans: Span[]): void {
+export function sampleTimes(haystack: Haystack, timeOf: TimeOf, spans: Span[]): number | undefined {
   function lineAt(start: number): { start: number; next: number; time: number | undefined } {
     let time: number | undefined;
     const next = haystack.visitLine(start, (from, to) => {
@@ -57,9 +58,10 @@ export function sampleTimes(haystack: Haystack, timeOf: TimeOf, spans: Span[]): 
   }
 
   const first = firstLine(haystack.start, haystack.end);
-  if (first === undefined) return;
+  if (first === undefined) return undefined;
   const last = lastLine(first.next, haystack.end) ?? first;
   addTime(spans, first.time);
   between(first, last);
   addTime(spans, last.time);
+  return last.time;
 }

@@ -2,13 +2,18 @@ import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import type { Ranges } from "../../crawlers/ranges.js";
 import { Failure, messageOf } from "../../errors.js";
-import { type PieceToScan, type Scanned, TASK_BYTES } from "../piece.js";
+import { type Detail, type PieceToScan, type Scanned, TASK_BYTES } from "../piece.js";
 import type { Scanner } from "./scanner.js";
 import { takeWorker } from "./threads.js";
 import type { Answer, Task } from "./worker.js";
 
 /** More would wait for DuckDB, and each takes about 50 MB. */
 const MAX_WORKERS = 4;
+
+/** Below this an ingest is too short to be worth a thread, or to be slowed by parsing every visitor's line. */
+const SMALL_BYTES = TASK_BYTES / 2;
+/** Past this, a quiet source's visitors are sampled too: parsing all their lines would take most of the time. */
+const LARGE_BYTES = 32 * 1024 * 1024;
 
 interface Lane {
   worker: Worker;
@@ -22,29 +27,34 @@ export class ScanPool {
   private lanes: Lane[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
   private scanner: Promise<Scanner> | undefined;
-  private expectedBytes = 0;
-  private scannedBytes = 0;
+  private readonly bytes = { expected: 0, scanned: 0 };
+  private bytesBeforeJob = { ...this.bytes };
 
   constructor(
     private readonly ranges: Ranges,
     private readonly workerFile?: string,
   ) {}
 
+  beginJob(): void {
+    this.bytesBeforeJob = { ...this.bytes };
+  }
+
   /** Lets the threads start while the first bytes are being read. */
   expect(bytes: number): void {
-    this.expectedBytes += bytes;
+    this.bytes.expected += bytes;
     this.startWorkers();
   }
 
   async scan(pieces: PieceToScan[]): Promise<Scanned> {
-    for (const piece of pieces) this.scannedBytes += piece.length;
+    for (const piece of pieces) this.bytes.scanned += piece.length;
     this.startWorkers();
+    const detail = this.detail();
     const [lane] = this.lanes.toSorted((a, b) => a.waiting.length - b.waiting.length);
     if (lane === undefined) {
       this.scanner ??= import("./scanner.js").then(({ Scanner }) => new Scanner(this.ranges));
-      return (await this.scanner).scan(pieces);
+      return (await this.scanner).scan(pieces, detail);
     }
-    const task = this.pack(pieces);
+    const task: Task = { ...this.pack(pieces), detail };
     lane.worker.postMessage(task, task.buffer === undefined ? [] : [task.buffer]);
     return new Promise((resolve, reject) => lane.waiting.push({ resolve, reject }));
   }
@@ -53,8 +63,18 @@ export class ScanPool {
     await Promise.all(this.lanes.map(({ worker }) => worker.terminate()));
   }
 
+  /** The listed size is too low for what is compressed, and the scanned size for what is yet to come. */
+  private bytesSince({ expected, scanned } = { expected: 0, scanned: 0 }): number {
+    return Math.max(this.bytes.expected - expected, this.bytes.scanned - scanned);
+  }
+
+  private detail(): Detail {
+    if (this.bytesSince() < SMALL_BYTES) return "whole";
+    return this.bytesSince(this.bytesBeforeJob) < LARGE_BYTES ? "even" : "sparse";
+  }
+
   private startWorkers(): void {
-    if (Math.max(this.expectedBytes, this.scannedBytes) < TASK_BYTES / 2) return;
+    if (this.bytesSince() < SMALL_BYTES) return;
     while (this.lanes.length < this.size) this.lanes.push(this.startWorker());
   }
 
@@ -77,7 +97,7 @@ export class ScanPool {
   }
 
   /** Copies the pieces that are in memory into one buffer that can be handed over. Fresh memory is slow to touch. */
-  private pack(pieces: PieceToScan[]): Task {
+  private pack(pieces: PieceToScan[]): Omit<Task, "detail"> {
     const length = pieces.reduce((sum, piece) => sum + (Array.isArray(piece.content) ? piece.length : 0), 0);
     if (length === 0) return { pieces };
     const spare = this.spareBuffers.pop();

@@ -1,11 +1,12 @@
 // A scanning thread. It is sent the ranges, then answers each task in turn. It dies on any error, which the pool reports.
 import { parentPort } from "node:worker_threads";
 import type { Ranges } from "../../crawlers/ranges.js";
-import type { PieceToScan, Scanned } from "../piece.js";
+import type { Detail, PieceToScan, Scanned } from "../piece.js";
 import { Scanner } from "./scanner.js";
 
 export interface Task {
   pieces: PieceToScan[];
+  detail: Detail;
   /** Holds the pieces that are in memory. It goes back with the answer, to be used again. */
   buffer?: ArrayBuffer;
 }
@@ -15,8 +16,8 @@ export interface Answer {
   buffer?: ArrayBuffer;
 }
 
-function answerTask(scanner: Scanner, { pieces, buffer }: Task): void {
-  const scanned = scanner.scan(pieces);
+function answerTask(scanner: Scanner, { pieces, detail, buffer }: Task): void {
+  const scanned = scanner.scan(pieces, detail);
   const answer: Answer = { scanned, buffer };
   const columns = scanned.batch.blocks
     .flatMap((block) => Object.values(block.columns))

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import type { Entry } from "../../../formats/entry.js";
 import { LONGEST_SUFFIX } from "../kinds.js";
 import type { Haystack } from "../search.js";
@@ -45,6 +46,20 @@ export abstract class CutLine {
     const tag = 1 + (this.size === 0 ? 1 : 0) + (this.refererEnd > this.refererStart ? 2 : 0);
     haystack.fold(tag, bytes[suffix] === DOT ? suffix : pathEnd, pathEnd);
     return true;
+  }
+
+  /** Whether the parser read from the line that was cut last the same fields as were cut. */
+  agrees({ peer, path, query, referer, requestId, bytes }: Entry): boolean {
+    const { haystack } = this;
+    return (
+      peer === haystack.text(this.peerStart, this.peerEnd) &&
+      isIP(peer) !== 0 &&
+      path === haystack.text(this.pathStart, this.pathEnd) &&
+      (query ?? "") === haystack.text(this.queryStart, this.urlEnd) &&
+      (referer ?? "") === haystack.text(this.refererStart, this.refererEnd) &&
+      (requestId ?? "") === haystack.text(this.idStart, this.idEnd) &&
+      bytes === this.size
+    );
   }
 
   /** Gives an entry the time and duration of the line that was cut last. False if they are not known. */

@@ -1,4 +1,3 @@
-import { isIP } from "node:net";
 import type { Entry } from "../../../formats/entry.js";
 import { type Agent, type Judge, type Judgement, VERDICT } from "../../judge.js";
 import type { Haystack } from "../search.js";
@@ -74,24 +73,10 @@ export class Shortcut {
   /** Takes what the parser made of a line that could not be recalled. */
   learn(start: number, end: number, entry: Entry, judgement: Judgement): void {
     const { line } = this;
-    if (--this.credit <= 0 || !line.cut(start, end) || !this.agrees(entry)) return;
+    if (--this.credit <= 0 || !line.cut(start, end) || !line.agrees(entry)) return;
     if (this.models.get() === undefined) this.models.set({ entry, agent: judgement.agent, kinds: [] });
     line.haystack.fold(0, line.peerStart, line.peerEnd);
     this.peers.set({ address: entry.peer ?? "", forwardedFor: entry.forwardedFor, judgement });
     line.learn?.(entry);
-  }
-
-  private agrees({ peer, path, query, referer, requestId, bytes }: Entry): boolean {
-    const { line } = this;
-    const { haystack } = line;
-    return (
-      peer === haystack.text(line.peerStart, line.peerEnd) &&
-      isIP(peer) !== 0 &&
-      path === haystack.text(line.pathStart, line.pathEnd) &&
-      (query ?? "") === haystack.text(line.queryStart, line.urlEnd) &&
-      (referer ?? "") === haystack.text(line.refererStart, line.refererEnd) &&
-      (requestId ?? "") === haystack.text(line.idStart, line.idEnd) &&
-      bytes === line.size
-    );
   }
 }

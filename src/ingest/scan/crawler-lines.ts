@@ -1,0 +1,153 @@
+import { namesCrawler } from "../../crawlers/catalogue.js";
+import { type Entry, isDropped, isRequest } from "../../formats/entry.js";
+import {
+  type LineKey,
+  MAX_LINE_BYTES,
+  MAX_REMEMBERED_LINE_BYTES,
+  type PieceToScan,
+  type RejectedLine,
+  type Scanned,
+  type Span,
+} from "../piece.js";
+import { addTime } from "../spans.js";
+import type { BatchBuilder } from "./batch.js";
+import type { Reader } from "./reader.js";
+import type { Haystack } from "./search.js";
+import type { OtherLines } from "./visitors/other-lines.js";
+
+const TOO_LONG = `the line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB`;
+const MISPLACED_AGENT = "it comes from a crawler, whose name is not where the user agent should be";
+
+/** Where the crawlers' lines go. */
+export interface Findings extends Pick<Scanned, "unkept"> {
+  builder: BatchBuilder;
+  others: OtherLines;
+}
+
+/** Finds the crawlers' lines in one piece. It searches the bytes first, and parses only the lines that may be one. */
+export class CrawlerLines {
+  // As in a `PieceResult`.
+  readonly spans: Span[] = [];
+  readonly rejected: RejectedLine[] = [];
+  openLine: number | undefined;
+  dropped: Map<string, number> | undefined;
+  /** The nearest time before a position, once it has been looked for. */
+  private lookedBack: { from: number; time: number | null };
+
+  constructor(
+    private readonly haystack: Haystack,
+    private readonly piece: PieceToScan,
+    private readonly reader: Reader,
+    private readonly findings: Findings,
+  ) {
+    this.lookedBack = { from: haystack.start, time: null };
+  }
+
+  scan(): void {
+    const { haystack, piece, findings } = this;
+    const visit = (start: number, end: number): void => {
+      if (this.take(start, end)) findings.others.takeOut(start, end);
+    };
+    findings.others.begin();
+    // The part that was cut away may have named a crawler.
+    if (piece.cut)
+      haystack.visitLine(haystack.start, (start, end) => end - start > MAX_LINE_BYTES && visit(start, end));
+    if (this.reader.tokens === undefined) haystack.eachLine(visit);
+    else haystack.eachLineWith(this.reader.tokens, visit);
+    findings.others.end();
+  }
+
+  /** The time of the request between two positions, if there is one. */
+  readonly timeOf = (start: number, end: number): number | undefined =>
+    this.reader.visitors.read(start, end)?.entry.time;
+
+  /** False for a line that is no crawler's. */
+  private take(start: number, end: number): boolean {
+    const { haystack, piece, reader, findings } = this;
+    if (end - start > MAX_LINE_BYTES) {
+      // Only the end of such a line is sure to be here, so it is known by that.
+      this.rejected.push({ ...this.keyAt(end, 0), time: this.timeBefore(start), reason: TOO_LONG, line: "" });
+      return true;
+    }
+    const { origin, shortcut } = reader;
+    const known = piece.open ? undefined : shortcut?.recall(start, end);
+    if (shortcut !== undefined && known !== undefined) {
+      const key = this.keyAt(start, haystack.hash(start, end));
+      findings.builder.addLike(key, origin, known.model, shortcut.line, known.judgement);
+      addTime(this.spans, known.model.entry.time);
+      return true;
+    }
+
+    const line = haystack.text(start, end);
+    const parsed = reader.parse(line);
+    if (parsed === null) return false;
+    if (isDropped(parsed)) return this.drop(line, parsed.dropped);
+    const key = this.keyAt(start, haystack.hash(start, end));
+    if (!isRequest(parsed)) return this.isCrawlers(line) ? this.reject(key, start, line, parsed) : this.passOver(key);
+
+    addTime(this.spans, parsed.time);
+    const judgement = reader.judge(parsed);
+    if (judgement === undefined) {
+      return this.hasMisplacedAgent(line, parsed) ? this.reject(key, start, line, MISPLACED_AGENT) : this.passOver(key);
+    }
+    if (parsed.path === null) return this.reject(key, start, line, "the request has no URL");
+    findings.builder.add(key, origin, parsed, parsed.path, judgement);
+    if (line.length <= MAX_REMEMBERED_LINE_BYTES) shortcut?.learn(start, end, parsed, judgement);
+    if (piece.open) this.openLine = line.length;
+    return true;
+  }
+
+  private keyAt(start: number, line_hash: number): LineKey {
+    return { read_id: this.piece.readId, line_offset: this.piece.offset + start - this.haystack.start, line_hash };
+  }
+
+  private isCrawlers(line: string): boolean {
+    const { options, tokens, unparsed } = this.reader;
+    return namesCrawler(line, options) || (tokens === undefined && unparsed.hasCrawlersAddress(line));
+  }
+
+  /** A format whose fields have changed places can still parse. */
+  private hasMisplacedAgent(line: string, { userAgent }: Entry): boolean {
+    const { options, tokens, unparsed } = this.reader;
+    if (tokens === undefined || !namesCrawler(line.replace(userAgent ?? "", ""), options)) return false;
+    return unparsed.hasCrawlersAddress(line);
+  }
+
+  private passOver(key: LineKey): false {
+    if (this.piece.listUnkept) this.findings.unkept.push(key);
+    return false;
+  }
+
+  private drop(line: string, why: string): boolean {
+    if (!this.isCrawlers(line)) return false;
+    this.dropped ??= new Map();
+    this.dropped.set(why, (this.dropped.get(why) ?? 0) + 1);
+    return true;
+  }
+
+  private reject(key: LineKey, start: number, line: string, reason: string): true {
+    if (this.piece.open) this.openLine = 0;
+    else {
+      const { unparsed } = this.reader;
+      const time = unparsed.timeIn(line) ?? this.timeBefore(start);
+      const kept = Buffer.from(unparsed.crawlersPart(line), "latin1").toString();
+      this.rejected.push({ ...key, time, reason, line: kept });
+    }
+    return true;
+  }
+
+  /** The time of the nearest request before a line. No line is looked at twice, however many are rejected. */
+  private timeBefore(start: number): number | null {
+    const { haystack } = this;
+    const from = haystack.lineStart(start);
+    let time: number | undefined;
+    for (let at = from; at > this.lookedBack.from && time === undefined; ) {
+      at = haystack.lineStart(at - 1);
+      haystack.visitLine(at, (start, end) => {
+        time = this.timeOf(start, end);
+      });
+    }
+    this.lookedBack = { from, time: time ?? this.lookedBack.time };
+    return this.lookedBack.time;
+  }
+}

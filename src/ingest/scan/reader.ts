@@ -1,0 +1,54 @@
+import type { ReadOptions } from "../../config/config.js";
+import { searchTokens } from "../../crawlers/catalogue.js";
+import type { Verifier } from "../../crawlers/verifier.js";
+import { createParser } from "../../formats/detect.js";
+import type { LineParser } from "../../formats/entry.js";
+import { createJudge, type Judge } from "../judge.js";
+import { sourceOf } from "../options.js";
+import type { Reading } from "../piece.js";
+import type { Origin } from "./kinds.js";
+import { UnparsedLines } from "./rejected.js";
+import type { Haystack } from "./search.js";
+import { Shortcut } from "./shortcut/shortcut.js";
+import { VisitorReader } from "./visitors/visitor-reader.js";
+
+/** All that reading one kind of log takes. It is kept from piece to piece, for what it has learnt. */
+export interface Reader {
+  options: ReadOptions;
+  parse: LineParser;
+  judge: Judge;
+  origin: Origin;
+  /** Undefined in a log without user agents, where any line may be a crawler's. */
+  tokens: string[] | undefined;
+  shortcut: Shortcut | undefined;
+  unparsed: UnparsedLines;
+  visitors: VisitorReader;
+}
+
+/** A piece has one header throughout, and its parser is used again, so no header line may change it. */
+function deafToHeaders(parse: LineParser, prefix: string | undefined): LineParser {
+  if (prefix === undefined) return parse;
+  return (line) => (line.startsWith(prefix, line.startsWith("\xef\xbb\xbf") ? 3 : 0) ? null : parse(line));
+}
+
+export function createReader(
+  { options, layout }: Reading,
+  header: string | undefined,
+  haystack: Haystack,
+  verifier: Verifier,
+): Reader {
+  const hasAgents = !layout.missing.includes("user_agent");
+  const parse = deafToHeaders(createParser(layout, options, header), layout.headerPrefix);
+  const judge = createJudge(options, verifier, hasAgents);
+  const shortcut = Shortcut.for(layout.format, haystack, judge);
+  return {
+    options,
+    parse,
+    judge,
+    origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
+    tokens: hasAgents ? searchTokens(options) : undefined,
+    shortcut,
+    unparsed: new UnparsedLines(options, verifier),
+    visitors: new VisitorReader(haystack, parse, shortcut?.line),
+  };
+}
