@@ -92,6 +92,15 @@ export const LOG_TARGETS: Target[] = [
     `${NANOS} stdout P ${LINE.slice(0, 20)}\n${NANOS} stdout F ${LINE.slice(20)}\n`,
     [`${LINE}\n`, "192.", `${LINE.slice(4)}\n`].map((log) => `${JSON.stringify({ log, stream: "stdout" })}\n`).join(""),
   ]),
+  fileTarget("shippers", [
+    JSON.stringify({ logEvents: [{ id: "1", timestamp: 1793613600000, message: LINE }] }).repeat(2),
+    `${JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue: LINE }, attributes: [{ key: "a", value: { intValue: "1" } }] }] }] }] })}\n`,
+    JSON.stringify({ streams: [{ stream: {}, values: [["1793613600000000000", LINE]] }] }),
+    `${JSON.stringify({ host: "web1", path: "/var/log/a.log", MESSAGE: JSON.stringify({ log: `web1 nginx: ${LINE}` }) })}\n`,
+    `${NANOS}\ttag\t${RECORD}\ntag: [1793613600.1, ${RECORD}]\n`,
+    `web-7d9 nginx ${LINE}\nweb-7d9 nginx ${LINE}\n`,
+    `{"a":"${NANOS}","b":{"c":"192.0.2.1","d":"GET /a HTTP/1.1","e":200,"f":"Bot/1","g":"example.com"},"took_ms":5}\n`,
+  ]),
   fileTarget("csv", [
     'time,ip,url,status,bytes,user_agent\n2026-11-02 10:00:00,192.0.2.1,/a,200,"1,024","A ""Bot"",\nB"\n',
     "sep=;\r\nTitle\r\nDate;Time;IP;URL;Status;Time (ms)\r\n13/11/2026;10:00;192.0.2.1;/a;200;1,5\r\n",
@@ -104,7 +113,15 @@ export const LOG_TARGETS: Target[] = [
   ]),
   {
     name: "times",
-    seeds: [NANOS, TIME.slice(1, -1), "Nov 2, 2026 @ 1:00:00.000 PM", "Mon, 02 Nov 2026 10:00 GMT", "1793613600.25"],
+    seeds: [
+      NANOS,
+      TIME.slice(1, -1),
+      "Nov 2, 2026 @ 1:00:00.000 PM",
+      "Mon, 02 Nov 2026 10:00 GMT",
+      "1793613600.25",
+      "02/d\xc3\xa9c./2026:10:00:00 +0100",
+      "Mon Nov  2 10:00:00 2026",
+    ],
     run: createTimeParser("Europe/Berlin"),
   },
   {

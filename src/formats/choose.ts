@@ -1,15 +1,12 @@
 // Which format reads a log: the one that the user asks for, or else the one that its lines belong to.
 import { UsageError } from "../errors.js";
-import { cloudfront } from "./cdn/cloudfront.js";
-import { fieldsNamed } from "./columns-aliases.js";
+import { fieldsNamed } from "./columns/names.js";
 import type { FormatOptions } from "./entry.js";
 import type { Format, JsonRecord } from "./format.js";
 import { FORMATS } from "./list.js";
 import { isTemplate } from "./readers/directives.js";
 import { parseJsonLine } from "./readers/json.js";
 import { fieldNames, w3cReader } from "./readers/w3c.js";
-import { errorLog } from "./servers/error-log.js";
-import { iis } from "./servers/iis.js";
 import { custom } from "./servers/templates.js";
 
 /** A format wins once it has this many lines, so a stray line from another program decides nothing. */
@@ -21,14 +18,20 @@ const ALIASES = new Map([
     (name) => [name, "combined"] as const,
   ),
   ["istio", "envoy"],
-  ["w3c", "iis"],
 ]);
 
 /** The fewest fields that a log can have: time, address, URL and status. */
 const FEWEST_FIELDS = 4;
 
-function formatOf(line: string, record: JsonRecord | undefined, options: FormatOptions): Format | undefined {
-  return FORMATS.find((format) => format.recognises(line, record, options));
+function formatOf(
+  line: string,
+  record: JsonRecord | undefined,
+  options: FormatOptions,
+  formats = FORMATS,
+): Format | undefined {
+  // A line of text inside a record is for shipped.ts to find.
+  const text = line.startsWith('{"') || record !== undefined ? "" : line;
+  return formats.find((format) => format.recognises(text, record, options));
 }
 
 /** Delimited rows without a header, read as JSON with these keys would be. */
@@ -75,17 +78,21 @@ export function givenFormat(options: FormatOptions): Format | undefined {
   );
 }
 
-export function recogniseFormat(lines: string[], options: FormatOptions): Format | undefined {
+export function recogniseFormat(lines: string[], options: FormatOptions, formats = FORMATS): Format | undefined {
   const votes = new Map<Format, number>();
   for (const line of lines) {
-    const format = formatOf(line, parseJsonLine(line), options);
+    const format = formatOf(line, parseJsonLine(line), options, formats);
     if (format === undefined) continue;
     // However many messages come first, one request makes it an access log.
-    const count = format === errorLog ? 0 : (votes.get(format) ?? 0) + 1;
-    if (count === VOTES_TO_WIN) return format;
+    const count = format.isLastResort ? 0 : (votes.get(format) ?? 0) + 1;
     votes.set(format, count);
+    if (count === VOTES_TO_WIN) break;
   }
-  // IIS takes any #Fields line that has no field of CloudFront's own, so there the rows decide.
-  if (votes.has(cloudfront)) votes.delete(iis);
-  return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+  const winner = [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+  if (winner?.confirms?.(lines) !== false) return winner;
+  return recogniseFormat(
+    lines,
+    options,
+    formats.filter((format) => format !== winner),
+  );
 }

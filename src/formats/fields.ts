@@ -1,7 +1,7 @@
 // The one place where values as logged become an entry, so that every format treats them alike.
 import type { Parsed } from "./entry.js";
 import { toText, toUrl } from "./escapes.js";
-import type { TimeParser } from "./times.js";
+import { type TimeParser, whyUnreadable } from "./times.js";
 
 /**
  * A request's values with the log's own escaping undone: byte strings, or whatever JSON held. Undefined means that the
@@ -17,7 +17,7 @@ export interface Fields {
   request?: unknown;
   method?: unknown;
   scheme?: unknown;
-  /** A path, perhaps with its query, or an absolute URL. */
+  /** A path, perhaps with its query, or a URL with its host. */
   url?: unknown;
   /** Used when `url` holds none. */
   query?: unknown;
@@ -40,11 +40,11 @@ export interface Fields {
   plain?: boolean;
 }
 
-const ABSOLUTE_URL = /^([A-Za-z][A-Za-z\d]*):\/\/([^/?#]*)(.*)$/s;
-const HAS_ABSOLUTE_URL = /^(?:\S+ )?[a-z]+:\/\//i;
+/** Some vendors write the host before the path, and no scheme. */
+const ABSOLUTE_URL = /^(?:([A-Za-z][A-Za-z\d]*):\/\/|(?=[\w.-]{1,253}\.[A-Za-z]{2,24}(?::\d+)?\/))([^/?#]*)(.*)$/s;
 
-function hasAbsoluteUrl(fields: Fields): true | undefined {
-  return HAS_ABSOLUTE_URL.test(stringOf(fields.url ?? fields.request) ?? "") || undefined;
+function partOfUrl(fields: Fields, group: number): string | undefined {
+  return ABSOLUTE_URL.exec(stringOf(fields.url) ?? stringOf(fields.request)?.replace(/^\S+ /, "") ?? "")?.[group];
 }
 
 function either(first: unknown, second: unknown): unknown {
@@ -54,12 +54,12 @@ function either(first: unknown, second: unknown): unknown {
 /** For each column of `requests` that comes from the log, the value that fills it: undefined when there is none. */
 export const COLUMNS = {
   ts: (fields) => fields.time,
-  host: (fields) => either(fields.host, hasAbsoluteUrl(fields)),
+  host: (fields) => either(fields.host, partOfUrl(fields, 2)),
   ip: (fields) => either(fields.peer, fields.forwardedFor),
   user_agent: (fields) => fields.userAgent,
   referer: (fields) => fields.referer,
   method: (fields) => either(fields.method, fields.request),
-  scheme: (fields) => either(fields.scheme, hasAbsoluteUrl(fields)),
+  scheme: (fields) => either(fields.scheme, partOfUrl(fields, 1)),
   path: (fields) => either(fields.url, fields.request),
   protocol: (fields) => either(fields.protocol, fields.request),
   status: (fields) => fields.status,
@@ -176,7 +176,7 @@ export function wholeDuration(durationMs: Fields["durationMs"]): number | null {
 
 export function toEntry(fields: Fields, parseTime: TimeParser): Parsed {
   const time = parseTime(fields.time);
-  if (Number.isNaN(time)) return fields.time === undefined ? "it has no time" : "its time cannot be read";
+  if (Number.isNaN(time)) return fields.time === undefined ? "it has no time" : whyUnreadable(fields.time);
   const status = statusOf(fields.status);
   if (Number.isNaN(status)) return fields.status === undefined ? "it has no status" : "its status cannot be read";
   if (fields.url === undefined && fields.request === undefined) return "it has no URL";
@@ -188,7 +188,7 @@ export function toEntry(fields: Fields, parseTime: TimeParser): Parsed {
   let scheme = textOf(fields.scheme, plain);
   const absolute = path === null || path[0] === "/" ? null : ABSOLUTE_URL.exec(path);
   if (absolute !== null) {
-    const [, urlScheme = "", urlHost = "", rest = ""] = absolute;
+    const [, urlScheme = null, urlHost = "", rest = ""] = absolute;
     scheme ??= urlScheme;
     host ??= stringOf(urlHost);
     path = rest[0] === "/" ? rest : `/${rest}`;

@@ -20,12 +20,20 @@ export interface Format<Details = unknown> {
   repeatsRequests?: boolean;
   /** A field that one line lacks may still be on the next. */
   omitsEmptyFields?: boolean;
+  /** It takes records of many kinds, so one that holds a server's own line may be better read by that. */
+  isGeneric?: boolean;
+  /** It stands for a file of messages, and is chosen only when no line is a request. */
+  isLastResort?: boolean;
   /** Whether this line belongs to such a log. `record` is given when the line is a JSON object. */
   recognises(line: string, record: JsonRecord | undefined, options: FormatOptions): boolean;
+  /** For a format whose lines can look like another's: whether the first lines, taken together, are its own. */
+  confirms?(lines: string[]): boolean;
   /** May throw `Failure` when the lines cannot be read without more help from the user. */
   learn?(lines: string[], options: FormatOptions): Details;
   createReader(details: Details, options: FormatOptions, header?: string): Reader;
-  warnings?(details: Details): string[];
+  /** In place of `layer`, where the lines tell. */
+  layerOf?(details: Details): Layer;
+  warnings?(details: Details, lines: string[]): string[];
   /** For each column that such a log may lack, the setting that adds it. */
   advice: Partial<Record<Column, string>>;
   /** Short logs, awkward ones included, with what each gives. A test runs them against the whole detector. */

@@ -1,8 +1,29 @@
 // Lines that are found among access logs and are not requests.
 
-/** What vendors write to prove that they can: the ELB and Cloudflare tests, and Cloudflare's ownership token. */
-const TEST_FILE =
-  /^(?:Enable AccessLog for ELB: |\{"content": ?"tests?"(?:,"filename":"[^"]*")?\}\s*$|eyJ[\w-]+\.[\w.-]+\s*$|Akamai[_ ](?:access|write))/;
+/** What vendors write to prove that they can, and Cloudflare's ownership token. */
+const TEST_FILE = new RegExp(
+  `^(?:${[
+    "Enable [A-Za-z ]{1,30} for ELB: ",
+    String.raw`\{"content": ?"tests?"(?:,"filename":"[^"]*")?\}\s*$|eyJ[\w-]+\.[\w.-]+\s*$`,
+    "Akamai[_ ](?:access|write)|Permission Check Successful",
+    String.raw`(?:\{.{0,100}"message": ?")?CWL CONTROL MESSAGE: `,
+  ].join("|")})`,
+);
+
+/** What vendors and query engines call the files that they leave beside logs: tests, tokens, indexes and checksums. */
+const MARKER_NAME = new RegExp(
+  [
+    `(?:test|check|verif[a-z]*)[-_ ]?(?:file|object)|(?:write|access|connection|permissions?)[-_ ]?(?:test|check|verif)`,
+    String.raw`^(?:ownership-challenge|test\.txt|_(?:committed|started|(?:common_)?metadata|manifest))`,
+    String.raw`manifest(?:\.\w+)?$|\.(?:index|metadata|crc|md5|sha\d+|checksum)$|_\$folder\$$|_storage_[\d_]+\w+_v0$`,
+  ].join("|"),
+  "i",
+);
+
+/** Asked only of a file whose format is not recognised, so a log under such a name is still read. */
+export function isMarkerName(path: string): boolean {
+  return MARKER_NAME.test(path.slice(path.search(/[^/\\]*$/)));
+}
 
 const ERROR_LOG_LINE = new RegExp(
   `^(?:${[
@@ -14,6 +35,8 @@ const ERROR_LOG_LINE = new RegExp(
     String.raw`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ |\[[\d :.-]{23}\]\[\d+\]\[|\[(?:NOTICE|WARNING|ALERT)\] |/docker-entrypoint\.sh: `,
   ].join("|")})`,
 );
+
+const JOURNAL_REMARK = /^-- (?:Logs begin|Journal begins|Boot|Reboot|No entries)/;
 
 /** An ownership token that is not a JWT. */
 const TOKEN = /^(?=\D*\d)[\w+/=-]{16,}\s*$/;
@@ -32,5 +55,5 @@ export function isBlank(line: string): boolean {
 
 /** Whether a line that its format cannot read is no request rather than a damaged one. */
 export function isNotice(line: string): boolean {
-  return isBlank(line) || line[0] === "#" || isErrorLogLine(line) || TEST_FILE.test(line);
+  return isBlank(line) || line[0] === "#" || JOURNAL_REMARK.test(line) || isErrorLogLine(line) || TEST_FILE.test(line);
 }

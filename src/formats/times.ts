@@ -1,25 +1,36 @@
 import { DAY, HOUR, MINUTE, SECOND } from "../time.js";
+import { monthNamed } from "./month-names.js";
 
 /** Gives epoch milliseconds, or NaN for a value that is not a time. */
 export type TimeParser = (value: unknown) => number;
-
-const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /** A time outside these years is a damaged field, or a number that is no time at all. */
 const EARLIEST = Date.UTC(1990, 0);
 const LATEST = Date.UTC(2200, 0);
 
-const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([AP]M))? ?(Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)?(?: [A-Z]{3,4})?$`;
+const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([AP]M))? ?(Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)?(?: [A-Z]{3,4}| \([A-Za-z ]{3,40}\))?$`;
+
+/** A month's name in any language, as bytes. */
+export const MONTH = String.raw`(?:[ \d]?\d)?[A-Za-z\x80-\xff][A-Za-z\x80-\xff.]{1,39}`;
+export const WEEKDAY = String.raw`[A-Za-z\x80-\xff.]{2,24},? `;
 
 /** The ways to write a date that leave no doubt about day and month, with the groups of year, month and day. */
 const SPELLINGS: [pattern: RegExp, year: number, month: number, day: number][] = [
   // 2026-11-02T10:00:00.123Z, 2026/11/02 10:00
   [new RegExp(String.raw`^(\d{4})[-/](\d\d?)[-/](\d\d?)[T ]${CLOCK}`), 1, 2, 3],
-  // 02/Nov/2026:10:00:00 +0000; Mon, 02 Nov 2026 10:00:00 GMT
-  [new RegExp(String.raw`^(?:\w{3}, )?(\d\d?)[-/ ]([A-Za-z]{3})[a-z]{0,6}[-/ ](\d{4}),?[: ]${CLOCK}`), 3, 2, 1],
-  // Nov 2, 2026 @ 10:00:00.000
-  [new RegExp(String.raw`^([A-Za-z]{3})[a-z]{0,6} (\d\d?),? (\d{4}),? (?:@ )?${CLOCK}`), 3, 1, 2],
+  // 02/Nov/2026:10:00:00 +0000; Mon, 02 Nov 2026 10:00:00 GMT; Monday, 02-Nov-26 10:00:00 GMT
+  [
+    new RegExp(String.raw`^(?:${WEEKDAY})?(\d\d?)(?:[-/ ]|\. )(${MONTH})[-/ ](\d{4}|(?<=-)\d\d),?[: ]${CLOCK}`),
+    3,
+    2,
+    1,
+  ],
+  // Nov 2, 2026 @ 10:00:00.000; Mon Nov 02 2026 10:00:00 GMT+0000 (UTC)
+  [new RegExp(String.raw`^(?:${WEEKDAY})?(${MONTH}) (\d\d?),? (\d{4}),? (?:@ )?${CLOCK}`), 3, 1, 2],
 ];
+
+/** C's `Mon Nov  2 10:00:00 2026`, which has the year last. */
+const ASCTIME = new RegExp(String.raw`^${WEEKDAY}(${MONTH}) {1,2}(\d\d?) ([\d:.]{8,18}(?: [A-Z]{3})?) (\d{4})$`);
 
 const EPOCH = /^\d{9,19}(?:\.\d+)?$/;
 
@@ -31,13 +42,14 @@ function fromEpoch(value: number): number {
 }
 
 /** The time on the writer's clock as if that were UTC, and the zone if one is stated. */
-function readClock(text: string): { wall: number; zone: string | undefined } | undefined {
+function readClock(logged: string, timezone?: string): { wall: number; zone: string | undefined } | undefined {
+  const text = logged.charCodeAt(0) < 0x41 ? logged : logged.replace(ASCTIME, "$1 $2 $4 $3");
   for (const [pattern, yearAt, monthAt, dayAt] of SPELLINGS) {
     const parts = pattern.exec(text);
     if (parts === null) continue;
     const [, , , , hours, minutes, seconds = "0", fraction, half, zone] = parts;
-    const year = Number(parts[yearAt]);
-    const month = Number(parts[monthAt]) || MONTHS.indexOf(String(parts[monthAt]).toLowerCase()) + 1;
+    const year = Number(parts[yearAt]?.padStart(4, "20"));
+    const month = Number(parts[monthAt]) || monthNamed(String(parts[monthAt]), timezone);
     const day = Number(parts[dayAt]);
     const midnight = Date.UTC(year, month - 1, day);
     if (month < 1 || month > 12 || day < 1 || (day > 28 && midnight >= Date.UTC(year, month))) return undefined;
@@ -81,6 +93,14 @@ export function lacksZone(value: unknown): boolean {
   return clock !== undefined && clock.zone === undefined;
 }
 
+const NAMED_MONTH = new RegExp(`^(?:${WEEKDAY})?\\d\\d?[-/ ](${MONTH})[-/ ]`);
+
+export function whyUnreadable(value: unknown): string {
+  const name = typeof value === "string" ? NAMED_MONTH.exec(value)?.[1] : undefined;
+  if (name === undefined || monthNamed(name) > 0) return "its time cannot be read";
+  return "its month's name is unknown, or differs between languages; --log-timezone tells the server's country";
+}
+
 /** For formats that define their times as UTC without saying so in each. */
 export function asUtc(value: unknown): unknown {
   return lacksZone(value) ? `${value}Z` : value;
@@ -100,7 +120,7 @@ export function createTimeParser(timezone?: string): TimeParser {
   let knownMidnight = Number.NaN;
 
   function parseText(text: string): number {
-    const clock = readClock(text);
+    const clock = readClock(text, timezone);
     if (clock === undefined) return EPOCH.test(text) ? fromEpoch(Number(text)) : Number.NaN;
     if (clock.zone !== undefined) return clock.wall - offsetOf(clock.zone);
     if (timezone === undefined) return clock.wall;

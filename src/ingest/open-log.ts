@@ -1,6 +1,7 @@
 import { UsageError } from "../errors.js";
-import { detectLayout } from "../formats/detect.js";
+import { detectLayout, Unrecognised } from "../formats/detect.js";
 import type { FormatOptions, Layout } from "../formats/entry.js";
+import { isMarkerName } from "../formats/notices.js";
 import { convertRecords } from "../formats/records/convert.js";
 import { findDateWitness } from "../formats/records/date-witness.js";
 import { EndsEarly, type Log } from "../sources/input.js";
@@ -117,7 +118,8 @@ export async function openLog(log: Log): Promise<OpenLog> {
         options,
       );
     } catch (error) {
-      if (isHalfWritten && !(error instanceof UsageError)) return null;
+      const mayHoldNothing = isHalfWritten || (error instanceof Unrecognised && isMarkerName(log.name));
+      if (mayHoldNothing && !(error instanceof UsageError)) return null;
       throw error;
     }
   }

@@ -17,6 +17,7 @@ const WRAPPERS = {
   CRI: (line) => `${NANOS} stdout F ${line}`,
   "compose, coloured and with times": (line) => `\x1b[36mweb-1  | \x1b[0m${NANOS} ${line}`,
   "compose inside Docker": (line) => docker(`web-1  | ${line}\n`),
+  "a shipper's record, twice": (line) => JSON.stringify({ host: "web1", event: { message: docker(line) } }),
   CloudWatch: (line) => `2026-01-01T00:00:00.000Z ${line}`,
   grep: (line) => `logs/access.log.1:${line}`,
   "NULs from a truncation": (line) => `\0\0\0${line}`,

@@ -105,6 +105,17 @@ describe("CSV", () => {
     ]);
   });
 
+  test("empty rows are refused past a limit, without reading on", async () => {
+    async function* endless(start) {
+      yield Buffer.from(start);
+      for (;;) yield Buffer.from(',,"",,,\n'.repeat(10_000));
+    }
+    await expect(openLog({ name: "log", chunks: endless(`${HEADER}\n`) })).rejects.toThrow("10,000 empty rows");
+    const padded = await openLog({ name: "log", chunks: endless(`${HEADER}\n${row()}\n`) });
+    expect(padded.detect({}).format).toBe("columns");
+    await expect(gather(padded.chunks)).rejects.toThrow("1,048,576 empty rows");
+  });
+
   test("a text log is not taken for a table", async () => {
     for (const text of [
       `Site, server, month, year\n${COMBINED}\n`,
@@ -138,7 +149,7 @@ describe("CSV", () => {
       duration_s: "Dauer",
       user_agent: "programm",
     };
-    await expect(read(text)).rejects.toThrow("columns");
+    expect(await read(text)).toMatchObject([{ ...REQUEST, bytes: null, durationMs: null }]);
     expect(await read(text, { columns })).toMatchObject([{ ...REQUEST, bytes: null, durationMs: 31 }]);
     await expect(read(text, { columns: { ...columns, ip: "IP" } })).rejects.toThrow("it has Zeit, Adresse");
     await expect(read(text, { columns: { Zeit: "ts" } })).rejects.toThrow("OURS: THEIRS");

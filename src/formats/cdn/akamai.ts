@@ -1,4 +1,5 @@
 // Akamai DataStream 2. Its JSON leaves out whatever is empty.
+import { drop } from "../entry.js";
 import { undoPercents, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
@@ -11,6 +12,8 @@ function durationOf(record: JsonRecord): number | undefined {
 }
 
 function mapRecord(record: JsonRecord, hasPaths: boolean): Reading {
+  // From one of Akamai's servers to another, with the client's user agent and Akamai's address.
+  if (flagOf(record.isMidgress)) return drop("midgress");
   // Real logs drop the leading slash, which leaves nothing of the home page's path.
   const path = stringOf(record.reqPath) ?? "";
   const proto = stringOf(record.proto);
@@ -73,12 +76,14 @@ export const akamai: Format<boolean> = {
     {
       lines: [
         `${START},"reqPath":"a","proto":"HTTPS","UA":"A+Bot+(+http://a)","turnAroundTimeMSec":"9","transferTimeMSec":"3"}`,
-        `${START},"proto":"HTTP/2","errorCode":"ERR_CLIENT_ABORT","cacheStatus":"1"}`,
+        `${START},"proto":"HTTP/2","errorCode":"ERR_CLIENT_ABORT","cacheStatus":"1","isMidgress":"0"}`,
+        `${START},"reqPath":"a","isMidgress":"1"}`,
       ],
       gives: [
         { time: 1793613600123, path: "/a", scheme: "https", userAgent: "A Bot (+http://a)", durationMs: 12 },
         { path: "/", protocol: "HTTP/2", timeout: true, userAgent: null, cacheStatus: "hit" },
       ],
+      drops: ["midgress"],
     },
   ],
 };

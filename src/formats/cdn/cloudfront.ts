@@ -5,7 +5,7 @@ import { drop } from "../entry.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
-import { FIELDS_PREFIX, w3cParts } from "../readers/w3c.js";
+import { FIELDS_PREFIX, firstHeader, rowReader, sampleRows } from "../readers/w3c.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
 const LEGACY_FIELDS =
@@ -13,14 +13,28 @@ const LEGACY_FIELDS =
 
 const LEGACY_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t[A-Z]{3}[\w-]*\t\d+\t/;
 const OWN_FIELD = /x.edge.|x.host.header|timestamp.ms|cs.protocol.version|time.to.first.byte/;
-const IIS_FIELD = /"(?:s.ip|s.port|sc.substatus|sc.win32.status)"/;
-/** A selection of fields can be named just as IIS's are, but IIS puts spaces between its values. */
-const TABBED_ROW = /(?:^|\t)\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d(?:\t|$)/;
+/** A selection of fields can be named just as other servers' are, but these are never among them. */
+const FOREIGN_FIELDS = ["s_ip", "s_port", "s_computername", "sc_substatus", "sc_win32_status", "cs_ip", "cs_uri"];
+const ROWS_TO_JUDGE = 20;
 
 function recognises(line: string, record: JsonRecord | undefined): boolean {
-  if (record === undefined) return line.startsWith(FIELDS_PREFIX) ? OWN_FIELD.test(line) : TABBED_ROW.test(line);
-  const hasW3cNames = "cs-uri-stem" in record || "cs_uri_stem" in record || "c-ip" in record || "c_ip" in record;
-  return hasW3cNames && !IIS_FIELD.test(line);
+  if (record === undefined)
+    return line.startsWith(FIELDS_PREFIX) || /(?:^|\t)\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d(?:\t|$)/.test(line);
+  return "cs-uri-stem" in record || "cs_uri_stem" in record || "c-ip" in record || "c_ip" in record;
+}
+
+/** Without a field that only CloudFront has, the values must be written as it writes them. */
+function confirms(lines: string[]): boolean {
+  const header = lines.find((line) => line.startsWith(FIELDS_PREFIX) || line[0] === "{");
+  if (header === undefined || OWN_FIELD.test(header)) return true;
+  if (lines.some((line) => line.startsWith("#Software:"))) return false;
+  if (header[0] === "#" && !lines.some((line) => line[0] !== "#" && line.includes("\t"))) return false;
+  const rows = sampleRows(lines, header[0] === "#" ? header : null, ROWS_TO_JUDGE);
+  const isForeign = (row: JsonRecord): boolean =>
+    FOREIGN_FIELDS.some((name) => name in row) ||
+    / |\+\(/.test(stringOf(row.cs_user_agent) ?? "") ||
+    (typeof row.time_taken === "string" && /^[1-9]\d*$|\.\d{4}/.test(row.time_taken));
+  return !rows.some(isForeign);
 }
 
 /** One of the two is the distribution's own name. Real-time logs have them the other way round. */
@@ -30,12 +44,33 @@ function hostOf(row: JsonRecord): unknown {
 }
 
 function wasCutShort(row: JsonRecord): boolean {
-  const status = numberOf(row.sc_status) ?? 0;
-  if (row.x_edge_detailed_result_type === "ClientCommError" && status < 400) return true;
+  if ((numberOf(row.sc_status) ?? 0) >= 400) return false;
+  if (/^Client(?:CommError|HungUpRequest)$/.test(stringOf(row.x_edge_detailed_result_type) ?? "")) return true;
   if (row.x_edge_result_type !== "Error") return false;
-  // `Error` is also the result of every 4xx and 5xx, and then the answer started as one too.
-  const started = row.x_edge_response_result_type;
-  return started === undefined ? status < 300 : started !== "Error" && status < 400;
+  // `Error` is also the result of a custom error page, whatever status that is sent with, and then the answer started
+  // as one too. Without that field, only a body that is shorter than its stated length shows a client that left.
+  const [sent, stated] = [numberOf(row.sc_bytes), numberOf(row.sc_content_len)];
+  const isShort = sent !== null && stated !== null && row.cs_method !== "HEAD" ? sent < stated : undefined;
+  const started = stringOf(row.x_edge_response_result_type);
+  return started === null ? isShort === true : started !== "Error" && isShort !== false;
+}
+
+function warnings(header: string | null, lines: string[]): string[] {
+  const isUnclear = (row: JsonRecord): boolean =>
+    row.x_edge_result_type === "Error" &&
+    numberOf(row.sc_status) === 200 &&
+    (row.x_edge_response_result_type ?? row.x_edge_detailed_result_type) === undefined;
+  if (
+    !sampleRows(
+      lines.filter((line) => line.includes("Error")),
+      header,
+      ROWS_TO_JUDGE,
+    ).some(isUnclear)
+  )
+    return [];
+  return [
+    `status 200 with the result Error is read as a custom error page, though it can also be a client that left; ${select("x-edge-response-result-type")}`,
+  ];
 }
 
 function mapRow(row: JsonRecord): Reading {
@@ -78,11 +113,16 @@ function select(field: string): string {
   return `select the field ${field} in the distribution's log delivery`;
 }
 
+/** The details are the first header. */
 export const cloudfront: Format<string | null> = {
   name: "cloudfront",
   layer: "cdn",
-  ...w3cParts(mapRow, legacyHeader),
+  headerPrefix: FIELDS_PREFIX,
   recognises,
+  confirms,
+  learn: (lines) => firstHeader(lines, legacyHeader),
+  createReader: (first, _, header) => rowReader(first && (header ?? first), mapRow),
+  warnings,
   advice: {
     ts: select("timestamp(ms), or date and time,"),
     ip: select("c-ip"),
@@ -101,12 +141,14 @@ export const cloudfront: Format<string | null> = {
       lines: [
         "#Fields: date time c-ip x-host-header cs-uri-stem sc-status time-taken cs(User-Agent)",
         "2026-11-02\t10:00:00\t192.0.2.1\texample.com\t/caf%25C3%25A9%\t200\t0.012\tA%2520Bot\t",
-        "#Fields:\ttimestamp\tc-ip\tcs-uri-stem\tsc-status\tcs-uri-query\tx-edge-result-type",
-        "1793613600.541\t192.0.2.1\t/a?x=%252F\t200\tx=%252F\tError",
+        "#Fields:\ttimestamp\tc-ip\tcs-uri-stem\tsc-status\tcs-uri-query\tx-edge-result-type\tx-edge-response-result-type",
+        "1793613600.541\t192.0.2.1\t/a?x=%252F\t200\tx=%252F\tError\tMiss",
+        "1793613600.541\t192.0.2.1\t/app/route\t200\t-\tError\tError",
       ],
       gives: [
         { time: 1793613600000, host: "example.com", path: "/caf%C3%A9%", durationMs: 12, userAgent: "A Bot" },
         { time: 1793613600541, path: "/a", query: "x=%2F", timeout: true },
+        { path: "/app/route", timeout: false },
       ],
     },
     {

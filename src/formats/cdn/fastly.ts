@@ -8,13 +8,16 @@ import { asUtc } from "../times.js";
 
 const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge", "cache_state", "time_elapsed"];
 
+/** Fastly's default format fills `client_ip` from a header. These are names that owners give to the socket's address. */
+const SOCKET_KEYS = ["socket_ip", "client_socket_ip", "peer_ip", "remote_addr"];
+
 function mapRecord(record: JsonRecord): Reading {
   // With shielding, a miss is logged at the shield as well.
   if (flagOf(record.fastly_is_edge ?? record.is_edge) === false) return drop("shield");
   const isMethod = !stringOf(record.request)?.includes(" ");
   return {
     time: asUtc(record.timestamp ?? record.time_start),
-    peer: record.client_ip,
+    peer: SOCKET_KEYS.map((key) => record[key]).find((value) => value !== undefined) ?? record.client_ip,
     host: record.host ?? record.request_host,
     request: isMethod ? undefined : record.request,
     method: record.request_method ?? record.method ?? (isMethod ? record.request : undefined),
@@ -44,6 +47,12 @@ export const fastly: Format = {
   layer: "cdn",
   recognises: (_, record) => record !== undefined && "client_ip" in record && OWN_KEYS.some((key) => key in record),
   createReader: () => jsonReader(mapRecord),
+  warnings: (_, lines) =>
+    lines.some((line) => SOCKET_KEYS.some((key) => line.includes(`"${key}"`)))
+      ? []
+      : [
+          `in Fastly's default format, client_ip is the header Fastly-Client-IP, with which a client can forge Googlebot's address unless the service overwrites it; ${add("socket_ip", "client.ip")}`,
+        ],
   advice: {
     ts: add("timestamp", "time.start.msec"),
     path: add("url", "json.escape(req.url)"),
@@ -71,6 +80,10 @@ export const fastly: Format = {
         '{"time_start":"2026-11-02 10:00:00","time_elapsed":9,"client_ip":"192.0.2.1","request":"GET","request_path":"/a","request_query":"?x","response_status":"200"}',
       ],
       gives: [{ time: 1793613600000, method: "GET", query: "x", durationMs: null }],
+    },
+    {
+      lines: [`${START},"fastly_is_edge":true,"socket_ip":"203.0.113.9"}`],
+      gives: [{ peer: "203.0.113.9" }],
     },
   ],
 };

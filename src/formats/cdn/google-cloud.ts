@@ -1,35 +1,67 @@
-// Google Cloud's HTTP load balancers and Cloud CDN. Their JSON leaves out whatever is empty or zero.
+// Cloud Logging's entries with an `httpRequest`, from any service. Their JSON leaves out whatever is empty or zero.
 import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
-import { flagOf, stringOf, toMilliseconds } from "../fields.js";
+import { flagOf, numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Reading } from "../format.js";
-import { jsonReader, objectOf } from "../readers/json.js";
+import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 
 const INCOMPLETE = /client_disconnected|client_timed_out|after_partial_response/;
 
-/** An export can also hold the logs of the services behind the balancer, which repeat its requests. */
-function isBalancer(record: JsonRecord): boolean {
-  const type = stringOf(objectOf(record.resource).type);
-  if (type === null) return "requestUrl" in objectOf(record.httpRequest);
-  return "httpRequest" in record && /^http_load_balancer$|_lb_rule$/.test(type);
+/** What stands in front of services such as Cloud Run, which then log the same requests again. */
+const FRONT = /^http_load_balancer$|_lb_rule$|^firebase_domain$|^edgecache\./;
+
+/** App Engine has the request in its payload, and little more than the status in `httpRequest`. */
+function requestOf(record: JsonRecord): JsonRecord {
+  const { resource, ip, method, httpVersion, referrer, ...rest } = objectOf(record.protoPayload);
+  if (typeof resource !== "string" || ip === undefined) return objectOf(record.httpRequest);
+  return {
+    ...rest,
+    requestUrl: resource,
+    remoteIp: ip,
+    requestMethod: method,
+    protocol: httpVersion,
+    referer: referrer,
+  };
 }
 
-function mapRecord(record: JsonRecord): Reading {
-  const request = objectOf(record.httpRequest);
-  if (!isBalancer(record)) return drop(objectOf(record.resource).type);
+function typeOf(record: JsonRecord): string | null {
+  return stringOf(objectOf(record.resource).type);
+}
+
+function isFront(record: JsonRecord): boolean {
+  return FRONT.test(typeOf(record) ?? "http_load_balancer");
+}
+
+function isRequest(record: JsonRecord): boolean {
+  return "requestUrl" in requestOf(record) || ("httpRequest" in record && FRONT.test(typeOf(record) ?? ""));
+}
+
+function durationOf(latency: unknown): number | null | undefined {
+  if (typeof latency !== "object" || latency === null)
+    return toMilliseconds(stringOf(latency)?.replace(/s$/, ""), SECOND);
+  const { seconds, nanos } = objectOf(latency);
+  return (numberOf(seconds) ?? 0) * SECOND + (numberOf(nanos) ?? 0) / 1e6;
+}
+
+function mapRecord(record: JsonRecord, isOfFront: boolean): Reading {
+  if (!isRequest(record)) return drop("message");
+  // A file has one layer. Where it mixes two, the outer has every request.
+  if (isFront(record) !== isOfFront) return drop(typeOf(record));
+  const request = requestOf(record);
   if (stringOf(request.userAgent)?.startsWith("Cloud-CDN-Google")) return drop("cacheFill");
   const payload = objectOf(record.jsonPayload);
   const details = stringOf(payload.statusDetails ?? payload.proxyStatus) ?? "";
   return {
-    time: record.timestamp,
+    time: record.timestamp ?? record.time,
     peer: request.remoteIp,
+    host: request.host,
     method: request.requestMethod,
     url: request.requestUrl ?? null,
     protocol: request.protocol,
     status: request.status ?? null,
     aborted: INCOMPLETE.test(details),
     bytes: request.responseSize ?? null,
-    durationMs: toMilliseconds(stringOf(request.latency)?.replace(/s$/, ""), SECOND),
+    durationMs: durationOf(request.latency),
     userAgent: request.userAgent ?? null,
     referer: request.referer ?? null,
     cacheStatus: flagOf(request.cacheHit) ? "hit" : flagOf(request.cacheLookup) ? "miss" : null,
@@ -38,14 +70,26 @@ function mapRecord(record: JsonRecord): Reading {
   };
 }
 
+function learn(lines: string[]): boolean {
+  return lines.some((line) => {
+    const record = parseJsonLine(line);
+    return record !== undefined && isRequest(record) && isFront(record);
+  });
+}
+
 const START =
   '{"timestamp":"2026-11-02T10:00:00.123456Z","resource":{"type":"http_load_balancer"},"httpRequest":{"remoteIp":"192.0.2.1","requestUrl":"https://example.com"';
+const MESSAGE =
+  '{"insertId":"a","logName":"projects/a/logs/stdout","resource":{"type":"gae_app"},"textPayload":"ready"}';
 
-export const googleCloud: Format = {
+/** The details say whether the log is a balancer's rather than a service's. */
+export const googleCloud: Format<boolean> = {
   name: "google-cloud",
   layer: "balancer",
-  recognises: (_, record) => record !== undefined && isBalancer(record),
-  createReader: () => jsonReader(mapRecord),
+  recognises: (_, record) => record !== undefined && isRequest(record),
+  learn,
+  layerOf: (isOfFront) => (isOfFront ? "balancer" : "origin"),
+  createReader: (isOfFront) => jsonReader((record) => mapRecord(record, isOfFront)),
   advice: {},
   samples: [
     {
@@ -61,5 +105,25 @@ export const googleCloud: Format = {
       ],
       drops: ["cacheFill", "cloud_run_revision"],
     },
+    {
+      lines: [
+        MESSAGE,
+        `${START.replace("http_load_balancer", "k8s_container")},"status":200,"latency":{"seconds":1,"nanos":5000000}}}`,
+        '{"timestamp":"2026-11-02T10:00:00Z","resource":{"type":"gae_app"},"httpRequest":{"status":404},"protoPayload":{"ip":"192.0.2.1","method":"GET","resource":"/a?x","host":"example.com","status":404,"latency":"0.012s","userAgent":"Bot"}}',
+      ],
+      gives: [{ durationMs: 1005 }, { host: "example.com", path: "/a", status: 404, durationMs: 12, userAgent: "Bot" }],
+      drops: ["message"],
+    },
   ],
+};
+
+/** What the other folders of a sink are taken for, so that the whole of it can be read. */
+export const cloudLogging: Format<boolean> = {
+  ...googleCloud,
+  name: "cloud-logging",
+  isGeneric: true,
+  isLastResort: true,
+  recognises: (_, record) => record !== undefined && "logName" in record && "insertId" in record,
+  warnings: () => ["it starts with messages and no request; if they are access log lines, pass their --log-format"],
+  samples: [{ lines: [MESSAGE], gives: [], drops: ["message"] }],
 };

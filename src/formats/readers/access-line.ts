@@ -3,11 +3,13 @@
 import { undoBackslashes } from "../escapes.js";
 import type { Fields } from "../fields.js";
 import type { Reader } from "../format.js";
+import { isSiteName } from "../shapes.js";
+import { WEEKDAY } from "../times.js";
 import { CUT_SHORT } from "./words.js";
 
-const TIME = String.raw`\[(\d[^\]]{15,40})\]`;
+export const TIME = String.raw`\[((?:\d|${WEEKDAY})[^\]]{15,70})\]`;
 const PRINTABLE = String.raw`[ !#-[\]-~]*`;
-const ESCAPED = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
+export const ESCAPED = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
 
 /** Nearly every line: nothing in it needs unescaping, and its request is well formed. */
 const PLAIN_LINE = new RegExp(
@@ -43,19 +45,22 @@ export function isChain(value: string): boolean {
  * Reads what stands before the time: perhaps a virtual host, perhaps a forwarded chain, the peer, and two names. It
  * goes from the left because the last name is the client's to choose, spaces and all.
  */
-function readHead(head: string, fields: Fields): boolean {
+export function readHead(head: string, fields: Fields): boolean {
   const words: string[] = head.replaceAll(", ", ",").match(/"[^"]*"|[^ ]+/g) ?? [];
   const unquoted = (index: number): string => (words[index] ?? "").replace(/^"|"$/g, "");
+  if (words.length > 3 && words[1] === "-" && HOST.test(unquoted(0)) && isChain(unquoted(2))) words.splice(1, 1);
   let at = 0;
   const mayBeHost = /^[\d.]+:(?:80|443)$/.test(unquoted(0)) || (isChain(unquoted(1)) && isChain(unquoted(2)));
   if (mayBeHost || !isChain(unquoted(0))) {
     if (isChain(unquoted(1)) || (words.length === 4 && words[2] === "-")) fields.host = unquoted(at++);
-    else if (words.length > 3 || /^[\d.]*$/.test(unquoted(0))) return false;
+    else if (words.length > 3 || /^[\d.]*$|\t/.test(unquoted(0))) return false;
   }
   if (words.length - at > 3 && isChain(unquoted(at + 1))) fields.forwardedFor = unquoted(at++);
   fields.peer = unquoted(at++);
   // OVH and WP Engine put the host where the first name would be.
   if (fields.host === undefined && HOST.test(unquoted(at))) fields.host = unquoted(at);
+  else if (fields.host === undefined && words.length > at && isSiteName(unquoted(words.length - 1)))
+    fields.host = unquoted(words.length - 1);
   // An unquoted header that starts `66.249.66.1 - -` would otherwise pass for the peer. Old ingress-nginx has [peer].
   return !words.slice(at).some((word) => word[0] !== "[" && isChain(word));
 }
@@ -74,12 +79,12 @@ function readPlainHead(first: string, rest: string | undefined, fields: Fields):
   return readHead(`${first} ${rest ?? "- -"}`, fields);
 }
 
-function hasOpenQuote(tail: string): boolean {
+export function hasOpenQuote(tail: string): boolean {
   return tail.includes('"') && tail.replace(/\\./gs, "").split('"').length % 2 === 0;
 }
 
-const NOT_ACCESS_LINE = "it is cut short, or not a common or combined log line";
-const NO_CLIENT = "it does not start with a client address";
+export const NOT_ACCESS_LINE = "it is cut short, or not a common or combined log line";
+export const NO_CLIENT = "it does not start with a client address";
 
 /** Reads what follows the user agent into `fields`. False means that the line is not whole. */
 export type TailReader = (tail: string, fields: Fields) => boolean;
@@ -109,8 +114,8 @@ function readAnyLine(pattern: RegExp, line: string, readTail: TailReader): Field
   if (parts === null) return NOT_ACCESS_LINE;
   const [, head = "", time, request = "", status, bytes, quotedReferer, dash, agent = "-", tail = ""] = parts;
   const referer = quotedReferer ?? dash;
-  // A quote after the size starts headers that did not match, so this is no line of the common format.
-  if (hasOpenQuote(tail) || (referer === undefined && /^"[^"]*"(?:$| ")/.test(tail))) return NOT_ACCESS_LINE;
+  // Quotes after the size are headers that did not match, so this is no line of the common format.
+  if (hasOpenQuote(tail) || (referer === undefined && /^"[^"]*"$|(?:^| )"[^"]*" "/.test(tail))) return NOT_ACCESS_LINE;
   const fields: Fields = { time, request: undoBackslashes(request), status, bytes };
   if (referer !== undefined) {
     fields.referer = undoBackslashes(referer);

@@ -3,6 +3,7 @@ import { SECOND } from "../../time.js";
 import { encodePath, undoBackslashes } from "../escapes.js";
 import { type Fields, stringOf, toMilliseconds } from "../fields.js";
 import type { Reader } from "../format.js";
+import { MONTH } from "../times.js";
 import { parseTemplate, type Template } from "./directives.js";
 
 type Values = Record<string, string | undefined>;
@@ -12,12 +13,12 @@ const LIST = "(?:[,;] | : |[^ ]){0,2000}?";
 
 /** What a variable looks like, where the text after it does not tell where it ends. */
 const SHAPES: [name: RegExp, shape: string][] = [
-  [/^time_local$/, String.raw`\d\d/\w{3}/\d{4}:[\d:.]+ [+-]\d{4}`],
+  [/^time_local$/, String.raw`\d\d/${MONTH}/\d{4}:[\d:.]+ [+-]\d{4}`],
   [/^time_iso8601$/, String.raw`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)`],
   [/^(?:msec|request_time)$/, String.raw`\d+(?:\.\d+)?|-`],
   [/^(?:(?:first_)?status|(?:body_)?bytes_sent|m\w+seconds|fraction)$/, String.raw`\d+|-`],
   [/^year$/, String.raw`\d{4}`],
-  [/^month$/, String.raw`\d\d|[A-Z][a-z]{2}`],
+  [/^month$/, String.raw`${MONTH}|\d\d`],
   [/^(?:day|hour|minute|second)$/, String.raw`\d\d`],
   [/^zone$/, String.raw`[+-]\d{4}`],
   [/^(?:realip_)?remote_(?:addr|host)$/, String.raw`[\w.:%-]{1,255}`],

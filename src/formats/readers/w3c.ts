@@ -1,5 +1,5 @@
 // Logs whose columns are named by a `#Fields:` line, which may come again and differ.
-import type { Format, JsonRecord, Reader, Reading } from "../format.js";
+import type { JsonRecord, Reader, Reading } from "../format.js";
 import { jsonReader } from "./json.js";
 import { CUT_SHORT, splitWords } from "./words.js";
 
@@ -8,7 +8,7 @@ export const FIELDS_PREFIX = "#Fields:";
 type RowMapper = (row: JsonRecord) => Reading;
 
 /** One spelling for `cs(User-Agent)`, `cs-user-agent` and `cs_User_Agent`: the last, in lower case. */
-function plainName(name: string): string {
+export function plainName(name: string): string {
   return name
     .toLowerCase()
     .replace(/[^a-z\d]+/g, "_")
@@ -26,9 +26,13 @@ function splitAtCommas(line: string): string[] {
   return cells.map(([, quoted, bare = ""]) => quoted?.replaceAll('""', '"') ?? bare);
 }
 
+function unquoted(value: string): string {
+  return value.length > 1 && value[0] === '"' && value.endsWith('"') ? value.slice(1, -1).replaceAll('""', '"') : value;
+}
+
 /** The owner chooses the delimiter, and the header does not always use it. It is what follows the first value. */
 function splitRow(line: string, count: number): string[] | undefined {
-  if (line.includes("\t")) return line.split("\t");
+  if (line.includes("\t")) return line.includes('"') ? line.split("\t").map(unquoted) : line.split("\t");
   const delimiter = /^(?:"[^"]*")*(?:[\d-]{10} (?=[\d:.]+[,|;]))?[^ ,|;]*(.?)/s.exec(line)?.[1] || " ";
   if (delimiter === ",") return splitAtCommas(line);
   const words = delimiter === " " ? splitWords(line) : undefined;
@@ -54,21 +58,27 @@ export function w3cReader(header: string, map: RowMapper, rename = plainName): R
   };
 }
 
-/**
- * The parts of a format whose rows come under a header, or as JSON with the same names. Its details are the first
- * header, guessed if it was lost, or null for JSON.
- */
-export function w3cParts(
-  map: RowMapper,
-  guessHeader: (lines: string[]) => string,
-): Pick<Format<string | null>, "headerPrefix" | "learn" | "createReader"> {
-  const mapRecord: RowMapper = (record) =>
-    map(Object.fromEntries(Object.entries(record).map(([name, value]) => [plainName(name), value])));
-  return {
-    headerPrefix: FIELDS_PREFIX,
-    learn: (lines) =>
-      lines.find((line) => line.startsWith(FIELDS_PREFIX)) ??
-      (lines.some((line) => line[0] === "{") ? null : guessHeader(lines)),
-    createReader: (first, _, header) => (first === null ? jsonReader(mapRecord) : w3cReader(header ?? first, map)),
-  };
+/** A log's first header, guessed if it was lost. Null when its rows come as JSON with the same names. */
+export function firstHeader(lines: string[], guess: (lines: string[]) => string): string | null {
+  return (
+    lines.find((line) => line.startsWith(FIELDS_PREFIX)) ??
+    (lines.some((line) => line[0] === "{") ? null : guess(lines))
+  );
+}
+
+export function rowReader(header: string | null, map: RowMapper): Reader {
+  if (header !== null) return w3cReader(header, map);
+  return jsonReader((record) =>
+    map(Object.fromEntries(Object.entries(record).map(([name, value]) => [plainName(name), value]))),
+  );
+}
+
+export function sampleRows(lines: string[], header: string | null, most: number): JsonRecord[] {
+  const rows: JsonRecord[] = [];
+  const read = rowReader(header, (row) => {
+    rows.push(row);
+    return null;
+  });
+  for (const line of lines) if (rows.length < most) read(line);
+  return rows;
 }

@@ -1,6 +1,6 @@
 // Decides whether a file is a table, from its first lines.
 import { Failure } from "../../errors.js";
-import { fieldsNamed, REQUIRED_FIELDS } from "../columns-aliases.js";
+import { fieldsNamed, REQUIRED_FIELDS } from "../columns/names.js";
 import { detectLayout } from "../detect.js";
 import type { RowParser } from "./csv-rows.js";
 

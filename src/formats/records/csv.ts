@@ -1,5 +1,7 @@
 import type { Chunks } from "../../sources/bytes.js";
-import { fieldsNamed } from "../columns-aliases.js";
+import { EndsEarly } from "../../sources/input.js";
+import { formatCount } from "../../wording.js";
+import { fieldsNamed } from "../columns/names.js";
 import { DATA, LINE_BREAKS, namesOf, rawLine, type Table } from "./csv-header.js";
 import { createRowParser } from "./csv-rows.js";
 import { vendorNames } from "./vendor-names.js";
@@ -9,6 +11,10 @@ const MAX_ROW_LINES = 50;
 
 /** Above the limit on a line's length, so that a row cut off here is still refused by that limit. */
 const KEPT_ROW_BYTES = 2 << 20;
+
+/** A spreadsheet can pad a table to its last row, but does not start with so many. */
+const MAX_EMPTY_ROWS = { first: 10_000, later: 2 ** 20 };
+const EMPTY_ROW = /^(?:[ \t,;|]|""){0,1000}$/;
 
 /** Gives a row's line with its newline, "" for a row that holds no request, and undefined for one that does not fit. */
 function createRowWriter({ names: firstNames, delimiter, rawColumn }: Table): (cells: string[]) => string | undefined {
@@ -71,6 +77,8 @@ export async function* csvLines(source: Chunks, table: Table): Chunks {
 
   let unfinished = "";
   let isFirst = true;
+  let emptyRows = 0;
+  let limit = MAX_EMPTY_ROWS.first;
   for await (const chunk of source) {
     const lines = (unfinished + chunk.toString("latin1"))
       .split(LINE_BREAKS)
@@ -80,9 +88,18 @@ export async function* csvLines(source: Chunks, table: Table): Chunks {
     for (const line of lines) {
       const isEmpty = line === "" || (isFirst && line === "\xef\xbb\xbf");
       isFirst = false;
-      if (!isEmpty && --linesToSkip < 0) output += take(line);
+      if (isEmpty || --linesToSkip >= 0) continue;
+      const written = pending.length === 0 && EMPTY_ROW.test(line) ? "" : take(line);
+      output += written;
+      if (written !== "") [emptyRows, limit] = [0, MAX_EMPTY_ROWS.later];
+      else if (++emptyRows > limit) break;
     }
     if (output !== "") yield Buffer.from(output, "latin1");
+    if (emptyRows > limit) {
+      throw new EndsEarly(
+        `it passes the limit of ${formatCount(limit)} empty rows running; export it again without them`,
+      );
+    }
   }
 
   if (linesToSkip > 0 || unfinished === "") return;

@@ -1,5 +1,5 @@
 import { CHUNK_BYTES, type Chunks, MAX_HELD_BYTES, readAhead } from "../../sources/bytes.js";
-import { dateOrderOf } from "../columns-values.js";
+import { dateOrderOf } from "../columns/values.js";
 
 const DATED_MEMBER = /"([^"]{1,100})": ?"(\d\d?[/-]\d\d?[/-]\d\d[^"]{0,30})"/;
 

@@ -8,7 +8,11 @@ const KEPT_RECORD_BYTES = 2 << 20;
 
 const ENVELOPE_BYTES = 1000;
 const ENVELOPE =
-  /^(\{[^\n]{0,1000}?)"(?:records|data|results?|logs|events|hits|items|entries|rows|value)" ?: ?\[ ?[{\]]/i;
+  /^(\{[^\n]{0,1000}?)"(?:records|data|results?|logs|events|hits|items|entries|rows|value|messages|requests)" ?: ?\[ ?[{\]]/i;
+
+/** The lists in which CloudWatch, OTLP and Loki batch lines. Whatever stands before them describes the batch. */
+const BATCH = /"(?:logEvents|logRecords)" ?: ?\[ ?[{\]]|"values" ?: ?\[ ?\[ ?"\d{19}"/;
+const BATCH_OPENING = /"(?:logEvents|logRecords)":\[$/;
 
 /** Lines above the document that hold neither a bracket nor an address. */
 const TITLES = /^(?:(?![^\n]*\d\.\d+\.\d+\.\d)[^\n{[]*\n){1,10}/;
@@ -26,7 +30,13 @@ export function isJsonDocument(start: string): boolean {
   if (text[0] !== "{") return false;
   const [firstLine = ""] = text.split("\n", 1);
   const goesOn = firstLine.length < text.length && /[{[,]$/.test(firstLine.trimEnd());
-  return goesOn || firstLine.includes('}{"') || opensEnvelope(firstLine);
+  return (
+    goesOn ||
+    firstLine.includes('}{"') ||
+    opensEnvelope(firstLine) ||
+    BATCH.test(firstLine) ||
+    firstLine.startsWith('{"resourceLogs":')
+  );
 }
 
 /** Puts each record on a line of its own. A damaged one gets its line too, and is rejected there. */
@@ -39,6 +49,10 @@ export async function* jsonLines(source: Chunks): Chunks {
   let previous = 0;
   let inString = false;
   let isEscaped = false;
+  /** Inside Loki's list, whose records are lists too. */
+  let inValues = false;
+
+  const ending = (): string => record.toString("latin1", Math.max(0, length - 20), length);
 
   function isEmptyEnvelope(): boolean {
     return length < 20 && opensEnvelope(record.toString("latin1", 0, length));
@@ -57,17 +71,28 @@ export async function* jsonLines(source: Chunks): Chunks {
   }
 
   function beginObject(): void {
-    if (
-      previous === OPEN_ARRAY &&
-      length < ENVELOPE_BYTES &&
-      opensEnvelope(`${record.toString("latin1", 0, length)}{`)
-    ) {
+    const opensList = (): boolean =>
+      BATCH_OPENING.test(ending()) ||
+      (length < ENVELOPE_BYTES && opensEnvelope(`${record.toString("latin1", 0, length)}{`));
+    if (previous === OPEN_ARRAY && opensList()) {
       length = open.length = 0;
     } else if (previous !== COLON && open.at(-1) !== OPEN_ARRAY) {
       // An object cannot start here, so the record before it has lost its end.
       endRecord();
     }
     if (length < KEPT_RECORD_BYTES) open.push(OPEN_OBJECT);
+  }
+
+  function beginList(): void {
+    if (
+      previous === OPEN_ARRAY &&
+      ending().endsWith('"values":[') &&
+      record.toString("latin1", 0, Math.min(length, ENVELOPE_BYTES)).includes('"stream')
+    ) {
+      length = open.length = 0;
+      inValues = true;
+    }
+    if ((open.length > 0 || inValues) && length < KEPT_RECORD_BYTES) open.push(OPEN_ARRAY);
   }
 
   function scan(chunk: Buffer): void {
@@ -80,7 +105,8 @@ export async function* jsonLines(source: Chunks): Chunks {
         isEscaped = inString && !isEscaped && byte === BACKSLASH;
       } else if (byte > SPACE) {
         if (byte === OPEN_OBJECT) beginObject();
-        else if (byte === OPEN_ARRAY && open.length > 0 && length < KEPT_RECORD_BYTES) open.push(byte);
+        else if (byte === OPEN_ARRAY) beginList();
+        else if (byte === CLOSE_ARRAY && open.length === 0) inValues = false;
         keep(byte);
         if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && open.pop() && open.length === 0) endRecord();
         inString = byte === QUOTE;

@@ -1,90 +1,53 @@
-// nginx, Apache, LiteSpeed, Varnish and most managed hosts: the common or combined line, perhaps with more after it.
-import { SECOND } from "../../time.js";
-import { undoBackslashes } from "../escapes.js";
-import { type Fields, toMilliseconds } from "../fields.js";
-import type { Format } from "../format.js";
-import { accessLineReader, isChain, tailOf } from "../readers/access-line.js";
+// nginx, Apache, LiteSpeed, Varnish and most managed hosts: the common or combined line, perhaps with more in it.
+import { isRequest } from "../entry.js";
+import { stringOf } from "../fields.js";
+import type { Format, Reader } from "../format.js";
+import { accessLineReader, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
+import { type Extras, learnExtras, readExtras } from "../readers/extras.js";
+import { cutLooseLine, learnPlaces, looseLineReader, type Places } from "../readers/loose-line.js";
+import { isAgent, mostly } from "../shapes.js";
 
-/** What the unlabelled fields can be trusted to be, judged over a log's first lines. */
-interface Extras {
-  hostFirst: boolean;
-  chain: boolean;
-  duration: boolean;
+interface Details {
+  /** Set when the fields do not stand where the combined format has them. */
+  places?: Places;
+  extras: Extras;
 }
 
-const LINES_TO_JUDGE = 20;
+/** Extras are often empty, so they need more lines than the places of the main fields do. */
+const LINES_FOR_PLACES = 20;
+const LINES_FOR_EXTRAS = 100;
 
-/** A word, a quoted value or a `label=value`. */
-const EXTRA = /(?:(\w{1,40})=)?(?:"([^"\\]*(?:\\.[^"\\]*)*)"|((?:, |[^ ])+))/g;
-/** How nginx writes `$request_time` and the upstream times. */
-const SECONDS = /^\d+\.\d{3}(?:$|,| :)/;
-
-/** The labels in nginx's own examples and in Acquia's logs. */
-const LABELS = new Map<string, "forwardedFor" | "host" | "cacheStatus" | "originStatus" | "requestId">([
-  ["forwarded_for", "forwardedFor"],
-  ["x_forwarded_for", "forwardedFor"],
-  ["xff", "forwardedFor"],
-  ["host", "host"],
-  ["http_host", "host"],
-  ["cs", "cacheStatus"],
-  ["cache", "cacheStatus"],
-  ["us", "originStatus"],
-]);
-
-/** Reads the labelled fields, and gives the candidates among the others. */
-function readExtras(tail: string, fields: Fields): { chain: string | undefined; seconds: string[] } {
-  let chain: string | undefined;
-  let isAcquia: boolean | undefined;
-  const seconds: string[] = [];
-  for (const { 1: label, 2: quoted, 3: bare = "", index } of tail.matchAll(EXTRA)) {
-    const value = quoted === undefined ? bare : undoBackslashes(quoted);
-    const field = LABELS.get(label ?? "");
-    if (field !== undefined) fields[field] ??= value;
-    // Acquia's Apache log has whole microseconds under the label that its balancer gives to seconds.
-    else if (label === "rt" || label === "request_time") {
-      isAcquia ??= /hosting_site=|vhost=/.test(tail);
-      if (value.includes(".")) fields.durationMs = toMilliseconds(value, SECOND);
-      else if (isAcquia) fields.durationMs = toMilliseconds(value, 1e-3);
-    } else if (label !== undefined) continue;
-    else if (SECONDS.test(value) || (bare === "-" && seconds.length > 0)) seconds.push(value);
-    // nginx's `main` has the chain first, and Pantheon after the time. A bare address with a port is an upstream's.
-    else if (quoted !== undefined ? index === 0 || seconds.length > 0 : index === 0 && /^[^:]*$|,|:.*:/.test(bare))
-      chain ??= value;
-  }
-  return { chain, seconds };
-}
-
-function learn(lines: string[]): Extras {
-  const judged: ReturnType<typeof readExtras>[] = [];
-  let hostFirst = false;
-  const judge = accessLineReader((tail, { host }) => {
-    hostFirst ||= typeof host === "string" && /\.[a-z]/i.test(host);
-    if (tail !== "") judged.push(readExtras(tail, {}));
-    return true;
-  });
-  lines.slice(0, LINES_TO_JUDGE).forEach(judge);
-  // A client can send an address as its cookie, so the place must hold addresses as a rule.
-  const values = judged.flatMap(({ chain }) => (chain === undefined || chain === "-" || chain === "" ? [] : [chain]));
-  return {
-    hostFirst,
-    chain: values.filter(isChain).length * 2 >= values.length,
-    // Of two bare times, nothing says which is the total and which the upstream's.
-    duration: judged.every(({ seconds }) => seconds.length < 2),
+function createLineReader(places: Places | undefined, readTail: TailReader): Reader {
+  const readLoose = looseLineReader(places, readTail);
+  if (places !== undefined) return readLoose;
+  const read = accessLineReader(readTail);
+  return (line) => {
+    const reading = read(line);
+    // The format may have been changed since the first lines.
+    const loose = reading === NOT_ACCESS_LINE ? readLoose(line) : reading;
+    return typeof loose === "string" ? reading : loose;
   };
 }
 
-function readTail(tail: string, fields: Fields, extras: Extras): boolean {
-  // A client can send an address as its Host, which must not pass for a forwarded one.
-  if (extras.hostFirst && fields.host === undefined) {
-    fields.host = fields.forwardedFor;
-    fields.forwardedFor = undefined;
-  }
-  if (tail === "" || tail === '"-"') return true;
-  fields.plain = false;
-  const { chain, seconds } = readExtras(tail, fields);
-  if (extras.chain && chain !== undefined && isChain(chain)) fields.forwardedFor ??= chain;
-  if (extras.duration && seconds.length === 1) fields.durationMs ??= toMilliseconds(seconds[0], SECOND);
-  return true;
+function learn(lines: string[]): Details {
+  const requests = lines.filter((line) => line.includes('" '));
+  // Lines that stand together are often one client's.
+  const step = Math.ceil(requests.length / LINES_FOR_PLACES);
+  const spread = requests.filter((_, at) => at % step === 0);
+  let hasExtras = false;
+  const read = accessLineReader((tail) => {
+    hasExtras ||= tail !== "" && tail !== '"-"';
+    return true;
+  });
+  const isUsual = mostly(spread.map(read), (fields) => isRequest(fields) && isAgent(stringOf(fields.userAgent) ?? ""));
+  const places = isUsual ? undefined : learnPlaces(spread);
+  const judged = hasExtras || !isUsual ? requests.slice(0, LINES_FOR_EXTRAS) : spread;
+  return { places, extras: learnExtras(judged, (readTail) => createLineReader(places, readTail)) };
+}
+
+function recognises(line: string): boolean {
+  if (tailOf(line) !== undefined) return true;
+  return cutLooseLine(line) !== undefined && typeof looseLineReader(learnPlaces([line]), () => true)(line) !== "string";
 }
 
 function add(nginx: string, apache: string): string {
@@ -109,12 +72,18 @@ export const SERVER_ADVICE: Format["advice"] = {
 const START = '- - [02/Nov/2026:11:00:00 +0100] "GET /a?x=1 HTTP/1.1" 200 512';
 const LINE = `192.0.2.1 ${START} "-" "Bot"`;
 
-export const combined: Format<Extras> = {
+export const combined: Format<Details> = {
   name: "combined",
   layer: "origin",
-  recognises: (line) => tailOf(line) !== undefined,
+  recognises,
   learn,
-  createReader: (extras) => accessLineReader((tail, fields) => readTail(tail, fields, extras)),
+  createReader: ({ places, extras }) => createLineReader(places, (tail, fields) => readExtras(tail, fields, extras)),
+  warnings: ({ extras }) =>
+    extras.duration
+      ? []
+      : [
+          "it has times without labels, and nothing says which is the request's; pass its format as --log-format to get response times",
+        ],
   advice: SERVER_ADVICE,
   samples: [
     {
@@ -171,6 +140,18 @@ export const combined: Format<Extras> = {
     {
       lines: [`${LINE} "a=1"`, `${LINE} "a=2"`, `${LINE} "66.249.66.1"`],
       gives: [{ forwardedFor: null }, { forwardedFor: null }, { forwardedFor: null }],
+    },
+    {
+      lines: [`192.0.2.1 ${START} "example.com" HIT "-" "Bot/1" "192.0.2.9"`],
+      gives: [{ host: "example.com", bytes: 512, referer: null, userAgent: "Bot/1", forwardedFor: "192.0.2.9" }],
+    },
+    {
+      lines: [
+        '192.0.2.1 - - [Mon, 02 Nov 2026 10:00:00 GMT] TLSv1.3 404 "GET /a HTTP/1.1" 512 0.031 "Bot/1" "http://b/"',
+      ],
+      gives: [
+        { time: 1793613600000, status: 404, bytes: 512, durationMs: 31, userAgent: "Bot/1", referer: "http://b/" },
+      ],
     },
   ],
 };

@@ -42,7 +42,7 @@ function mapRecord(record: JsonRecord): Reading {
     time: record.start_time,
     peer: record.downstream_remote_address,
     forwardedFor: record.x_forwarded_for ?? record["x-forwarded-for"],
-    host: record.authority ?? record[":authority"],
+    host: record.authority ?? record[":authority"] ?? record.host,
     method: record.method,
     url: record.path ?? record["x-envoy-origin-path"],
     protocol: record.protocol,

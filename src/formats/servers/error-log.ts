@@ -9,6 +9,7 @@ import { combined } from "./combined.js";
 export const errorLog: Format = {
   name: "error-log",
   layer: "origin",
+  isLastResort: true,
   recognises: isErrorLogLine,
   learn: combined.learn,
   createReader: combined.createReader,

@@ -2,15 +2,17 @@ import { SECOND } from "../../time.js";
 import { type Fields, toMilliseconds } from "../fields.js";
 import type { Format } from "../format.js";
 import { accessLineReader, tailOf } from "../readers/access-line.js";
+import { isSiteName } from "../shapes.js";
 
 const TAIL = /^\d+ ([\d.]+) \[[^\]]*\] (?:\[[^\]]*\] )?(.*)$/s;
 
 function readTail(tail: string, fields: Fields): boolean {
   const parts = TAIL.exec(tail);
   // After a retry each of the upstream's four fields is a list.
-  const [, , , originStatus, requestId] = parts?.[2]?.replace(/, | : /g, ",").split(" ") ?? [];
+  const [, , , originStatus, requestId, ...added] = parts?.[2]?.replace(/, | : /g, ",").split(" ") ?? [];
   fields.durationMs = toMilliseconds(parts?.[1], SECOND);
   fields.originStatus = originStatus;
+  fields.host ??= added.map((word) => word.replace(/^host=|"/g, "")).find(isSiteName);
   return requestId !== undefined;
 }
 

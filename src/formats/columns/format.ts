@@ -1,22 +1,37 @@
-// Any other JSON log, and so any CSV or Parquet table, read by the names of its columns.
-import { Failure } from "../errors.js";
-import { type Field, REQUIRED_FIELDS, unitNamed } from "./columns-aliases.js";
-import { type Duration, type Mapping, mapColumns, type Path, VALUE_WITH_UNIT } from "./columns-mapping.js";
-import { type DateOrder, dateOrderOf, standardNumber, standardTime } from "./columns-values.js";
-import { toText, undoPluses } from "./escapes.js";
-import { COLUMNS, flagOf, numberOf, stringOf } from "./fields.js";
-import type { Format, JsonRecord, Reading } from "./format.js";
-import { jsonReader, objectOf, parseJsonLine } from "./readers/json.js";
-import { createTimeParser } from "./times.js";
+// Any other log of labelled values: JSON, and so any CSV or Parquet table; LTSV; and key=value.
+import { Failure } from "../../errors.js";
+import { toText, undoPluses } from "../escapes.js";
+import { flagOf, numberOf, stringOf } from "../fields.js";
+import type { Format, JsonRecord, Reading } from "../format.js";
+import { parseJsonLine } from "../readers/json.js";
+import { parseKeyValueLine, parseLtsvLine } from "../readers/pairs.js";
+import { eachValue, valueAt } from "../readers/paths.js";
+import { endsInAddress, isRequestLine, isStatus, isTarget } from "../shapes.js";
+import { createTimeParser } from "../times.js";
+import { type Duration, VALUE_WITH_UNIT } from "./duration.js";
+import { type Mapping, mapColumns } from "./mapping.js";
+import { COLUMN_ADVICE, type Field, REQUIRED_FIELDS, unitNamed } from "./names.js";
+import { type DateOrder, dateOrderOf, standardNumber, standardTime } from "./values.js";
 
 interface Details extends Mapping {
   order?: DateOrder;
 }
 
+/** How a line becomes a record, and what to say of one that does not. */
+interface Syntax {
+  parse(line: string): JsonRecord | undefined;
+  refusal: string;
+}
+
+const JSON_LINES: Syntax = { parse: parseJsonLine, refusal: "it is not a whole JSON object" };
+const LTSV: Syntax = { parse: parseLtsvLine, refusal: "it is cut short, or not LTSV" };
+const KEY_VALUE: Syntax = { parse: parseKeyValueLine, refusal: "it is cut short, or not key=value pairs" };
+
 const RECORDS_TO_SAMPLE = 100;
 
-function valueAt(record: JsonRecord, path: Path | undefined): unknown {
-  return path?.reduce<unknown>((parent, key) => objectOf(parent)[key], record);
+/** Logstash's patterns leave the quotes on a header. */
+function unquoted(value: unknown): unknown {
+  return typeof value === "string" && value[0] === '"' && value.endsWith('"') ? value.slice(1, -1) : value;
 }
 
 function timeOf(record: JsonRecord, { paths }: Mapping): unknown {
@@ -61,8 +76,8 @@ function mapRecord(record: JsonRecord, details: Details): Reading {
     aborted: flagOf(stringOf(logged("timeout"))?.toLowerCase() ?? logged("timeout")),
     bytes: standardNumber(stringOf(get("bytes")) ?? get("bytes")),
     durationMs: duration && durationOf(record, duration),
-    userAgent: undoPluses(get("userAgent")),
-    referer: get("referer"),
+    userAgent: undoPluses(unquoted(get("userAgent"))),
+    referer: unquoted(get("referer")),
     contentType: get("contentType"),
     location: get("location"),
     cacheStatus: get("cacheStatus"),
@@ -86,12 +101,26 @@ function findDateOrder(times: unknown[]): DateOrder | undefined {
   );
 }
 
-function learn(lines: string[], given: Record<string, string> | undefined, givenOrder: DateOrder | undefined): Details {
-  const records = lines.map(parseJsonLine).filter((record) => record !== undefined);
+function holds(record: JsonRecord, hasShape: (text: string) => boolean): boolean {
+  let found = false;
+  eachValue(record, (_, value) => {
+    found ||= hasShape(stringOf(value) ?? "");
+  });
+  return found;
+}
+
+function learn(
+  records: JsonRecord[],
+  given: Record<string, string> | undefined,
+  givenOrder: DateOrder | undefined,
+): Details {
   if (records.length === 0)
     throw new Failure("it is neither JSON nor a table with a header row; leave out --log-format, or add a header");
-  const sample = records.slice(0, RECORDS_TO_SAMPLE);
-  const mapping = mapColumns(sample, given);
+  // An application's other messages would dilute what the values of its requests show.
+  const requests = records.filter((record) => holds(record, (text) => isTarget(text) || isRequestLine(text)));
+  const mapping = mapColumns((requests.length > 0 ? requests : records).slice(0, RECORDS_TO_SAMPLE), given);
+  const [doubt] = mapping.doubts;
+  if (doubt !== undefined) throw new Failure(doubt.message);
   const times = records.map((record) => timeOf(record, mapping)).filter((time) => stringOf(time) !== null);
   const order = givenOrder ?? findDateOrder(times);
   const parseTime = createTimeParser();
@@ -104,25 +133,44 @@ function learn(lines: string[], given: Record<string, string> | undefined, given
 }
 
 function isRequest(record: JsonRecord): boolean {
-  const { paths } = mapColumns([record]);
-  return REQUIRED_FIELDS.filter((field) => paths[field] ?? (field === "url" && paths.request)).length >= 3;
+  // Mapping is costly, and most records that are no request have neither of these.
+  if (!holds(record, (text) => isStatus(text) || endsInAddress(text))) return false;
+  const { paths, doubts, inferred } = mapColumns([record]);
+  const found = [...Object.keys(paths), ...doubts.map(({ field }) => field)].map((field) =>
+    field === "request" ? "url" : field,
+  );
+  const required = REQUIRED_FIELDS.filter((field) => found.includes(field));
+  // Many a message has a time, an address and a number.
+  return required.length >= 3 && (found.includes("url") || !inferred.some((field) => required.includes(field)));
 }
 
-function columnsFormat(name: string, order?: DateOrder): Format<Details> {
+function columnsFormat(
+  name: string,
+  { parse, refusal }: Syntax,
+  samples: Format["samples"],
+  order?: DateOrder,
+): Format<Details> {
   return {
     name,
     layer: "origin",
-    recognises: (_, record, options) =>
-      !order && record !== undefined && (options.columns !== undefined || isRequest(record)),
-    learn: (lines, options) => learn(lines, options.columns, order),
-    createReader: (details) => jsonReader((record) => mapRecord(record, details)),
-    advice: Object.fromEntries(
-      Object.keys(COLUMNS).map((column) => [
-        column,
-        `${column === "host" ? "pass --host, " : ""}add it to the log, or name its column in the source's configuration: columns: { ${column}: NAME }`,
-      ]),
-    ),
-    samples: order ? [] : SAMPLES,
+    isGeneric: true,
+    recognises(line, json, options) {
+      const record = parse === parseJsonLine ? json : parse(line);
+      return !order && record !== undefined && (options.columns !== undefined || isRequest(record));
+    },
+    learn: (lines, options) =>
+      learn(
+        lines.map(parse).filter((record) => record !== undefined),
+        options.columns,
+        order,
+      ),
+    createReader: (details) => (line) => {
+      const record = parse(line);
+      return record === undefined ? refusal : mapRecord(record, details);
+    },
+    warnings: (details) => details.warnings,
+    advice: COLUMN_ADVICE,
+    samples,
   };
 }
 
@@ -162,9 +210,43 @@ const SAMPLES: Format["samples"] = [
   },
 ];
 
+const LTSV_SAMPLES: Format["samples"] = [
+  {
+    lines: [
+      "time:[02/Nov/2026:10:00:00 +0000]\thost:192.0.2.1\treq:GET /a\\x22?x HTTP/1.1\tstatus:200\tsize:5\tua:A Bot\treqtime:0.031\tapptime:0.030\tvhost:example.com",
+    ],
+    gives: [
+      {
+        time: 1793613600000,
+        peer: "192.0.2.1",
+        host: "example.com",
+        path: '/a"',
+        bytes: 5,
+        durationMs: 31,
+        userAgent: "A Bot",
+      },
+    ],
+  },
+];
+
+const KEY_VALUE_SAMPLES: Format["samples"] = [
+  {
+    lines: [
+      'time="2026-11-02T10:00:00Z" ip=192.0.2.1 path=/a?x=1 status=200 ua="A \\"Bot\\" status=500" duration=31ms ip=66.249.66.1',
+    ],
+    gives: [{ peer: "192.0.2.1", query: "x=1", status: 200, userAgent: 'A "Bot" status=500', durationMs: 31 }],
+  },
+  {
+    lines: ["[2026-11-02 10:00:00 +0000] INFO ip=192.0.2.1, url=/a, status=200, agent=A Bot (b; c), bytes=5"],
+    gives: [{ time: 1793613600000, peer: "192.0.2.1", path: "/a", userAgent: "A Bot (b; c)", bytes: 5 }],
+  },
+];
+
 /** The last two are never detected: they are the user's answer to dates that could be read both ways. */
 export const COLUMN_FORMATS = [
-  columnsFormat("columns"),
-  columnsFormat("day-first", "day-first"),
-  columnsFormat("month-first", "month-first"),
+  columnsFormat("columns", JSON_LINES, SAMPLES),
+  columnsFormat("ltsv", LTSV, LTSV_SAMPLES),
+  columnsFormat("key-value", KEY_VALUE, KEY_VALUE_SAMPLES),
+  columnsFormat("day-first", JSON_LINES, [], "day-first"),
+  columnsFormat("month-first", JSON_LINES, [], "month-first"),
 ];

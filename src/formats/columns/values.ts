@@ -1,6 +1,6 @@
 // Dates and numbers as spreadsheets and dashboards write them.
-import { DAY, isoTime, SECOND } from "../time.js";
-import { stringOf } from "./fields.js";
+import { DAY, isoTime, SECOND } from "../../time.js";
+import { stringOf } from "../fields.js";
 
 export type DateOrder = "day-first" | "month-first";
 

@@ -1,0 +1,140 @@
+// The fields that owners add to a combined line: labelled ones, and those that their shape and place give away.
+import { SECOND } from "../../time.js";
+import { undoBackslashes } from "../escapes.js";
+import { type Fields, toMilliseconds } from "../fields.js";
+import type { Reader } from "../format.js";
+import { areImplausible, isAddress, isHostName, isSiteName, mostly } from "../shapes.js";
+import { isChain, type TailReader } from "./access-line.js";
+
+/** What the unlabelled fields can be trusted to be, judged over a log's first lines. Places count from 0; -1 is none. */
+export interface Extras {
+  hostFirst: boolean;
+  chainAt: number;
+  hostAt: number;
+  /** There is no doubt about which time is the request's. */
+  duration: boolean;
+}
+
+/** A word or a quoted value, perhaps after `label=` or `long_label:`. */
+export const EXTRA = /(?:([\w-]{1,40})=|([a-z]{1,20}_\w{1,30}):)?(?:"([^"\\]*(?:\\.[^"\\]*)*)"|((?:, |[^ ])+))/g;
+/** How nginx writes `$request_time` and the upstream times. */
+const SECONDS = /^\d+\.\d{3}(?:$|,| :)/;
+
+type Labelled = "forwardedFor" | "host" | "cacheStatus" | "originStatus";
+
+/** The labels in nginx's own examples, and in Acquia's and Cloud Foundry's logs. */
+const LABELS = new Map<string, Labelled>([
+  ["forwarded_for", "forwardedFor"],
+  ["x_forwarded_for", "forwardedFor"],
+  ["http_x_forwarded_for", "forwardedFor"],
+  ["xff", "forwardedFor"],
+  ["host", "host"],
+  ["http_host", "host"],
+  ["cs", "cacheStatus"],
+  ["cache", "cacheStatus"],
+  ["us", "originStatus"],
+]);
+
+/** These name the configured site, which need not be the one that was asked for. */
+const SITE_LABELS = new Set(["sn", "server_name", "vhost", "site", "domain"]);
+
+interface Unlabelled {
+  /** Each value but the times, or "" in the place of one that cannot be a forwarded chain. */
+  chains: string[];
+  values: string[];
+  seconds: string[];
+  site?: string;
+}
+
+function readDuration(label: string, value: string, tail: string, fields: Fields): void {
+  if (value.endsWith("ms")) fields.durationMs = toMilliseconds(value.slice(0, -2), 1);
+  else if (label === "response_time") {
+    // Cloud Foundry's is in seconds. Others give this name to milliseconds.
+    if (tail.includes("vcap_request_id")) fields.durationMs = toMilliseconds(value, SECOND);
+  } else if (value.includes(".")) fields.durationMs = toMilliseconds(value, SECOND);
+  // Acquia's Apache log has whole microseconds under the label that its balancer gives to seconds.
+  else if (/hosting_site=|vhost=/.test(tail)) fields.durationMs = toMilliseconds(value, 1e-3);
+}
+
+/** Reads the labelled fields, and gives the others. */
+function readLabelled(tail: string, fields: Fields): Unlabelled {
+  const found: Unlabelled = { chains: [], values: [], seconds: [] };
+  let isTimed = false;
+  for (const { 1: beforeEquals, 2: label = beforeEquals, 3: quoted, 4: bare = "", index } of tail.matchAll(EXTRA)) {
+    const value = quoted === undefined ? bare : undoBackslashes(quoted);
+    if (label === undefined) {
+      found.values.push(value);
+      // Express writes milliseconds with three decimals too, and then says so.
+      if (bare === "ms" && found.seconds.at(-1) === found.values.at(-2))
+        fields.durationMs ??= toMilliseconds(found.seconds.pop(), 1);
+      else if (/^[\d.]+ms$/.test(bare)) fields.durationMs ??= toMilliseconds(bare.slice(0, -2), 1);
+      if (SECONDS.test(value) || (bare === "-" && found.seconds.length > 0)) {
+        found.seconds.push(value);
+        continue;
+      }
+      // An address with a port is an upstream's, and so may be a bare one that does not come first.
+      const mayBeChain =
+        quoted !== undefined ? index === 0 || !/^[\d.]+:\d+$/.test(value) : index === 0 && /^[^:]*$|,|:.*:/.test(bare);
+      found.chains.push(mayBeChain ? value : "");
+      continue;
+    }
+    const field = LABELS.get(label);
+    if (field !== undefined) fields[field] ??= value;
+    else if (SITE_LABELS.has(label)) found.site ??= value;
+    else if (!isTimed && (label === "rt" || label === "request_time" || label === "response_time")) {
+      readDuration(label, value, tail, fields);
+      isTimed = label !== "response_time";
+    }
+  }
+  return found;
+}
+
+/** A client can send an address as its cookie, so a place must have the shape as a rule. */
+function placeOf(rows: string[][], hasShape: (value: string) => boolean): number {
+  const width = Math.min(Math.max(0, ...rows.map((row) => row.length)), 50);
+  return Array.from({ length: width }, (_, at) =>
+    rows.flatMap((row) => (row[at] && row[at] !== "-" ? [row[at]] : [])),
+  ).findIndex((values) => mostly(values, hasShape));
+}
+
+export function learnExtras(lines: string[], createReader: (readTail: TailReader) => Reader): Extras {
+  const judged: Unlabelled[] = [];
+  let hostFirst = false;
+  const judge = createReader((tail, { host }) => {
+    hostFirst ||= typeof host === "string" && /\.[a-z]/i.test(host);
+    if (tail !== "") judged.push(readLabelled(tail, {}));
+    return true;
+  });
+  lines.forEach(judge);
+  const chains = judged.map((found) => found.chains);
+  // While no proxy has sent one, it is taken to come first, as in nginx's `main`.
+  const isFirstEmpty = chains.every(([first = ""]) => first === "" || first === "-");
+  const chainAt = Math.max(placeOf(chains, isChain), isFirstEmpty ? 0 : -1);
+  // Health checks and scanners ask for an address.
+  const names = judged.map(({ values }) => values.map((value) => (isAddress(value) || value === "_" ? "" : value)));
+  const durations = judged.flatMap(({ seconds }) => seconds.map((text) => Number.parseFloat(text) * SECOND));
+  return {
+    hostFirst,
+    chainAt,
+    hostAt: placeOf(names, isSiteName),
+    // Of two bare times, nothing says which is the total and which the upstream's.
+    duration: judged.every(({ seconds }) => seconds.length < 2) && !areImplausible(durations),
+  };
+}
+
+export function readExtras(tail: string, fields: Fields, extras: Extras): boolean {
+  // A client can send an address as its Host, which must not pass for a forwarded one.
+  if (extras.hostFirst && fields.host === undefined) {
+    fields.host = fields.forwardedFor;
+    fields.forwardedFor = undefined;
+  }
+  if (tail === "" || tail === '"-"') return true;
+  fields.plain = false;
+  const { chains, values, seconds, site } = readLabelled(tail, fields);
+  const chain = chains[extras.chainAt];
+  if (chain && isChain(chain)) fields.forwardedFor ??= chain;
+  const host = values[extras.hostAt] ?? site;
+  if (host !== undefined && isHostName(host)) fields.host ??= host;
+  if (extras.duration && seconds.length === 1) fields.durationMs ??= toMilliseconds(seconds[0], SECOND);
+  return true;
+}
