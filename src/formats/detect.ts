@@ -1,5 +1,6 @@
 // Finds the lines that a server wrote, however deep they lie, and their format.
 import { Failure } from "../errors.js";
+import { cloudLogging } from "./cdn/google-cloud.js";
 import { givenFormat, recogniseFormat } from "./choose.js";
 import { type Entry, type FormatOptions, isRequest, type Layout } from "./entry.js";
 import { toText } from "./escapes.js";
@@ -123,6 +124,12 @@ function detect(lines: string[], options: FormatOptions, outer: Step[], innerLin
     .slice(0, hasRequests ? RECORDS_TO_COMPARE : RECORDS_TO_SEARCH);
   const paths = pathsToTry(records.map(parseJsonLine).filter((record) => record !== undefined));
   const found = paths.length === 0 ? own : detectInRecords(own, paths, lines, options, outer);
+  if (found instanceof Failure && own instanceof Failure && given === undefined && options.columns === undefined) {
+    // A sink's other folders must not fail every run, even if an application's messages look almost like requests.
+    const messages = recogniseFormat(content.slice(0, 1), options, [cloudLogging]);
+    const layout = messages && layoutOf(messages, lines, innerLines, options);
+    if (layout !== undefined) return { ...layout, warnings: [`it is passed over as messages, since ${found.message}`] };
+  }
   const mayHavePrefix = found instanceof Unrecognised && !outer.some((step) => "words" in step);
   return (mayHavePrefix && detectAfterPrefix(lines, content, options, outer)) || found;
 }

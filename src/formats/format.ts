@@ -33,6 +33,7 @@ export interface Format<Details = unknown> {
   createReader(details: Details, options: FormatOptions, header?: string): Reader;
   /** In place of `layer`, where the lines tell. */
   layerOf?(details: Details): Layer;
+  isRearranged?(details: Details): boolean;
   warnings?(details: Details, lines: string[]): string[];
   /** For each column that such a log may lack, the setting that adds it. */
   advice: Partial<Record<Column, string>>;

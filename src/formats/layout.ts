@@ -123,7 +123,15 @@ export function layoutOf(format: Format, lines: string[], innerLines: string[], 
     warnings.push("its times state no zone and are read as UTC; if they are local, pass --log-timezone");
   }
   const layer = format.layerOf?.(learnt) ?? format.layer;
-  return { format: format.name, layer, missing, headerPrefix: format.headerPrefix, details, warnings };
+  return {
+    format: format.name,
+    layer,
+    missing,
+    headerPrefix: format.headerPrefix,
+    isRearranged: format.isRearranged?.(learnt),
+    details,
+    warnings,
+  };
 }
 
 /** The layout for the lines after a header, which may add or drop the fields that decide how requests are picked and typed. */

@@ -291,6 +291,17 @@ test.each([
   ],
   ["the host before the request", around(() => `"${HOST}" `, none), { ...SIZED, host: HOST }],
   ["a port and a cipher before the request", around(() => "443 TLSv1.3/TLS_AES_128 ", none), SIZED],
+  ["a word before the request that is sometimes a dash", around((r) => (r === CRAWL ? "- " : "HIT "), none), SIZED],
+  [
+    "a time before the size",
+    each((r) => combined(r).replace(` ${r.size} `, ` ${seconds(r)} ${r.size} `)),
+    { ...SIZED, durationMs: 2045 },
+  ],
+  [
+    "every field in quotes",
+    each((r) => combined(r).replace(`${r.status} ${r.size}`, `"${r.status}" "${r.size}"`)),
+    SIZED,
+  ],
   ["the agent alone", each((r) => combined(r).replace(`"${r.ref}" `, "")), { ...SIZED, referer: undefined }],
   ["milliseconds last", each((r) => `${combined(r)} ${r.ms}.104 ms`), { durationMs: 2045 }],
   [
@@ -318,6 +329,15 @@ test.each([
     SIZED,
   ],
 ])("a combined line is read with %s", expectRead);
+
+test("a visitor's line that ran into a crawler's is no crawler's request", async () => {
+  const visit = combined(VISIT);
+  const spliced = Array.from(visit, (_, at) => [visit.slice(0, at + 1), combined(CRAWL)].join(at % 2 ? "" : " ")).slice(
+    20,
+  );
+  const { entries } = await read(each(combined).repeat(200) + spliced.join("\n"));
+  expect(entries.filter(({ peer, userAgent }) => peer === VISIT.ip && userAgent === CRAWL.ua)).toEqual([]);
+});
 
 const encoded = (r) => r.ua.replaceAll(" ", "%20");
 const plussed = (r) => r.ua.replaceAll(" ", "+");
@@ -553,6 +573,7 @@ test("a sink with a balancer's folder, a service's and its messages counts each 
     );
   write("run-requests.json", requests("cloud_run_revision"));
   write("run-stdout.json", `${entry("cloud_run_revision", { textPayload: "listening" })}\n`);
+  write("run-stderr.json", `${entry("cloud_run_revision", { jsonPayload: { url: "/a", status: 500 } })}\n`);
   expect(await load(store, folder)).toMatchObject({ failed: 0, verified: 1 });
   expect(await store.all("SELECT layer FROM crawl")).toEqual([{ layer: "origin" }]);
   write("requests.json", requests("http_load_balancer"));

@@ -62,7 +62,8 @@ export function readHead(head: string, fields: Fields): boolean {
   else if (fields.host === undefined && words.length > at && isSiteName(unquoted(words.length - 1)))
     fields.host = unquoted(words.length - 1);
   // An unquoted header that starts `66.249.66.1 - -` would otherwise pass for the peer. Old ingress-nginx has [peer].
-  return !words.slice(at).some((word) => word[0] !== "[" && isChain(word));
+  // A word that only ends in an address is where another line ran into this one.
+  return !words.slice(at).some((word) => (word[0] !== "[" && isChain(word)) || /\d(?:\.\d{1,3}){3}$/.test(word));
 }
 
 /** The commonest heads, `peer - -` and `host peer - -`, without splitting them. */

@@ -8,12 +8,12 @@ import { ESCAPED, hasOpenQuote, NO_CLIENT, NOT_ACCESS_LINE, readHead, type TailR
 import { EXTRA } from "./extras.js";
 import { CUT_SHORT } from "./words.js";
 
-/** Each counts from 0 among the fields of its kind, the request left out; -1 is none. */
+/** Each counts from 0, the request left out; -1 is none. */
 export interface Places {
-  /** Among the numbers, of which some may be dashes. */
+  /** Among all the words. */
   statusAt: number;
   bytesAt: number;
-  /** Among the quoted values. */
+  /** Among the quoted ones, since a bare value before them can be several words. */
   refererAt: number;
   agentAt: number;
 }
@@ -29,52 +29,52 @@ interface LooseLine {
   time: string;
   request: string;
   words: Word[];
-  numbers: Word[];
   quoted: Word[];
-  /** It starts as a combined line does: request, status, size. */
-  isInOrder: boolean;
+  /** How many of the words stand before the request. */
+  requestAt: number;
 }
 
 const MAX_WORDS = 60;
-const HEAD = new RegExp(String.raw`^([^\0\]]{1,500}?) ${TIME} +`);
-const REQUEST = new RegExp(`(?:^| )"((?:[A-Z]{3,20} [/*h])${ESCAPED})"(?= |$)`);
-/** The place of a request that is not one, such as `"-"`, can only be the usual. */
-const ANY_REQUEST = new RegExp(`^"(${ESCAPED})"(?= \\d{3} )`);
 const MAX_BEFORE_REQUEST = 500;
+const HEAD = new RegExp(String.raw`^([^\0\]]{1,500}?) ${TIME} +(?:\(\d+ s\) )?`);
+const REQUEST_START = /(?<=^| )"[A-Z]{3,20} [/*h]/;
+const QUOTED = new RegExp(`^"(${ESCAPED})"(?= |$)`);
+/** Two lines that ran together would give a visitor's address and URL to a crawler's user agent. */
+const ANOTHER_LINE = /\[\d\d\/[^/]{3,20}\/\d{4}:|"[A-Z]{3,20} [/*h]| HTTP\/\d[.\d]*" \d{3} /;
+
+function wordsOf(text: string): Word[] {
+  const words: Word[] = [];
+  for (const { 0: whole, 1: label, 2: longLabel, 3: quoted } of text.matchAll(EXTRA)) {
+    const value = (label ?? longLabel) === undefined ? (quoted ?? whole) : whole;
+    if (words.push({ text: whole, value }) === MAX_WORDS) break;
+  }
+  return words;
+}
 
 export function cutLooseLine(line: string): LooseLine | undefined {
   const [start, head, time] = HEAD.exec(line) ?? [];
   if (start === undefined || head === undefined || time === undefined) return undefined;
   const rest = line.slice(start.length);
-  const first = rest.slice(0, MAX_BEFORE_REQUEST).search(/(?:^| )"[A-Z]{3,20} [/*h]/);
-  const request = first < 0 ? ANY_REQUEST.exec(rest) : REQUEST.exec(rest.slice(first));
-  if (request === null || request.index > 0) return undefined;
-  const after = rest.slice(Math.max(0, first) + request[0].length);
-  if (hasOpenQuote(after)) return undefined;
-  const found: LooseLine = {
+  // A request that is not one, such as "-", can only be found in its usual place.
+  const before = rest.slice(0, Math.max(0, rest.slice(0, MAX_BEFORE_REQUEST).search(REQUEST_START)));
+  const [logged, request] = QUOTED.exec(rest.slice(before.length)) ?? [];
+  if (logged === undefined || request === undefined) return undefined;
+  const after = rest.slice(before.length + logged.length);
+  if (hasOpenQuote(after) || ANOTHER_LINE.test(before + after)) return undefined;
+  const first = wordsOf(before);
+  const words = [...first, ...wordsOf(after)];
+  return {
     head,
     time,
-    request: request[1] as string,
-    words: [],
-    numbers: [],
-    quoted: [],
-    isInOrder:
-      /^(?:\(\d+ s\))?$/.test(rest.slice(0, Math.max(0, first))) && /^ (?:\d{3}|-) (?:\d+|-)(?: |$)/.test(after),
+    request,
+    words,
+    quoted: words.filter(({ text, value }) => text !== value),
+    requestAt: first.length,
   };
-  for (const { 0: text, 1: label, 2: longLabel, 3: quoted } of (rest.slice(0, Math.max(0, first)) + after).matchAll(
-    EXTRA,
-  )) {
-    const word = { text, value: quoted ?? text };
-    if (found.words.push(word) === MAX_WORDS) break;
-    if ((label ?? longLabel) !== undefined) continue;
-    if (quoted !== undefined) found.quoted.push(word);
-    else if (/^(?:\d+|-)$/.test(text)) found.numbers.push(word);
-  }
-  return found;
 }
 
 /** For each place the values there that are not empty. */
-function valuesByPlace(lines: LooseLine[], kind: "numbers" | "quoted"): string[][] {
+function valuesByPlace(lines: LooseLine[], kind: "words" | "quoted"): string[][] {
   const width = Math.max(...lines.map((line) => line[kind].length));
   return Array.from({ length: width }, (_, at) =>
     lines.flatMap((line) => line[kind][at]?.value ?? []).filter((value) => value !== "-" && value !== ""),
@@ -104,27 +104,36 @@ function findHeaders(lines: LooseLine[]): Pick<Places, "refererAt" | "agentAt"> 
   return { agentAt, refererAt: isJustBefore ? agentAt - 1 : elsewhere };
 }
 
-/** The size follows the status, unless that number is the request's own size: 0 for every GET, beside one that is not. */
-function findSize(lines: LooseLine[], statusAt: number, agentAt: number): number {
-  const isBeforeAgent = (line: LooseLine, at: number): boolean =>
-    distance(line, line.numbers[at], line.quoted[agentAt]) > 0;
-  const gets = lines.filter(({ request }) => request.startsWith("GET "));
+/** The first whole number after the status, unless that is the request's own size: 0 for every GET that got a body. */
+function findSize(lines: LooseLine[], places: string[][], statusAt: number, agentAt: number): number {
+  const isBeforeAgent = (at: number): boolean =>
+    agentAt < 0 || lines.some((line) => distance(line, line.words[at], line.quoted[agentAt]) > 0);
+  const isNumber = (text: string): boolean => /^\d+$/.test(text);
+  const sizeAt = places.findIndex(
+    (values, at) =>
+      at > statusAt && isBeforeAgent(at) && (mostly(values, isNumber) || (at === statusAt + 1 && values.length === 0)),
+  );
+  const answered = lines.filter(
+    ({ request, words }) => request.startsWith("GET ") && !/^(?:[13]|204|4[49])/.test(words[statusAt]?.value ?? ""),
+  );
   const isSecond =
-    gets.every((line) => line.numbers[statusAt + 1]?.value === "0" && isBeforeAgent(line, statusAt + 2)) &&
-    gets.some(
-      ({ numbers }) =>
-        !/^(?:[13]|204|4[49])/.test(numbers[statusAt]?.value ?? "") && Number(numbers[statusAt + 2]?.value) > 0,
-    );
-  if (isSecond) return statusAt + 2;
-  return agentAt < 0 || lines.some((line) => isBeforeAgent(line, statusAt + 1)) ? statusAt + 1 : -1;
+    agentAt >= 0 &&
+    isBeforeAgent(sizeAt + 1) &&
+    answered.every(({ words }) => words[sizeAt]?.value === "0") &&
+    answered.some(({ words }) => /^[1-9]\d*$/.test(words[sizeAt + 1]?.value ?? ""));
+  return isSecond ? sizeAt + 1 : sizeAt;
 }
 
 function findPlaces(lines: LooseLine[]): Places {
-  const isOfStatuses = (values: string[]): boolean =>
-    mostly(values, isStatus) && values.some((value) => value.length === 3);
-  const statusAt = valuesByPlace(lines, "numbers").findIndex(isOfStatuses);
+  const places = valuesByPlace(lines, "words");
+  const [{ requestAt }] = lines as [LooseLine];
+  const isNext = mostly(places[requestAt] ?? [], (value) => /^\d{3}$/.test(value));
+  const earlier = places.findIndex((values) => mostly(values, (value) => value.length === 3 && isStatus(value)));
+  // It follows the request, unless that place has other numbers and an earlier one has statuses.
+  const statusAt =
+    isNext && (earlier < 0 || earlier >= requestAt || mostly(places[requestAt] ?? [], isStatus)) ? requestAt : earlier;
   const headers = findHeaders(lines);
-  return { statusAt, bytesAt: findSize(lines, statusAt, headers.agentAt), ...headers };
+  return { statusAt, bytesAt: findSize(lines, places, statusAt, headers.agentAt), ...headers };
 }
 
 /** Undefined when the lines are plain common or combined ones, which have a faster reader. */
@@ -132,12 +141,14 @@ export function learnPlaces(texts: string[]): Places | undefined {
   const lines = texts.flatMap((text) => cutLooseLine(text) ?? []);
   if (lines.length === 0) return undefined;
   const places = findPlaces(lines);
-  const isUsual = (line: LooseLine): boolean => {
-    const agent = line.quoted[places.agentAt];
-    // Status, size, and a referer that is quoted or a bare dash.
-    const isAgentInPlace =
-      distance(line, line.numbers[0], agent) === 3 && (places.agentAt === 1 || line.numbers[2]?.text === "-");
-    return line.isInOrder && (agent === undefined || isAgentInPlace);
+  // Status, size, a referer that is quoted or a bare dash, and the agent.
+  const isUsual = ({ words, quoted, requestAt }: LooseLine): boolean => {
+    const [status, size, referer, agent] = words;
+    const hasNumbers = requestAt === 0 && /^(?:\d{3}|-) (?:\d+|-)$/.test(`${status?.text} ${size?.text}`);
+    const logged = quoted[places.agentAt];
+    return (
+      hasNumbers && (logged === undefined || (logged === agent && (places.agentAt === 1 || referer?.text === "-")))
+    );
   };
   return places.statusAt < 0 || mostly(lines, isUsual) ? undefined : places;
 }
@@ -148,7 +159,7 @@ export function looseLineReader(learnt: Places | undefined, readTail: TailReader
     const line = cutLooseLine(text);
     if (line === undefined) return NOT_ACCESS_LINE;
     const { statusAt, bytesAt, refererAt, agentAt } = learnt ?? findPlaces([line]);
-    const taken = [line.numbers[statusAt], line.numbers[bytesAt], line.quoted[refererAt], line.quoted[agentAt]];
+    const taken = [line.words[statusAt], line.words[bytesAt], line.quoted[refererAt], line.quoted[agentAt]];
     const [status, bytes, referer, agent] = taken.map((word) => word && undoBackslashes(word.value));
     const endsAtReferer = learnt === undefined && line.quoted.length === 1 && line.words.at(-1) === line.quoted[0];
     if (status === undefined || (agent === undefined && (agentAt >= 0 || endsAtReferer))) return CUT_SHORT;

@@ -78,6 +78,7 @@ export const combined: Format<Details> = {
   recognises,
   learn,
   createReader: ({ places, extras }) => createLineReader(places, (tail, fields) => readExtras(tail, fields, extras)),
+  isRearranged: ({ places }) => places !== undefined,
   warnings: ({ extras }) =>
     extras.duration
       ? []

@@ -40,7 +40,7 @@ export function createReader(
   const hasAgents = !layout.missing.includes("user_agent");
   const parse = deafToHeaders(createParser(layout, options, header), layout.headerPrefix);
   const judge = createJudge(options, verifier, hasAgents);
-  const shortcut = Shortcut.for(layout.format, haystack, judge);
+  const shortcut = Shortcut.for(layout, haystack, judge);
   return {
     options,
     parse,

@@ -1,4 +1,4 @@
-import type { Entry } from "../../../formats/entry.js";
+import type { Entry, Layout } from "../../../formats/entry.js";
 import { type Agent, type Judge, type Judgement, VERDICT } from "../../judge.js";
 import type { Haystack } from "../search.js";
 import { CloudflareLine } from "./cloudflare-line.js";
@@ -46,8 +46,8 @@ export class Shortcut {
     this.models = new Memo(line.haystack);
   }
 
-  static for(format: string, haystack: Haystack, judge: Judge): Shortcut | undefined {
-    const Line = LINES[format];
+  static for(layout: Layout, haystack: Haystack, judge: Judge): Shortcut | undefined {
+    const Line = layout.isRearranged ? undefined : LINES[layout.format];
     return Line && new Shortcut(new Line(haystack), judge);
   }
 
