@@ -11,6 +11,7 @@ WITH grouped AS (
 by_address AS (
   SELECT
     source, ip, verdict, sum(requests) AS requests, sum(added) AS added, sum(replaced) AS replaced,
+    verdict = 0 AND coalesce(regexp_matches(ip, '\.[A-Za-z]+\.?$'), false) AS is_name,
     coalesce(sum(requests) FILTER (starts_with(crawler, 'Googlebot')), 0) AS claims
   FROM grouped
   JOIN kinds USING (kind_id)
@@ -25,8 +26,9 @@ SELECT
   coalesce(sum(added) FILTER (verdict IN (0, 3)), 0) AS unknown,
   sum(claims) AS claims,
   coalesce(sum(claims) FILTER (verdict != 1), 0) AS failed_claims,
-  arg_max(ip, claims) FILTER (verdict != 1) AS failing_ip,
-  arg_max(verdict, claims) FILTER (verdict != 1) AS failing_verdict,
+  coalesce(sum(claims) FILTER (is_name), 0) AS named_claims,
+  arg_max(ip, claims) FILTER (verdict != 1 AND NOT is_name) AS failing_ip,
+  arg_max(verdict, claims) FILTER (verdict != 1 AND NOT is_name) AS failing_verdict,
   coalesce(sum(requests) FILTER (ip LIKE '%.0' OR ip LIKE '%::'), 0) AS masked,
   (SELECT count(DISTINCT layer) > 1 FROM kinds) AS layered
 FROM by_address

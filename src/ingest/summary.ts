@@ -37,6 +37,8 @@ interface Added {
   unknown: number;
   claims: number;
   failed_claims: number;
+  /** Those of them whose client is logged as a host name. */
+  named_claims: number;
   failing_ip: string | null;
   failing_verdict: number | null;
   masked: number;
@@ -49,7 +51,14 @@ const REPEAT_SAMPLE_ROWS = 20_000;
 function sourceWarnings(added: Added): string[] {
   const warnings: string[] = [];
   const source = `source "${added.source}"`;
-  if (added.failed_claims > added.claims / 2) {
+  if (added.named_claims > 0) {
+    warnings.push(
+      `${source}: ${formatCount(added.named_claims)} of ${countOf(added.claims, "Googlebot claim")} cannot be verified, because the ` +
+        "log has the client's host name instead of its address, and anyone can choose their address's name. In Apache, set " +
+        "HostnameLookups Off, or log %a in place of %h",
+    );
+  }
+  if (added.failed_claims - added.named_claims > added.claims / 2) {
     const from = added.failing_ip === null ? "have no address" : `come from ${added.failing_ip}`;
     const otherwise = added.failing_verdict === VERDICT.spoofed ? " If there is no proxy, they are impostors." : "";
     warnings.push(

@@ -88,6 +88,13 @@ describe("what a log lacks", () => {
     expect((await load(store, log)).warnings.join()).toContain("look masked");
   });
 
+  test("host names in place of addresses are blamed on HostnameLookups, not on a proxy", async () => {
+    const { store, write } = await setUp();
+    const log = [1, 2, 3].map((last) => line("/a", { ip: `crawl-66-249-66-${last}.googlebot.com` })).join("");
+    const { unknown, warnings } = await load(store, write("a.log", log));
+    expect([unknown, warnings]).toEqual([3, [expect.stringMatching(/^(?!.*proxy).*HostnameLookups Off.*%a/)]]);
+  });
+
   test("a source that is declared sampled says so in reports", async () => {
     const { folder, write } = await setUp();
     await cliJson(["ingest", write("a.log", line("/a")), "--sample-rate", "0.1"], { cwd: folder });
