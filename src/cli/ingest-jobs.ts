@@ -7,10 +7,11 @@ import type { ReadFlags } from "./options.js";
 
 export interface IngestFlags extends ReadFlags {
   since?: string;
+  reparse?: boolean;
 }
 
 /** The flags over the settings of the configured source that they name, if they name one. */
-export function readOptions(flags: ReadFlags, config: Config, sourceName = flags.source): ReadOptions {
+export function readOptions(flags: IngestFlags, config: Config, sourceName = flags.source): ReadOptions {
   const source = config.sources.find(({ name }) => name === sourceName);
   return {
     source: sourceName,
@@ -22,6 +23,7 @@ export function readOptions(flags: ReadFlags, config: Config, sourceName = flags
     trustProxy: flags.trustProxy ?? source?.trustProxy,
     crawlers: flags.crawlers ?? source?.crawlers,
     customCrawlers: config.customCrawlers,
+    reparse: flags.reparse,
     sampleRate: flags.sampleRate ?? source?.sampleRate,
   };
 }

@@ -26,7 +26,8 @@ export function addIngestFlags(command: Command): Command {
       "[input...]",
       "files, folders, globs, archives, -, s3://, gs:// or az:// (default: the configured sources)",
     )
-    .option("--since <day>", "pass over files and objects last written or named before this day", parseDay);
+    .option("--since <day>", "pass over files and objects last written or named before this day", parseDay)
+    .option("--reparse", "read the logs that an earlier release read again, and replace their rows");
 }
 
 /** Ingests with a progress bar, and logs the warnings and failures. The caller sets the exit code. */

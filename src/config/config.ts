@@ -12,9 +12,11 @@ export interface ReadOptions extends FormatOptions, CrawlerChoice {
   trustProxy?: string[];
   /** The share of requests that a sampled log holds, above 0 and at most 1. */
   sampleRate?: number;
+  /** Replaces the rows that an earlier release's parsers gave. It is not remembered. */
+  reparse?: boolean;
 }
 
-export interface SourceConfig extends Omit<ReadOptions, "source" | "customCrawlers"> {
+export interface SourceConfig extends Omit<ReadOptions, "source" | "customCrawlers" | "reparse"> {
   name: string;
   /** Absolute paths, globs or bucket URLs. */
   input: string[];

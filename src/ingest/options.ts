@@ -1,8 +1,8 @@
 import type { ReadOptions } from "../config/config.js";
 import { storedChoice } from "../crawlers/catalogue.js";
 
-/** Raise this when a change to the parsers should make logs that are still at hand replace their rows. */
-const PARSERS_VERSION = 1;
+/** Raise this when parsers are corrected. A log keeps the version that first read it, until `reparse` is given. */
+const PARSERS_VERSION = 2;
 
 const DEFAULT_SOURCE = "default";
 
@@ -12,7 +12,7 @@ export function sourceOf(options: ReadOptions): string {
 
 /** The options as the ledger stores them: what is given, else what was given before. Equal options give equal text. */
 export function storedOptions(given: ReadOptions, earlierText: string | undefined): string {
-  const earlier: ReadOptions = JSON.parse(earlierText ?? "{}");
+  const earlier: ReadOptions & { parsers?: number } = JSON.parse(earlierText ?? "{}");
   const sorted = (list: string[] | undefined): string[] | undefined =>
     list === undefined || list.length === 0 ? undefined : [...new Set(list)].sort();
   const columns = given.columns ?? earlier.columns;
@@ -20,7 +20,7 @@ export function storedOptions(given: ReadOptions, earlierText: string | undefine
     crawlers: given.crawlers ?? earlier.crawlers,
     customCrawlers: given.customCrawlers ?? earlier.customCrawlers,
   });
-  const options: { [Key in keyof Required<ReadOptions>]: ReadOptions[Key] } = {
+  const options: { [Key in Exclude<keyof ReadOptions, "reparse">]: ReadOptions[Key] } = {
     source: given.source ?? sourceOf(earlier),
     host: given.host ?? earlier.host,
     layer: given.layer ?? earlier.layer,
@@ -32,5 +32,5 @@ export function storedOptions(given: ReadOptions, earlierText: string | undefine
     customCrawlers,
     sampleRate: given.sampleRate ?? earlier.sampleRate,
   };
-  return JSON.stringify({ ...options, parsers: PARSERS_VERSION });
+  return JSON.stringify({ ...options, parsers: (!given.reparse && earlier.parsers) || PARSERS_VERSION });
 }

@@ -81,8 +81,8 @@ export class CrawlerLines {
     const line = haystack.text(start, end);
     const parsed = reader.parse(line);
     if (parsed === null) return false;
-    if (isDropped(parsed)) return this.drop(line, parsed.dropped);
     const key = this.keyAt(start, haystack.hash(start, end));
+    if (isDropped(parsed)) return this.passOver(key) || this.drop(line, parsed.dropped);
     if (!isRequest(parsed)) return this.isCrawlers(line) ? this.reject(key, start, line, parsed) : this.passOver(key);
 
     addTime(this.spans, parsed.time);
