@@ -16,6 +16,11 @@ export function isHostName(text: string): boolean {
   return text.length < 260 && /^(?:[\w-]+\.)+[a-z][a-z\d-]+\.?(?::\d+)?$/i.test(text);
 }
 
+/** A name without the quotes, brackets or scheme that an owner's format puts around it. */
+export function bareHost(text: string): string {
+  return /^(?:["[]|https?:\/\/)([\w.-]+(?::\d+)?)[\]"]?$/.exec(text)?.[1] ?? text;
+}
+
 const MACHINE_NAME =
   /\.(?:internal|local|localdomain|lan|svc|compute(?:-1)?\.amazonaws\.com)(?::\d+)?$|^(?:web|app|srv|server|node|host|lb|vm|vps|ip|ns|edge|cache|proxy|prod|nginx|backend)[a-z-]*\d[^.]*\.[^.]+\./i;
 

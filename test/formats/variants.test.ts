@@ -309,6 +309,9 @@ test.each([
     each((r) => `${combined(r)} 90 ${seconds(r)} [web-80] [] 10.1.0.4:80 5 0.001 200 9f3c ${HOST}`),
     WHOLE,
   ],
+  ["the host in brackets", each((r) => `[${HOST}] ${combined(r)}`), { ...SIZED, host: HOST }],
+  ["the scheme and host last", each((r) => `${combined(r)} https://${HOST}`), { ...SIZED, host: HOST }],
+  ["the host between the names", each((r) => combined(r).replace("- -", `- ${HOST} -`)), { host: HOST }],
   ["the host last", each((r) => `${combined(r)} ${seconds(r)} ${HOST}`), WHOLE],
   [
     "the host before the chain",
@@ -429,6 +432,12 @@ describe("labelled values", () => {
       "a shipper's time and host",
       each((r) => json({ ...nginx(r), "@timestamp": LATER, "@version": "1", host: "logs.example.net" })),
       { ...REQUEST, host: null },
+    ],
+    ["the day and the time apart", each((r) => json({ ...opaque(r), a: "2026-11-02", g: "10:00:00" })), REQUEST],
+    [
+      "Go's microseconds",
+      each((r) => `time=${ISO} ip=${r.ip} url=${r.url} status=${r.status} duration=${r.ms}000µs`),
+      { durationMs: 2045 },
     ],
     ["a machine as host", each((r) => json({ ...nginx(r), host: "web1" })), { host: null }],
     [

@@ -50,8 +50,9 @@ export const SIGNS: Partial<Record<Field, Signs>> = {
     for: word(String.raw`\w*(?:ur[il]|path)|page|resource|req|request`),
     against: word(String.raw`ref\w*|redirect\w*|location|file\w*|log|source|root|script|route|next|from`),
   },
+  clock: { shape: (text) => /^\d\d?:\d\d:\d\d(?:[.,]\d+)?$/.test(text), for: word("time|t") },
   time: {
-    shape: isTime,
+    shape: (text) => isTime(text) || (text.length <= 10 && isTime(`${text} 00:00`)),
     for: word(String.raw`\w*(?:time|stamp|date)|ts|t|start\w*|when`),
     against: word("end|ended|received?|ingest\\w*|observed|id|offset|expires|modified|bytes|size|inode"),
   },
@@ -109,7 +110,9 @@ export const SIGNS: Partial<Record<Field, Signs>> = {
 /** Each narrows the candidates, unless it would leave none. */
 function preferences(field: Field, signs: Signs): ((column: FoundColumn) => boolean)[] {
   const general = [({ isOutside }: FoundColumn) => !isOutside, ({ words }: FoundColumn) => signs.for.test(words)];
-  if (field === "time") return [...general, ({ texts }) => texts.every((text) => !/^\d+$/.test(text))];
+  // A day alone is the last choice, since it needs the time of day from another column.
+  if (field === "time")
+    return [({ texts }) => texts.every(isTime), ...general, ({ texts }) => texts.every((text) => !/^\d+$/.test(text))];
   if (field === "userAgent") return [...general, ({ texts }) => mostly(texts, isAgent)];
   // Unlike a referer, a URL is never empty, and is mostly a bare path.
   if (field === "url")

@@ -14,7 +14,7 @@ export interface Duration {
   isFractional: boolean;
 }
 
-export const VALUE_WITH_UNIT = /^([\d.]+) ?(ms|us|ns|s)$/;
+export const VALUE_WITH_UNIT = /^([\d.]+) ?(ms|us|\xc2\xb5s|ns|s)$/;
 
 const ALB_TIMES = ["requestprocessingtime", "targetprocessingtime", "responseprocessingtime"];
 /** Beside these, `time-taken` is IIS's. */

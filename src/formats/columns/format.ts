@@ -10,7 +10,7 @@ import { endsInAddress, isRequestLine, isStatus, isTarget } from "../shapes.js";
 import { createTimeParser } from "../times.js";
 import { type Duration, VALUE_WITH_UNIT } from "./duration.js";
 import { type Mapping, mapColumns } from "./mapping.js";
-import { COLUMN_ADVICE, type Field, REQUIRED_FIELDS, unitNamed } from "./names.js";
+import { COLUMN_ADVICE, type Field, REQUIRED_FIELDS, simplify, unitNamed } from "./names.js";
 import { type DateOrder, dateOrderOf, standardNumber, standardTime } from "./values.js";
 
 interface Details extends Mapping {
@@ -47,7 +47,7 @@ function durationOf(record: JsonRecord, { paths, unitMs, isFractional }: Duratio
     const [, amount, unit] = (unitMs === undefined && VALUE_WITH_UNIT.exec(stringOf(value) ?? "")) || [];
     const number = numberOf(amount ?? standardNumber(Array.isArray(value) ? value[0] : value, isFractional));
     if (number === null) return null;
-    total += number * (unitMs ?? unitNamed(unit ?? "") ?? 0);
+    total += number * (unitMs ?? unitNamed(simplify(unit ?? "")) ?? 0);
   }
   return total;
 }

@@ -22,7 +22,7 @@ export interface Mapping {
 }
 
 /** The configuration's keys, where they are not just the field's name in snake case. */
-const KEYS: Partial<Record<Field, string>> = { time: "ts", peer: "ip", url: "path" };
+const KEYS: Partial<Record<Field, string>> = { time: "ts", clock: "time", peer: "ip", url: "path" };
 const VITAL: Field[] = [...REQUIRED_FIELDS, "request", "userAgent"];
 
 function keyOf(field: Field): string {
@@ -46,11 +46,12 @@ function mapGiven(given: Record<string, string>, columns: FoundColumn[], mapping
   }
 }
 
-function mapValues(free: () => FoundColumn[], records: number, mapping: Mapping): void {
+function mapValues(free: () => FoundColumn[], records: number, hasClock: boolean, mapping: Mapping): void {
   const { paths, inferred, doubts, warnings } = mapping;
   const said: string[] = [];
   for (const field of Object.keys(SIGNS) as Field[]) {
     const isInRequestLine = paths.request !== undefined && ["url", "method", "protocol", "query"].includes(field);
+    if (field === "clock" && hasClock) continue;
     if (paths[field] !== undefined || isInRequestLine || (field === "request" && paths.url !== undefined)) continue;
     const [column, ...others] = columnsShaped(field, free(), records);
     if (column === undefined) continue;
@@ -92,7 +93,10 @@ export function mapColumns(records: JsonRecord[], given: Record<string, string> 
     const column = columnNamed(field, aliases, free(), columns);
     if (column !== undefined) paths[field] = column.path;
   }
-  mapValues(free, records.length, mapping);
+  const hasClock = columns.some(
+    ({ path, texts }) => path === paths.time && texts.some((text) => /:|\d{9}|^\d{5}[.,]/.test(text)),
+  );
+  mapValues(free, records.length, hasClock, mapping);
   const machine = free().find(({ names, texts }) => names.includes("host") && texts.some(isSiteName));
   if (paths.host === undefined && machine !== undefined) {
     const name = listColumns([machine]);

@@ -3,7 +3,7 @@
 import { undoBackslashes } from "../escapes.js";
 import type { Fields } from "../fields.js";
 import type { Reader } from "../format.js";
-import { isSiteName } from "../shapes.js";
+import { bareHost, isSiteName } from "../shapes.js";
 import { WEEKDAY } from "../times.js";
 import { CUT_SHORT } from "./words.js";
 
@@ -52,15 +52,16 @@ export function readHead(head: string, fields: Fields): boolean {
   let at = 0;
   const mayBeHost = /^[\d.]+:(?:80|443)$/.test(unquoted(0)) || (isChain(unquoted(1)) && isChain(unquoted(2)));
   if (mayBeHost || !isChain(unquoted(0))) {
-    if (isChain(unquoted(1)) || (words.length === 4 && words[2] === "-")) fields.host = unquoted(at++);
+    if (isChain(unquoted(1)) || (words.length === 4 && words[2] === "-")) fields.host = bareHost(unquoted(at++));
     else if (words.length > 3 || /^[\d.]*$|\t/.test(unquoted(0))) return false;
   }
   if (words.length - at > 3 && isChain(unquoted(at + 1))) fields.forwardedFor = unquoted(at++);
   fields.peer = unquoted(at++);
   // OVH and WP Engine put the host where the first name would be.
   if (fields.host === undefined && HOST.test(unquoted(at))) fields.host = unquoted(at);
-  else if (fields.host === undefined && words.length > at && isSiteName(unquoted(words.length - 1)))
-    fields.host = unquoted(words.length - 1);
+  // Others put it in the place of the second name, or after both.
+  const site = fields.host === undefined ? words.slice(at).map(bareHost).find(isSiteName) : undefined;
+  if (site !== undefined) fields.host = site;
   // An unquoted header that starts `66.249.66.1 - -` would otherwise pass for the peer. Old ingress-nginx has [peer].
   // A word that only ends in an address is where another line ran into this one.
   return !words.slice(at).some((word) => (word[0] !== "[" && isChain(word)) || /\d(?:\.\d{1,3}){3}$/.test(word));

@@ -3,7 +3,7 @@ import { SECOND } from "../../time.js";
 import { undoBackslashes } from "../escapes.js";
 import { type Fields, toMilliseconds } from "../fields.js";
 import type { Reader } from "../format.js";
-import { areImplausible, isAddress, isHostName, isSiteName, mostly } from "../shapes.js";
+import { areImplausible, bareHost, isAddress, isHostName, isSiteName, mostly } from "../shapes.js";
 import { isChain, type TailReader } from "./access-line.js";
 
 /** What the unlabelled fields can be trusted to be, judged over a log's first lines. Places count from 0; -1 is none. */
@@ -111,7 +111,9 @@ export function learnExtras(lines: string[], createReader: (readTail: TailReader
   const isFirstEmpty = chains.every(([first = ""]) => first === "" || first === "-");
   const chainAt = Math.max(placeOf(chains, isChain), isFirstEmpty ? 0 : -1);
   // Health checks and scanners ask for an address.
-  const names = judged.map(({ values }) => values.map((value) => (isAddress(value) || value === "_" ? "" : value)));
+  const names = judged.map(({ values }) =>
+    values.map(bareHost).map((value) => (isAddress(value) || value === "_" ? "" : value)),
+  );
   const durations = judged.flatMap(({ seconds }) => seconds.map((text) => Number.parseFloat(text) * SECOND));
   return {
     hostFirst,
@@ -134,7 +136,7 @@ export function readExtras(tail: string, fields: Fields, extras: Extras): boolea
   const chain = chains[extras.chainAt];
   if (chain && isChain(chain)) fields.forwardedFor ??= chain;
   const host = values[extras.hostAt] ?? site;
-  if (host !== undefined && isHostName(host)) fields.host ??= host;
+  if (host !== undefined && isHostName(bareHost(host))) fields.host ??= bareHost(host);
   if (extras.duration && seconds.length === 1) fields.durationMs ??= toMilliseconds(seconds[0], SECOND);
   return true;
 }
