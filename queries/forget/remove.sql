@@ -7,6 +7,11 @@ WHERE stamp_key IN (SELECT stamp_key FROM stamps JOIN reads USING (read_id) SEMI
   OR read_id IN (SELECT read_id FROM forgotten);
 UPDATE reads SET tail_hash = 0, counted_to = 0 WHERE log_id IN (SELECT log_id FROM forgotten);
 DELETE FROM reads WHERE read_id IN (SELECT read_id FROM forgotten);
+INSERT INTO emptied SELECT started, ended FROM log_spans SEMI JOIN forgotten USING (read_id);
+INSERT INTO emptied SELECT DISTINCT hour, hour + INTERVAL 1 HOUR FROM visit_rows SEMI JOIN forgotten USING (read_id);
+DELETE FROM visit_rows WHERE read_id IN (SELECT read_id FROM forgotten);
+DELETE FROM rewrites WHERE read_id IN (SELECT read_id FROM forgotten);
+DELETE FROM copies WHERE read_of(earlier) IN (SELECT read_id FROM forgotten) OR read_of(later) IN (SELECT read_id FROM forgotten);
 DELETE FROM log_spans WHERE read_id IN (SELECT read_id FROM forgotten);
 DELETE FROM visitor_counts WHERE read_id IN (SELECT read_id FROM forgotten);
 DELETE FROM rejected_lines WHERE read_id IN (SELECT read_id FROM forgotten);

@@ -22,7 +22,7 @@ covered AS (
   GROUP BY ALL
 )
 SELECT DISTINCT ON (log_id, options, line_offset, line_hash)
-  read_id, line_offset, line_hash, reason, line,
+  read_id, line_offset, line_hash, reason, line, false AS is_raw,
   coalesce(epoch_ms(nullif(time, -1)::BIGINT), CASE WHEN is_resumed = 1 THEN ended END) AS ts
 FROM staged_rejected()
 JOIN reads USING (read_id)

@@ -29,7 +29,7 @@ SELECT
   coalesce(sum(claims) FILTER (is_name), 0) AS named_claims,
   arg_max(ip, claims) FILTER (verdict != 1 AND NOT is_name) AS failing_ip,
   arg_max(verdict, claims) FILTER (verdict != 1 AND NOT is_name) AS failing_verdict,
-  coalesce(sum(requests) FILTER (ip LIKE '%.0' OR ip LIKE '%::'), 0) AS masked,
+  coalesce(sum(requests) FILTER (looks_masked(ip)), 0) AS masked,
   (SELECT count(DISTINCT layer) > 1 FROM kinds) AS layered
 FROM by_address
 GROUP BY source

@@ -1,5 +1,6 @@
 -- For staged lines of logs that were read before: passes over those that are stored, and removes the rows and
--- rejections that the same lines gave under other options. $unkept lists lines that now give no row.
+-- rejections that the same lines gave under other options. $unkept lists lines that now give no row, and no
+-- read of these logs has a lower id than $first_read.
 CREATE OR REPLACE TEMP TABLE offered AS
 SELECT
   row_id::BIGINT AS row_id, read_id, log_id, line_offset::BIGINT AS line_offset, line_hash::UINTEGER AS line_hash,
@@ -25,7 +26,8 @@ FROM request_rows AS stored
 JOIN reads USING (read_id)
 JOIN offered USING (log_id, line_offset, line_hash)
 -- A log that only begins with the same line keeps its rows.
-WHERE NOT new_options OR (offered.read_id, stored.read_id) IN (SELECT (read_id, earlier_id) FROM earlier_reads);
+WHERE (NOT new_options OR (offered.read_id, stored.read_id) IN (SELECT (read_id, earlier_id) FROM earlier_reads))
+  AND stored.read_id >= $first_read;
 
 INSERT INTO already_stored SELECT offered_row FROM met WHERE NOT new_options AND offered_row IS NOT NULL;
 INSERT INTO successors SELECT offered_row, true FROM met WHERE new_options AND offered_row IS NOT NULL;

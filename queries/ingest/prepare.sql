@@ -18,4 +18,5 @@ CREATE OR REPLACE TEMP TABLE successors (row_id BIGINT, new_options BOOLEAN);
 -- Stored rows that were removed or changed since the last settling.
 CREATE OR REPLACE TEMP TABLE touched (url_key BIGINT, ts TIMESTAMP);
 
-SELECT coalesce(max(row_id), 0) + 1 AS row_id FROM request_rows;
+CREATE OR REPLACE TEMP TABLE ingest_start AS SELECT coalesce(max(row_id), 0) + 1 AS row_id FROM request_rows;
+FROM ingest_start;

@@ -5,7 +5,7 @@ WITH near AS NOT MATERIALIZED (
   SELECT
     row_id, url_key, ts, counted, host,
     verdict = 1 AND NOT duplicate AND kind_id IN (SELECT kind_id FROM crawl_kinds) AS qualifies,
-    CASE layer WHEN 'cdn' THEN 0 WHEN 'balancer' THEN 1 ELSE 2 END AS depth,
+    layer_depth(layer) AS depth,
     epoch_ms(ts) AS time,
     epoch_ms(ts) // 120000 AS slot
   FROM request_rows

@@ -16,6 +16,12 @@ const ingest = z.looseObject({
   spoofed: count,
   unknown: count,
   rejected: count.describe("Lines that name a crawler and could not be parsed."),
+  copied: count.optional().describe("Requests that a copy of a log repeats, and that were not counted again."),
+  visits: count.optional().describe("New visits, if they are on."),
+  dropped: z
+    .record(z.string(), count)
+    .optional()
+    .describe("Crawlers' records that a format leaves out, by the reason."),
   warnings: texts,
 });
 

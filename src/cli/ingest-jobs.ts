@@ -25,6 +25,7 @@ export function readOptions(flags: IngestFlags, config: Config, sourceName = fla
     customCrawlers: config.customCrawlers,
     reparse: flags.reparse,
     sampleRate: flags.sampleRate ?? source?.sampleRate,
+    visits: flags.visits ?? source?.visits,
   };
 }
 

@@ -26,6 +26,8 @@ export function addIngestFlags(command: Command): Command {
       "[input...]",
       "files, folders, globs, archives, -, s3://, gs:// or az:// (default: the configured sources)",
     )
+    .option("--visits", "also count page views that land from search engines and AI assistants")
+    .option("--no-visits", "remove the visits of these logs")
     .option("--since <day>", "pass over files and objects last written or named before this day", parseDay)
     .option("--reparse", "read the logs that an earlier release read again, and replace their rows");
 }

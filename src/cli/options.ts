@@ -26,6 +26,7 @@ export interface ReadFlags {
   ranges?: string[];
   crawlers?: string[];
   sampleRate?: number;
+  visits?: boolean;
 }
 
 export interface QueryFlags {

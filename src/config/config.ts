@@ -14,6 +14,8 @@ export interface ReadOptions extends FormatOptions, CrawlerChoice {
   sampleRate?: number;
   /** Replaces the rows that an earlier release's parsers gave. It is not remembered. */
   reparse?: boolean;
+  /** Count the page views that land from search engines and AI assistants. False removes those of the logs read. */
+  visits?: boolean;
 }
 
 export interface SourceConfig extends Omit<ReadOptions, "source" | "customCrawlers" | "reparse"> {

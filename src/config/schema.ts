@@ -48,6 +48,7 @@ function sourcesSchema({ folder, customCrawlers }: Surroundings): z.ZodType<Sour
       .refine((rate) => rate > 0 && rate <= 1, "must be above 0 and at most 1, such as 0.1 or 10%")
       .optional()
       .describe("The share of requests that a sampled log holds."),
+    visits: values.flag.optional().describe("Count the page views that land from search engines and AI assistants."),
     since: values.day.optional().describe("The first day worth reading."),
     delayMinutes: values.minutes.optional().describe("How late these logs usually arrive: minutes, or such as 2h."),
   });

@@ -15,6 +15,7 @@ import { sourceOf } from "./options.js";
 import { Undecided } from "./overlap.js";
 import { type Machinery, readInput } from "./read-input.js";
 import { correctVerdicts } from "./reverify.js";
+import { reviseRejected } from "./revise-rejected.js";
 import { ScanPool } from "./scan/pool.js";
 import { type IngestSummary, summarise } from "./summary.js";
 import { Tally } from "./tally.js";
@@ -141,7 +142,10 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
   const corrected = changed ? await correctVerdicts(store, ranges) : 0;
   if (corrected > 0) warnings.push(`newer ranges corrected the verdict of ${countOf(corrected, "stored request")}`);
 
+  await reviseRejected(store, ranges);
+
   const tally = new Tally();
+  tally.hasVisits = jobs.some((job) => job.options.visits);
   const loader = await Loader.create(store);
   const pool = new ScanPool(ranges, settings.workerFile);
   const dispatcher = new Dispatcher(pool, new Intake(loader, store.path));
@@ -153,6 +157,6 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
   } finally {
     await pool.close();
   }
-  const summary = await summarise(store, tally, loader.loaded, ledger.hasSeveralReads);
+  const summary = await summarise(store, tally, loader.loaded);
   return { ...summary, warnings: [...warnings, ...summary.warnings] };
 }

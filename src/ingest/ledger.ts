@@ -33,6 +33,7 @@ interface Entry extends ResumePoint {
   options: string;
   source: string;
   replaced: boolean;
+  visits: boolean;
   countedTo: number;
   /** What the present ingest did with it. */
   met?: "spared" | "read";
@@ -42,10 +43,14 @@ interface Entry extends ResumePoint {
 export interface Plan {
   readId: number;
   options: string;
-  seenBefore: boolean;
+  visits: boolean;
+  /** The lowest id of an earlier read that began with the same line, and so may have stored some of its lines. */
+  firstRead: number | undefined;
   earlierIds: number[];
   /** It was read with other options before, so its rows may be replaced. */
   optionsDiffer: boolean;
+  /** Earlier reads stored visits that this one replaces or switches off. */
+  supersedesVisits: boolean;
   isRewritten: boolean;
   /** Longest first. */
   resumePoints: ResumePoint[];
@@ -71,6 +76,7 @@ type EntryRow = [
   tail: number,
   countedTo: number,
   replaced: boolean,
+  visits: boolean,
   options: number,
 ];
 
@@ -95,9 +101,20 @@ export class Ledger {
     }
     await store.each<EntryRow>(
       query("ingest/ledger-reads"),
-      ([readId, logId, nameKey, marks, length, tail_hash, countedTo, replaced, index]) => {
+      ([readId, logId, nameKey, marks, length, tail_hash, countedTo, replaced, visits, index]) => {
         const { options = "", source = "" } = optionSets[index] ?? {};
-        ledger.enter(logId, { readId, nameKey, marks, options, source, length, tail_hash, countedTo, replaced });
+        ledger.enter(logId, {
+          readId,
+          nameKey,
+          marks,
+          options,
+          source,
+          length,
+          tail_hash,
+          countedTo,
+          replaced,
+          visits,
+        });
       },
     );
     await store.each<[number, number]>(query("ingest/ledger-stamps"), ([key, readId]) => {
@@ -111,10 +128,6 @@ export class Ledger {
     return ledger;
   }
 
-  get hasSeveralReads(): boolean {
-    return this.entriesById.length > 2;
-  }
-
   /** How far a source has been read: the time of its newest line. */
   lastRead(source: string): number | undefined {
     return this.lastReads.get(source);
@@ -123,9 +136,9 @@ export class Ledger {
   /** A test of whether an input with some stamp was read to its end, and these options would change nothing. */
   sparing(given: ReadOptions): (stamp: string) => boolean {
     const verdicts = new Map<string, boolean>();
-    const stays = ({ options }: Entry): boolean => {
+    const stays = ({ options, visits }: Entry): boolean => {
       if (!verdicts.has(options)) verdicts.set(options, storedOptions(given, options) === options);
-      return verdicts.get(options) === true;
+      return verdicts.get(options) === true && (given.visits ?? visits) === visits;
     };
     return (stamp) => {
       const found = this.entriesByStamp.get(keyOf(stamp));
@@ -162,20 +175,26 @@ export class Ledger {
     // Counting a file afresh is what keeps up with edits to it. Under a new name, the counts stay with the old one.
     const mayGoOn = own === undefined && alike.length === current.length;
     const counted = alike.filter((entry) => mayGoOn || entry.met === "read");
+    const visits = given.visits ?? (earlier?.visits === true || alike.some((entry) => entry.visits));
+    const relatives = this.entriesByLog.get(log.logId || -nameKey);
     const plan: Plan = {
       readId: own?.readId ?? this.entriesById.length,
       options,
-      seenBefore: this.entriesByLog.has(log.logId || -nameKey),
+      visits,
+      firstRead: relatives?.reduce((least, entry) => Math.min(least, entry.readId), Number.POSITIVE_INFINITY),
       earlierIds: entries.map((entry) => entry.readId),
       optionsDiffer: entries.some((entry) => entry.options !== options),
+      supersedesVisits: entries.some((entry) => entry.visits && (!visits || entry.options !== options)),
       isRewritten: own !== undefined && !beginAlike(own.marks, marks),
-      resumePoints: alike.filter((entry) => entry.tail_hash !== 0).sort((a, b) => b.length - a.length),
+      resumePoints: alike
+        .filter((entry) => entry.tail_hash !== 0 && (entry.visits || !visits))
+        .sort((a, b) => b.length - a.length),
       countedTo: counted.reduce((most, entry) => Math.max(most, entry.countedTo), 0),
     };
     const source = sourceOf(JSON.parse(options));
-    const blank = { length: 0, tail_hash: 0, countedTo: 0, replaced: false };
+    const blank = { length: 0, tail_hash: 0, countedTo: 0, replaced: false, visits };
     const entry = own ?? this.enter(log.logId, { readId: plan.readId, nameKey, marks, options, source, ...blank });
-    Object.assign(entry, { marks, met: "read", countedTo: 0 });
+    Object.assign(entry, { marks, visits, met: "read", countedTo: 0 });
     return plan;
   }
 

@@ -10,7 +10,10 @@ export function sourceOf(options: ReadOptions): string {
   return options.source ?? DEFAULT_SOURCE;
 }
 
-/** The options as the ledger stores them: what is given, else what was given before. Equal options give equal text. */
+/**
+ * The options that decide a crawler's row, as the ledger stores them: what is given, else what was given before. Equal
+ * options give equal text.
+ */
 export function storedOptions(given: ReadOptions, earlierText: string | undefined): string {
   const earlier: ReadOptions & { parsers?: number } = JSON.parse(earlierText ?? "{}");
   const sorted = (list: string[] | undefined): string[] | undefined =>
@@ -20,7 +23,7 @@ export function storedOptions(given: ReadOptions, earlierText: string | undefine
     crawlers: given.crawlers ?? earlier.crawlers,
     customCrawlers: given.customCrawlers ?? earlier.customCrawlers,
   });
-  const options: { [Key in Exclude<keyof ReadOptions, "reparse">]: ReadOptions[Key] } = {
+  const options: { [Key in Exclude<keyof ReadOptions, "reparse" | "visits">]: ReadOptions[Key] } = {
     source: given.source ?? sourceOf(earlier),
     host: given.host ?? earlier.host,
     layer: given.layer ?? earlier.layer,

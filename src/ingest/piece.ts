@@ -82,6 +82,33 @@ export interface Batch {
   kinds: string[];
 }
 
+/** A scanned visit. NULL is as in ROW_SHAPE. */
+export const VISIT_SHAPE = {
+  read_id: "INTEGER",
+  line_offset: "DOUBLE",
+  time: "DOUBLE",
+  kind: "INTEGER",
+  bytes: "DOUBLE",
+  request_key: "BIGINT",
+  path: "VARCHAR",
+} as const;
+
+/** What many visits have in common. The last two say whether it is a page, and are not stored. */
+export interface VisitKind {
+  layer: string;
+  host: string | null;
+  channel: string;
+  status: number | null;
+  content_type: string | null;
+  extension: string | null;
+}
+
+export interface VisitBatch {
+  rows: number;
+  blocks: Block<typeof VISIT_SHAPE>[];
+  kinds: VisitKind[];
+}
+
 export interface LineKey {
   read_id: number;
   line_offset: number;
@@ -123,9 +150,15 @@ export interface PieceResult {
   dropped?: Map<string, number>;
 }
 
+/** The values of a scan's columns. */
+export function columnsOf({ batch, visits }: Scanned): RowBlock["columns"][keyof typeof ROW_SHAPE][] {
+  return [...batch.blocks, ...(visits?.blocks ?? [])].flatMap((block) => Object.values(block.columns));
+}
+
 export interface Scanned {
   batch: Batch;
   pieces: PieceResult[];
   unkept: LineKey[];
   visitorCounts: VisitorCount[];
+  visits?: VisitBatch;
 }

@@ -95,10 +95,11 @@ async function readLog(
   const identity = { logId: opened.id, name: log.name, nameKey, marks };
   if (sources.all.size > 1) refuseOverlap(ledger.holders(identity, sourceOf(given)), sources, lines, given);
   const plan = ledger.plan(identity, given);
-  const options: ReadOptions = JSON.parse(plan.options);
+  const options: ReadOptions = { ...JSON.parse(plan.options), visits: plan.visits };
   const layout = opened.detect(options);
   const read = beginRead(identity, plan, { layout, now, namedByOpenLine: opened.namedByOpenLine });
   const logTally = tally.begin(log.name, layout);
+  if (plan.visits) tally.countVisits(logTally);
   logTally.waiting = layout === null && opened.isHalfWritten;
 
   async function* pieces(): AsyncIterable<PieceToScan> {

@@ -12,6 +12,7 @@ export interface Read extends ResumePoint {
   marks: string;
   source: string;
   options: string;
+  visits: boolean;
   format: string | null;
   missing: string[];
   read_at: number;
@@ -24,8 +25,9 @@ export interface Read extends ResumePoint {
   is_rewritten: boolean;
   /** Only its end was read. */
   isResumed: boolean;
-  /** Some of its lines may be stored already. */
-  seenBefore: boolean;
+  // As in the plan.
+  firstRead: number | undefined;
+  supersedesVisits: boolean;
   /** The host that the whole log is about, if that is known. */
   onlyHost: string | null;
   /** The log's id rests on a line that has no newline yet. */
@@ -49,6 +51,7 @@ export function beginRead(log: Identity, plan: Plan, { layout, now, namedByOpenL
     marks: log.marks,
     source: sourceOf(options),
     options: plan.options,
+    visits: plan.visits,
     length: 0,
     tail_hash: 0,
     format: layout?.format ?? null,
@@ -59,7 +62,8 @@ export function beginRead(log: Identity, plan: Plan, { layout, now, namedByOpenL
     earlier_ids: plan.earlierIds,
     is_rewritten: plan.isRewritten,
     isResumed: false,
-    seenBefore: plan.seenBefore,
+    firstRead: plan.firstRead,
+    supersedesVisits: plan.supersedesVisits,
     onlyHost: layout?.missing.includes("host") ? (options.host ?? null) : null,
     namedByOpenLine,
   };

@@ -12,6 +12,10 @@ export function addTime(spans: Span[], time: number): void {
   else if (time < last[0]) last[0] = time;
 }
 
+export function widen(span: Span | undefined, [started, ended]: Span): Span {
+  return span === undefined ? [started, ended] : [Math.min(span[0], started), Math.max(span[1], ended)];
+}
+
 export function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = [];
   for (const [started, ended] of spans.toSorted((a, b) => a[0] - b[0])) {

@@ -2,7 +2,7 @@ import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { countOf, formatCount } from "../wording.js";
 import { VERDICT } from "./judge.js";
-import { MAX_HOSTS, OTHER_HOSTS } from "./load/kind-ids.js";
+import { MAX_HOSTS, OTHER } from "./load/kind-ids.js";
 import type { Loaded } from "./load/loader.js";
 import { type FailedFile, nameSome, type Tally } from "./tally.js";
 
@@ -22,6 +22,10 @@ export interface IngestSummary {
   unchanged: number;
   /** Rows that took the place of those the same lines gave under other options. */
   replaced: number;
+  /** Requests that a copy of a log repeats, and that were not counted again. */
+  copied: number;
+  /** New visits. Only there if they are on. */
+  visits?: number;
   /** The crawlers' records that the formats leave out, such as a CDN's internal hops, by the reason. */
   dropped: Record<string, number>;
   failures: FailedFile[];
@@ -45,8 +49,15 @@ interface Added {
   layered: boolean;
 }
 
-/** So many rows are enough to tell whether a log repeats another. */
-const REPEAT_SAMPLE_ROWS = 20_000;
+/** A row of queries/copies/repeats.sql. */
+interface Repeat {
+  name: string;
+  original: string;
+  requests: number;
+  visits: number;
+  /** Those of them for which the later log had the better row. */
+  improved: number;
+}
 
 function sourceWarnings(added: Added): string[] {
   const warnings: string[] = [];
@@ -89,30 +100,26 @@ async function hostlessWarnings(store: Store, { times }: Loaded): Promise<string
   );
 }
 
-async function repeatWarnings(store: Store, { firstRowId, rows, times }: Loaded): Promise<string[]> {
-  if (times === undefined) return [];
-  const step = Math.ceil(rows / REPEAT_SAMPLE_ROWS);
-  const copies = await store.all<{ name: string; original: string; repeated: number }>(query("ingest/repeated-lines"), {
-    first_new_row: firstRowId,
-    started: times[0],
-    ended: times[1],
-    step,
-  });
-  if (copies.length === 0) return [];
-  const repeated = copies.reduce((sum, copy) => sum + copy.repeated, 0);
-  return [
-    `${nameSome(copies.map((copy) => copy.name))}: ${step > 1 ? "about " : ""}${countOf(repeated, "line")} repeat ` +
-      `lines of ${nameSome([...new Set(copies.map((copy) => copy.original))])}. A filtered or concatenated copy is a ` +
-      'new log, so those requests now count twice; remove the copy with "crawlwatch forget FILE"',
-  ];
+function repeatWarning(repeats: Repeat[]): string {
+  const sum = (key: "requests" | "visits" | "improved"): number =>
+    repeats.reduce((total, repeat) => total + repeat[key], 0);
+  const copies = [...new Set(repeats.map(({ name }) => name))];
+  const originals = new Set(
+    repeats.map(({ name, original }) => (name === original ? "the file as it was before" : original)),
+  );
+  const visits = sum("visits") > 0 ? ` and ${countOf(sum("visits"), "visit")}` : "";
+  const improved =
+    sum("improved") > 0 ? `, and ${formatCount(sum("improved"))} now have the copy's better address or host` : "";
+  return `${nameSome(copies)}: a copy, in whole or in part, of ${nameSome([...originals])}. The ${countOf(sum("requests"), "request")}${visits} in both count once${improved}`;
 }
 
-export async function summarise(
-  store: Store,
-  tally: Tally,
-  loaded: Loaded,
-  hasSeveralLogs: boolean,
-): Promise<IngestSummary> {
+async function addedVisits(store: Store, { visits: { firstId, offered, dropped } }: Loaded): Promise<number> {
+  if (offered === 0) return 0;
+  const { visits } = await store.one<{ visits: number }>(query("ingest/added-visits"), { first_new_visit: firstId });
+  return Math.max(0, visits - dropped);
+}
+
+export async function summarise(store: Store, tally: Tally, loaded: Loaded): Promise<IngestSummary> {
   const sources =
     loaded.rows === 0 ? [] : await store.all<Added>(query("ingest/added"), { first_new_row: loaded.firstRowId });
   const total = (key: "verified" | "spoofed" | "unknown" | "replaced"): number =>
@@ -126,7 +133,8 @@ export async function summarise(
 
   const warnings = [...tally.warnings(), ...sources.flatMap(sourceWarnings)];
   if (sources.some(({ layered }) => layered)) warnings.push(...(await hostlessWarnings(store, loaded)));
-  if (hasSeveralLogs && sources.length > 0) warnings.push(...(await repeatWarnings(store, loaded)));
+  const repeats = loaded.rows + loaded.visits.offered === 0 ? [] : await store.all<Repeat>(query("copies/repeats"));
+  if (repeats.length > 0) warnings.push(repeatWarning(repeats));
   if (replaced > 0) warnings.push(`replaced ${countOf(replaced, "row")} that had been read with other options`);
   if (loaded.firstRejected !== undefined) {
     const { file, reason } = loaded.firstRejected;
@@ -140,10 +148,16 @@ export async function summarise(
     const counts = dropped.counts.map(([why, count]) => `${formatCount(count)} ${why}`).join(", ");
     warnings.push(`${nameSome(dropped.names)}: left out crawlers' records that are no client's request: ${counts}`);
   }
-  if (loaded.tooManyHosts) {
+  if (loaded.overflowed.has("hosts")) {
     warnings.push(
       `the logs name more hosts than the limit of ${formatCount(MAX_HOSTS)}, probably through forged Host headers; ` +
-        `requests to further hosts are stored under the host ${OTHER_HOSTS}`,
+        `requests to further hosts are stored under the host ${OTHER}`,
+    );
+  }
+  if (loaded.overflowed.has("kinds")) {
+    warnings.push(
+      "the logs have more different user agents, methods and the like than are told apart, probably made up by an " +
+        `impostor; further requests are stored with ${OTHER} in those columns`,
     );
   }
 
@@ -159,6 +173,8 @@ export async function summarise(
     warnings,
     unchanged: tally.unchanged,
     replaced,
+    copied: repeats.reduce((sum, { requests }) => sum + requests, 0),
+    ...(tally.hasVisits && { visits: await addedVisits(store, loaded) }),
     dropped: Object.fromEntries(dropped.counts),
     failures,
   };

@@ -22,6 +22,9 @@ export interface FailedFile {
   error: string;
 }
 
+const NO_REFERERS =
+  "it logs no referer, so only the visits whose link an assistant tagged can be counted; add that field";
+
 const MAX_NAMES = 3;
 /** A reason can be a value from the log. */
 const MAX_REASONS = 50;
@@ -44,6 +47,8 @@ export function addDropped(counts: Map<string, number>, more: Iterable<[why: str
 export class Tally {
   /** Inputs that were passed over because of their stamps. */
   unchanged = 0;
+  /** Some log was read for its visits. */
+  hasVisits = false;
   private readonly logs = new Set<LogTally>();
 
   begin(name: string, layout: Layout | null): LogTally {
@@ -55,6 +60,11 @@ export class Tally {
 
   warn({ layout }: LogTally, warnings: string[]): void {
     if (layout !== null) layout.warnings = [...new Set([...layout.warnings, ...warnings])];
+  }
+
+  countVisits(log: LogTally): void {
+    this.hasVisits = true;
+    if (log.layout?.missing.includes("referer")) this.warn(log, [NO_REFERERS]);
   }
 
   drop(log: LogTally, counts: Map<string, number>): void {

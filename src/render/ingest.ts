@@ -3,7 +3,7 @@ import { countOf, formatCount } from "../wording.js";
 import type { Output } from "./output.js";
 
 function sentence(summary: IngestSummary): string {
-  const { files, unchanged, failed, added, verified, spoofed, unknown, rejected } = summary;
+  const { files, unchanged, failed, added, verified, spoofed, unknown, rejected, visits } = summary;
   const some = (counts: Record<string, number>): string =>
     Object.entries(counts)
       .flatMap(([label, count]) => (count > 0 ? [`${formatCount(count)} ${label}`] : []))
@@ -13,8 +13,9 @@ function sentence(summary: IngestSummary): string {
     added === 0
       ? "no new crawler requests"
       : `${countOf(added, "new crawler request")} (${some({ verified, spoofed, unknown })})`;
+  const landed = visits === undefined ? "" : `, ${countOf(visits, "new visit")}`;
   const rejections = rejected > 0 ? `, ${countOf(rejected, "line")} rejected` : "";
-  return `Read ${countOf(files, "file")}${exceptions && ` (${exceptions})`}: ${outcome}${rejections}.`;
+  return `Read ${countOf(files, "file")}${exceptions && ` (${exceptions})`}: ${outcome}${landed}${rejections}.`;
 }
 
 export function ingestOutput(summary: IngestSummary): Output {

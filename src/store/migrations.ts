@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Failure } from "../errors.js";
 import { packageFile } from "../package-files.js";
+import { flagStoredCopies } from "./copies.js";
 import { hasCurrentDefinitions, replaceDefinitions } from "./definitions.js";
 import { query } from "./queries.js";
 import type { Store } from "./store.js";
@@ -50,10 +51,13 @@ export async function isUpToDate(store: Store): Promise<boolean> {
 export async function migrate(store: Store): Promise<void> {
   if (await isUpToDate(store)) return;
   await store.transaction(async () => {
-    for (const { file, version } of await pendingMigrations(store)) {
+    const pending = await pendingMigrations(store);
+    const hasUncomparedLogs = pending.some(({ version }) => version === 9) && (await storedVersion(store)) > 0;
+    for (const { file, version } of pending) {
       await store.run(readFileSync(packageFile(`schemas/${file}`), "utf8"));
       await store.run(query("store/record-migration"), { version });
     }
     await replaceDefinitions(store);
+    if (hasUncomparedLogs) await flagStoredCopies(store);
   });
 }

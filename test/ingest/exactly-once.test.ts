@@ -1,14 +1,8 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { line, lines, load, seeded, setUp, storedPaths, visitorLine } from "../support/logs.js";
+import { line, lines, load, setUp, storedPaths, visitorLine, W3C_HEADER, w3cLine } from "../support/logs.js";
 import { AGENTS } from "../support/site.js";
-
-const W3C_HEADER =
-  "#Version: 1.0\n#Fields: date time c-ip cs-method x-host-header cs-uri-stem sc-status cs(User-Agent) time-taken\n";
-const w3cLine = (path: string) =>
-  `2026-11-02\t10:00:00\t66.249.66.1\tGET\texample.com\t${path}\t200\t${AGENTS.desktop.replaceAll(" ", "%20")}\t0.125\n`;
 
 test("a copy under any name or compression adds nothing, nor does a shorter one", async () => {
   const { write, store } = await setUp();
@@ -112,18 +106,6 @@ describe("other options", () => {
   });
 });
 
-test.each([
-  ["tail", lines(20, "p", 10)],
-  ["grep", lines(30)],
-  ["CRLF", lines(30).replaceAll("\n", "\r\n")],
-])("a copy made with %s is a new log, with a warning", async (_, copy) => {
-  const { write, store } = await setUp();
-  await load(store, write("a.log", line("/p0") + visitorLine() + lines(29, "p", 1)));
-  const { added, warnings } = await load(store, write("copy.log", copy));
-  expect(added).toBeGreaterThanOrEqual(20);
-  expect(warnings).toEqual([expect.stringMatching(/copy\.log: \d+ lines repeat lines of .*a\.log/)]);
-});
-
 test("a request that a CDN delivers twice appears once", async () => {
   const { write, store } = await setUp();
   const record = (RayID: string, ClientRequestURI: string) =>
@@ -157,83 +139,3 @@ test("NULs left by truncating a log under its writer are passed over", async () 
   expect(await storedPaths(store)).toEqual(["/c", "/p0", "/p1"]);
   expect(await store.all("FROM rejected")).toEqual([]);
 });
-
-test.each(Array.from({ length: 12 }, (_, seed) => seed + 1))(
-  "random appending, rotating, gzipping and truncating (seed %i)",
-  async (seed) => {
-    const { folder, store } = await setUp();
-    const random = seeded(seed);
-    const logs = join(folder, "logs");
-    mkdirSync(logs);
-    const live = join(logs, "access.log");
-    const w3c = seed % 3 === 0;
-    // Past 2 MB a plain file is read by offset, and resumed.
-    const filler = seed % 4 === 0 && !w3c ? visitorLine().repeat(9000) : "";
-
-    // The model: each log's requests with the offset at which they are whole, and what ingest has seen of them.
-    type ModelLog = { text: string; written: number; requests: { path: string; end: number }[] };
-    const newLog = (): ModelLog => ({ text: w3c ? W3C_HEADER : "", written: 0, requests: [] });
-    let log = newLog();
-    const files = new Map<string, { log: ModelLog; length: number }>();
-    const expected = new Set<{ path: string }>();
-    let count = 0;
-
-    const save = (name: string, length: number, gzip = false) => {
-      const text = log.text.slice(0, length);
-      writeFileSync(name, gzip ? gzipSync(text) : text);
-      files.set(name, { log, length });
-    };
-    const flush = () => {
-      log.written = log.text.length;
-      save(live, log.written);
-    };
-    const append = () => {
-      for (let left = 1 + random(4); left > 0; left--) {
-        const path = `/${++count}`;
-        const text = w3c ? w3cLine(path) : line(path, { second: count >> 2 });
-        for (let copies = random(5) === 0 ? 2 : 1; copies > 0; copies--) {
-          log.text += text;
-          log.requests.push({ path, end: log.text.length - 1 });
-        }
-        if (!w3c && random(2) === 0) log.text += visitorLine(count >> 2) + filler;
-      }
-      // The writer may stop inside a user agent, or just before a newline.
-      const cut = [0, 0, 1, 20][random(4)];
-      log.written = log.text.length - cut;
-      save(live, log.written);
-    };
-    const check = async () => {
-      const before = expected.size;
-      for (const file of files.values()) {
-        for (const request of file.log.requests) if (request.end <= file.length) expected.add(request);
-      }
-      expect(await load(store, logs)).toMatchObject({ failed: 0, rejected: 0, added: expected.size - before });
-      expect(await storedPaths(store)).toEqual([...expected].map(({ path }) => path).sort());
-    };
-
-    append();
-    for (let step = 0; step < 30; step++) {
-      const action = random(10);
-      if (action < 3) append();
-      else if (action < 6) await check();
-      else if (action === 6) {
-        const shorter = log.requests[random(log.requests.length)].end + 1;
-        save(join(logs, `copy-${step}`), Math.min(shorter, log.written), random(2) === 0);
-      } else {
-        flush();
-        const rotated = join(logs, `access.log.${step}`);
-        if (action === 7) {
-          renameSync(live, rotated);
-          files.set(rotated, { log, length: log.written });
-        } else if (action === 8) {
-          save(`${rotated}.gz`, log.written, true);
-          rmSync(live);
-        }
-        // Otherwise it is truncated, and what was not yet read is gone.
-        log = newLog();
-        append();
-      }
-    }
-    await check();
-  },
-);

@@ -31,6 +31,16 @@ export function visitorLine(second = 0, path = "/visitor"): string {
   return line(path, { second, ip: "198.51.100.77", agent: AGENTS.visitor });
 }
 
+/** A visitor who lands from a search engine. */
+export function visitLine(path: string, second = 0, referer = "https://www.google.com/"): string {
+  return visitorLine(second, path).replace('"-"', () => `"${referer}"`);
+}
+
+export const W3C_HEADER =
+  "#Version: 1.0\n#Fields: date time c-ip cs-method x-host-header cs-uri-stem sc-status cs(User-Agent) time-taken\n";
+export const w3cLine = (path: string) =>
+  `2026-11-02\t10:00:00\t66.249.66.1\tGET\texample.com\t${path}\t200\t${AGENTS.desktop.replaceAll(" ", "%20")}\t0.125\n`;
+
 /** Lines for /PREFIX0, /PREFIX1 and so on, a second apart. */
 export function lines(count: number, prefix = "p", from = 0): string {
   return Array.from({ length: count }, (_, index) => line(`/${prefix}${from + index}`, { second: from + index })).join(

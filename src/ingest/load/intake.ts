@@ -1,6 +1,6 @@
 import { Failure, messageOf } from "../../errors.js";
 import type { Stamp } from "../ledger.js";
-import type { Scanned } from "../piece.js";
+import { columnsOf, type Scanned } from "../piece.js";
 import type { Read } from "../read.js";
 import type { Loader } from "./loader.js";
 
@@ -16,13 +16,15 @@ const COMMIT_WEIGHT = 2 * INSERT_WEIGHT;
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
 
-function weightOf({ batch, pieces, unkept, visitorCounts }: Scanned): number {
-  const textBytes = batch.blocks
-    .flatMap((block) => Object.values(block.columns))
-    .reduce((sum, values) => sum + ("marks" in values ? values.bytes.length : 0), 0);
+function weightOf(scan: Scanned): number {
+  const { batch, pieces, unkept, visitorCounts, visits } = scan;
+  const textBytes =
+    columnsOf(scan).reduce((sum, values) => sum + ("marks" in values ? values.bytes.length : 0), 0) +
+    batch.kinds.reduce((sum, kind) => sum + kind.length, 0);
   const rejected = pieces.reduce((sum, piece) => sum + piece.rejected.length, 0);
-  const lines = 10 * rejected + unkept.length + visitorCounts.length;
-  return Math.max(batch.rows, textBytes / 150) + lines + batch.kinds.length;
+  const objects =
+    10 * rejected + unkept.length + visitorCounts.length + batch.kinds.length + (visits?.kinds.length ?? 0);
+  return Math.max(batch.rows + (visits?.rows ?? 0) / 2, textBytes / 150) + objects;
 }
 
 /** Logs whose rows are kept or dropped together: one large log, or several small ones that were read to their end. */

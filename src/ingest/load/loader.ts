@@ -4,13 +4,15 @@ import type { Store } from "../../store/store.js";
 import type { Stamp } from "../ledger.js";
 import { BLOCK_ROWS, ROW_SHAPE, type Scanned, type Span } from "../piece.js";
 import type { Read } from "../read.js";
-import { MAX_GAP_MS, mergeSpans } from "../spans.js";
+import { MAX_GAP_MS, mergeSpans, widen } from "../spans.js";
 import { feedOf } from "./feeds.js";
 import { KindIds } from "./kind-ids.js";
+import { numberRows } from "./number-rows.js";
 import { RejectedLines } from "./rejected-lines.js";
 import { type NewRows, prepareToLoad, settle } from "./settle.js";
 import { VisitorCounts } from "./visitor-counts.js";
 import { VisitorHosts } from "./visitor-hosts.js";
+import { Visits } from "./visits.js";
 
 interface OpenLine {
   row_id: number;
@@ -31,6 +33,7 @@ interface Uncommitted extends NewRows, Rejections {
   rereads: Set<Read>;
   rejectedLines: RejectedLines;
   visitorCounts: VisitorCounts;
+  visits: Visits;
   spans: Map<number, Span[]>;
 }
 
@@ -39,14 +42,17 @@ export interface Loaded extends Rejections {
   firstRowId: number;
   rows: number;
   times?: Span;
-  tooManyHosts: boolean;
+  /** The visits that it offered have ids from `firstId` on, and took the place of `dropped` others. */
+  visits: { firstId: number; offered: number; dropped: number };
+  overflowed: Set<"hosts" | "kinds">;
 }
 
 const STAGED_SHAPE = { row_id: "DOUBLE", ...ROW_SHAPE } as const;
 type Staged = typeof STAGED_SHAPE;
 
-function widen(span: Span | undefined, [started, ended]: Span): Span {
-  return span === undefined ? [started, ended] : [Math.min(span[0], started), Math.max(span[1], ended)];
+function firstReadOf(reads: Read[]): number | undefined {
+  const ids = reads.flatMap((read) => read.firstRead ?? []);
+  return ids.length === 0 ? undefined : ids.reduce((least, id) => Math.min(least, id));
 }
 
 /** Writes scanned rows, and commits them together with the record of what was read. */
@@ -60,8 +66,10 @@ export class Loader {
     private readonly feed: Feed<Staged>,
     private kinds: KindIds,
     private nextRowId: number,
+    firstVisitId: number,
   ) {
-    this.loaded = { firstRowId: nextRowId, rows: 0, rejected: 0, tooManyHosts: false };
+    const visits = { firstId: firstVisitId, offered: 0, dropped: 0 };
+    this.loaded = { firstRowId: nextRowId, rows: 0, rejected: 0, visits, overflowed: new Set() };
   }
 
   static async create(store: Store): Promise<Loader> {
@@ -70,6 +78,7 @@ export class Loader {
       feedOf(store, "staged_rows", STAGED_SHAPE),
       await KindIds.load(store),
       await prepareToLoad(store),
+      await Visits.nextId(store),
     );
   }
 
@@ -77,7 +86,7 @@ export class Loader {
   async add(reads: Read[], scans: Scanned[]): Promise<void> {
     const { store, feed } = this;
     const open = await this.begin();
-    const rereads = reads.filter((read) => read.seenBefore && !open.rereads.has(read));
+    const rereads = reads.filter((read) => read.firstRead !== undefined && !open.rereads.has(read));
     for (const read of rereads) open.rereads.add(read);
     for (const read of reads) open.reads.set(read.read_id, read);
     for (const { readId, spans } of scans.flatMap((scan) => scan.pieces)) {
@@ -93,8 +102,10 @@ export class Loader {
     const openLines: OpenLine[] = [];
     feed.blocks = scans.flatMap((scan) => this.stage(scan, open, openLines));
     await this.kinds.save(store);
-    if (reads.some((read) => read.seenBefore)) {
-      await store.run(query("ingest/match-stored"), { unkept: JSON.stringify(scans.flatMap((scan) => scan.unkept)) });
+    const first_read = firstReadOf(reads);
+    if (first_read !== undefined) {
+      const unkept = JSON.stringify(scans.flatMap((scan) => scan.unkept));
+      await store.run(query("ingest/match-stored"), { unkept, first_read });
     }
     if (feed.blocks.length > 0) await store.run(query("ingest/add-rows"));
     feed.blocks = [];
@@ -105,6 +116,7 @@ export class Loader {
       open.firstRejected ??= { file: open.reads.get(rejected.read_id)?.name ?? "", reason: rejected.reason };
     }
     await open.visitorCounts.add(scans);
+    await open.visits.add(scans, first_read);
   }
 
   async commit(stamps: Stamp[]): Promise<void> {
@@ -117,20 +129,32 @@ export class Loader {
     );
     await this.insert("add-spans", "spans", spans);
     await open.visitorCounts.commit([...open.rereads]);
+    await open.visits.commit([...open.rereads]);
     const reread = [...open.rereads].map((read) => read.read_id);
     if (reread.length > 0) {
       await store.run(query("ingest/tidy-ledger"), { read_ids: JSON.stringify(reread), max_gap_ms: MAX_GAP_MS });
     }
     await this.insert("add-stamps", "stamps", stamps);
     if (open.times !== undefined) await this.closeOpenLines(open.times);
-    await settle(store, open);
+    const { visits } = open;
+    const offered = this.nextRowId - open.firstRowId + visits.offered;
+    if (offered > 0) await this.noteRewrites(open);
+    await settle(store, {
+      ...open,
+      offered,
+      covered: [...open.spans.values()].flat(),
+      timesWithIds: visits.timesWithIds ? widen(open.timesWithIds, visits.timesWithIds) : open.timesWithIds,
+      visitTimes: visits.times,
+    });
     await store.run("COMMIT");
 
     this.open = undefined;
     loaded.rows += this.nextRowId - open.firstRowId;
     loaded.rejected += open.rejected;
     loaded.firstRejected ??= open.firstRejected;
-    loaded.tooManyHosts ||= this.kinds.overflowed;
+    loaded.visits.offered += visits.offered;
+    loaded.visits.dropped += visits.dropped;
+    for (const limit of this.kinds.overflowed) loaded.overflowed.add(limit);
     if (open.times !== undefined) loaded.times = widen(loaded.times, open.times);
   }
 
@@ -152,6 +176,7 @@ export class Loader {
         rejected: 0,
         rejectedLines: new RejectedLines(this.store),
         visitorCounts: new VisitorCounts(this.store, this.visitorHosts),
+        visits: new Visits(this.store, this.visitorHosts, this.loaded.visits.firstId + this.loaded.visits.offered),
       };
     }
     return this.open;
@@ -162,13 +187,23 @@ export class Loader {
     return (await this.store.run(query(`ingest/${name}`), { [parameter]: JSON.stringify(rows) })).rowsChanged;
   }
 
+  private async noteRewrites({ rereads, firstRowId, visits }: Uncommitted): Promise<void> {
+    const own = [...rereads].filter((read) => read.earlier_ids.includes(read.read_id) && !read.isResumed);
+    if (own.length === 0) return;
+    await this.store.run(query("ingest/note-rewrites"), {
+      reads: JSON.stringify(own, ["read_id", "is_rewritten"]),
+      first_read: firstReadOf(own) ?? 0,
+      first_new_row: firstRowId,
+      first_new_visit: visits.firstId,
+    });
+  }
+
   private async closeOpenLines([started, ended]: Span): Promise<void> {
     const window = { started, ended, first_new_row: this.loaded.firstRowId };
     const { count } = await this.store.one<{ count: number }>(query("ingest/count-open-lines"), window);
     if (count > 0) await this.store.run(query("ingest/close-open-lines"), window);
   }
 
-  /** Numbers a batch's rows and kinds, which only this thread can do. */
   private stage({ batch, pieces }: Scanned, open: Uncommitted, openLines: OpenLine[]): Block<Staged>[] {
     let row = 0;
     for (const { readId, rows, openLine } of pieces) {
@@ -182,18 +217,8 @@ export class Loader {
 
     const kindIds = batch.kinds.map((kind) => this.kinds.idOf(kind));
     return batch.blocks.map(({ rows, columns }) => {
-      const row_id = new Float64Array(rows);
-      const { kind, time } = columns;
-      let [started, ended] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-      for (let row = 0; row < rows; row++) {
-        row_id[row] = this.nextRowId + row;
-        kind[row] = kindIds[kind[row] ?? 0] ?? 0;
-        started = Math.min(started, time[row] ?? started);
-        ended = Math.max(ended, time[row] ?? ended);
-      }
+      const row_id = numberRows(columns, this.nextRowId, kindIds, open);
       this.nextRowId += rows;
-      open.times = widen(open.times, [started, ended]);
-      open.haveRequestIds ||= new Int32Array(columns.request_key.buffer).some((half) => half !== 0);
       return { rows, columns: { row_id, ...columns } };
     });
   }

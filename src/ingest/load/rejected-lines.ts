@@ -29,10 +29,10 @@ export class RejectedLines {
     const lines: (RejectedLine & { is_resumed: boolean })[] = [];
     let mayBeStored = false;
     for (const { readId, rejected, lastTime } of scans.flatMap((scan) => scan.pieces)) {
-      const { seenBefore = false, isResumed: is_resumed = false } = reads.get(readId) ?? {};
+      const { firstRead, isResumed: is_resumed = false } = reads.get(readId) ?? {};
       const before = this.lastTimes.get(readId) ?? null;
       for (const line of rejected) lines.push({ ...line, time: line.time ?? before, is_resumed });
-      mayBeStored ||= seenBefore;
+      mayBeStored ||= firstRead !== undefined;
       if (lastTime !== undefined) this.lastTimes.set(readId, lastTime);
     }
     return runFed(this.store, ADD, lines, { may_be_stored: mayBeStored });

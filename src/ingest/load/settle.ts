@@ -1,14 +1,12 @@
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import type { Span } from "../piece.js";
+import { type Arrivals, settleRepeats } from "./repeats.js";
 
 /** What is known of the rows added since the last settling. */
-export interface NewRows {
-  /** They all have this id or a higher one. */
-  firstRowId: number;
+export interface NewRows extends Arrivals {
   /** Undefined when there are none. */
   times?: Span;
-  haveRequestIds?: boolean;
 }
 
 interface Unsettled {
@@ -20,6 +18,7 @@ interface Unsettled {
 
 /** Creates the working tables that loading and settling use, and gives the next free row id. */
 export async function prepareToLoad(store: Store): Promise<number> {
+  await store.run(query("copies/prepare"));
   return (await store.one<{ row_id: number }>(query("ingest/prepare"))).row_id;
 }
 
@@ -27,15 +26,15 @@ export async function prepareToLoad(store: Store): Promise<number> {
  * Brings what is derived from the rows (duplicates, which rows count, first crawls) in line with the new rows and with
  * those entered in the `touched` table. It belongs in the transaction that made the changes.
  */
-export async function settle(store: Store, { firstRowId, times, haveRequestIds }: NewRows): Promise<void> {
+export async function settle(store: Store, newRows: NewRows): Promise<void> {
+  await settleRepeats(store, newRows);
+  const { firstRowId, times } = newRows;
   const { touched, started, ended, layered } = await store.one<Unsettled>(query("ingest/unsettled"), {
     started: times?.[0] ?? null,
     ended: times?.[1] ?? null,
   });
   if (started === null) return;
   const window = { started, ended, first_new_row: firstRowId };
-  let flipped = 0;
-  if (haveRequestIds || touched > 0) flipped = (await store.run(query("ingest/flag-duplicates"), window)).rowsChanged;
-  if (layered || touched + flipped > 0) await store.run(query("ingest/recount"), window);
+  if (layered || touched > 0) await store.run(query("ingest/recount"), window);
   await store.run(query("ingest/first-crawls"), window);
 }

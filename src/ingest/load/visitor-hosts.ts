@@ -1,4 +1,4 @@
-import { MAX_HOSTS, OTHER_HOSTS } from "./kind-ids.js";
+import { MAX_HOSTS, OTHER } from "./kind-ids.js";
 
 /** Anyone can send any Host header, so one ingest takes only so many that no verified crawler has asked for. */
 export class VisitorHosts {
@@ -10,6 +10,6 @@ export class VisitorHosts {
   nameFor(host: string | null): string | null {
     if (host === null || this.isVerified(host)) return host;
     if (this.unverified.size < MAX_HOSTS) this.unverified.add(host);
-    return this.unverified.has(host) ? host : OTHER_HOSTS;
+    return this.unverified.has(host) ? host : OTHER;
   }
 }

@@ -76,6 +76,11 @@ export class BatchBuilder {
     this.addRest(key, origin, entry, kind, judgement);
   }
 
+  /** The values by which kinds are found keep their lines in memory. */
+  forgetLines(): void {
+    this.kindCache.clear();
+  }
+
   finish(): Batch {
     if (this.filled > 0) this.closeBlock();
     const batch = { rows: this.rows, blocks: this.blocks, kinds: [...this.kinds.keys()] };

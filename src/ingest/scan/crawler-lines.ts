@@ -93,6 +93,7 @@ export class CrawlerLines {
     if (parsed.path === null) return this.reject(key, start, line, "the request has no URL");
     findings.builder.add(key, origin, parsed, parsed.path, judgement);
     if (line.length <= MAX_REMEMBERED_LINE_BYTES) shortcut?.learn(start, end, parsed, judgement);
+    else findings.builder.forgetLines();
     if (piece.open) this.openLine = line.length;
     return true;
   }

@@ -1,5 +1,6 @@
 import type { Entry } from "../../formats/entry.js";
 import type { Agent } from "../judge.js";
+import { MAX_NAME_LENGTH } from "../piece.js";
 
 /** A row of the `kinds` table. */
 export interface Kind {
@@ -55,6 +56,8 @@ class Branch {
 }
 
 const MAX_CACHED_KINDS = 10_000;
+/** Four times the longest that Google sends. */
+const MAX_AGENT_LENGTH = 1000;
 export const LONGEST_SUFFIX = ".webmanifest".length;
 const EXTENSION = /^\.([a-z][a-z\d]{0,4}|3gp|7z|jsonld|geojson|action|webmanifest)$/i;
 
@@ -68,10 +71,25 @@ function suffixOf(path: string): string {
   return "";
 }
 
+/** In lower case. A slug such as /release-2.10 or /jane.williams has a dot and no extension. */
+export function extensionOf(path: string): string | null {
+  return EXTENSION.exec(suffixOf(path))?.[1]?.toLowerCase() ?? null;
+}
+
+function cut(text: string | null, length = MAX_NAME_LENGTH): string | null {
+  // Half of a surrogate pair is no valid JSON to DuckDB.
+  return text === null || text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+}
+
 /** Gives a request's `Kind` as JSON, the same string each time. */
 export class KindCache {
   private root = new Branch();
   private size = 0;
+
+  clear(): void {
+    this.root = new Branch();
+    this.size = 0;
+  }
 
   kindOf(origin: Origin, entry: Entry, path: string, agent: Agent, verified: boolean): string {
     const isRobots = path === "/robots.txt";
@@ -93,30 +111,26 @@ export class KindCache {
       .child(entry.cacheStatus);
     if (leaf.kind !== undefined) return leaf.kind;
 
-    if (++this.size > MAX_CACHED_KINDS) {
-      this.root = new Branch();
-      this.size = 0;
-    }
+    if (++this.size > MAX_CACHED_KINDS) this.clear();
     const kind: Kind = {
       source: origin.source,
       layer: origin.layer,
-      host: entry.host ?? origin.host,
+      host: cut(entry.host) ?? origin.host,
       crawler: agent.name,
       crawler_class: agent.class,
       agent_type: agent.agentType,
-      user_agent: agent.userAgent,
-      method: entry.method,
-      scheme: entry.scheme,
-      protocol: entry.protocol,
+      user_agent: cut(agent.userAgent, MAX_AGENT_LENGTH),
+      method: cut(entry.method),
+      scheme: cut(entry.scheme),
+      protocol: cut(entry.protocol),
       status: entry.status,
       timeout: entry.timeout,
-      content_type: entry.contentType,
-      cache_status: entry.cacheStatus,
+      content_type: cut(entry.contentType),
+      cache_status: cut(entry.cacheStatus),
       origin_status: entry.originStatus,
-      edge_action: entry.edgeAction,
+      edge_action: cut(entry.edgeAction),
       is_robots: isRobots,
-      // A slug such as /release-2.10 or /jane.williams has a dot and no extension.
-      extension: EXTENSION.exec(suffix)?.[1]?.toLowerCase() ?? null,
+      extension: extensionOf(path),
       verified,
       has_referer: hasReferer,
     };

@@ -10,16 +10,18 @@ import { createReader, type Reader } from "./reader.js";
 import { Haystack } from "./search.js";
 import { countAnswers } from "./visitors/answers.js";
 import { OtherLines } from "./visitors/other-lines.js";
+import { VisitFinder } from "./visitors/visits.js";
 
 const MAX_CACHED_READERS = 100;
 
 type Lists = Pick<Scanned, "unkept" | "visitorCounts">;
 
-/** Turns pieces of logs into the crawlers' rows and the visitors' counts. */
+/** Turns pieces of logs into the crawlers' rows and the visitors' counts and visits. */
 export class Scanner {
   private readonly haystack = new Haystack();
   private readonly others = new OtherLines(this.haystack);
   private readonly builder = new BatchBuilder();
+  private readonly visits = new VisitFinder(this.haystack);
   private readonly readers = new Map<string, Reader>();
   private readonly verifier: Verifier;
 
@@ -31,9 +33,10 @@ export class Scanner {
     const lists: Lists = { unkept: [], visitorCounts: [] };
     try {
       const results = pieces.map((piece) => this.scanPiece(piece, detail, lists));
-      return { pieces: results, ...lists, batch: this.builder.finish() };
+      return { pieces: results, ...lists, batch: this.builder.finish(), visits: this.visits.finish() };
     } catch (error) {
       this.builder.finish();
+      this.visits.finish();
       throw error;
     }
   }
@@ -81,6 +84,7 @@ export class Scanner {
       const sampling = { haystack, others, reader: reader.visitors, piece, detail, host: reader.origin.host };
       for (const count of countAnswers(sampling, [started, ended])) lists.visitorCounts.push(count);
     }
+    if (reader.options.visits) this.visits.scan(others, reader, piece.readId, piece.offset);
     const { rejected, openLine, dropped } = crawlers;
     return { readId: piece.readId, rows: builder.rows - rowsBefore, rejected, spans, lastTime, openLine, dropped };
   }

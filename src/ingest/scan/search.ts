@@ -4,6 +4,8 @@ import { packageFile } from "../../package-files.js";
 interface SearchExports {
   memory: WebAssembly.Memory;
   findToken(at: number, end: number, token: number, length: number): number;
+  findEnding(at: number, end: number, table: number): number;
+  endingSlot(at: number): number;
   lineEnd(at: number): number;
   lineStart(at: number): number;
   plainEnd(at: number, lowest: number, stop: number): number;
@@ -13,6 +15,8 @@ interface SearchExports {
 const PAGE_BYTES = 65_536;
 const MARGIN_BYTES = 256;
 const FINGERPRINT_BYTES = 8;
+/** The place and size of the table that `findEnding` looks in. */
+const ENDINGS = 4096;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const SPACE = 0x20;
@@ -23,14 +27,15 @@ export type LineVisitor = (start: number, end: number) => unknown;
 
 /** Holds one piece of a log in WebAssembly's memory and finds its lines. */
 export class Haystack {
-  /** Where a piece begins. The fingerprint and the tokens are kept below it. */
-  readonly start = 4096;
+  /** Where a piece begins. The fingerprint, the tokens and the endings are kept below it. */
+  readonly start = 2 * ENDINGS + MARGIN_BYTES;
   end = this.start;
   bytes: Buffer;
   words: DataView;
   /** See search.wat. */
   readonly fold: SearchExports["fold"];
   private readonly search: SearchExports;
+  private endings: { tokens: string[]; bySlot: Map<number, Buffer[]> } | undefined;
 
   constructor() {
     const module = new WebAssembly.Module(readFileSync(packageFile("dist/search.wasm")));
@@ -70,6 +75,22 @@ export class Haystack {
       }
       if (nearest === this.end) return;
       at = this.visitLine(nearest, visit);
+    }
+  }
+
+  /**
+   * Like `eachLineWith`, between two positions, and in one pass however many tokens there are. Each must end in a dot or
+   * in "m_", and have at least four characters.
+   */
+  eachLineWithEnding(tokens: string[], start: number, end: number, visit: LineVisitor): void {
+    const { bySlot } = this.endings?.tokens === tokens ? this.endings : this.enterEndings(tokens);
+    for (
+      let at = this.search.findEnding(start, end, ENDINGS);
+      at < end;
+      at = this.search.findEnding(at, end, ENDINGS)
+    ) {
+      const isToken = bySlot.get(this.search.endingSlot(at))?.some((token) => this.hasBefore(at, token));
+      at = isToken ? this.visitLine(at, visit) : at + 1;
     }
   }
 
@@ -115,6 +136,28 @@ export class Haystack {
   /** One half of what has been folded. */
   fingerprint(half: 0 | 1): number {
     return this.words.getInt32(4 * half, true);
+  }
+
+  private enterEndings(tokens: string[]): { bySlot: Map<number, Buffer[]> } {
+    const bySlot = new Map<number, Buffer[]>();
+    this.bytes.fill(0, ENDINGS, 2 * ENDINGS);
+    for (const token of tokens) {
+      const last = FINGERPRINT_BYTES + this.bytes.write(token, FINGERPRINT_BYTES, "latin1") - 1;
+      const slot = this.search.endingSlot(last);
+      this.bytes[ENDINGS + slot] = 1;
+      bySlot.set(slot, [...(bySlot.get(slot) ?? []), Buffer.from(token.slice(0, -1))]);
+    }
+    this.endings = { tokens, bySlot };
+    return this.endings;
+  }
+
+  private hasBefore(at: number, lowerCase: Buffer): boolean {
+    const { bytes } = this;
+    const start = at - lowerCase.length;
+    for (let index = 0; index < lowerCase.length; index++) {
+      if (((bytes[start + index] ?? 0) | SPACE) !== lowerCase[index]) return false;
+    }
+    return true;
   }
 
   private findToken(from: number, address: number, length: number): number {

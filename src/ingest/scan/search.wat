@@ -48,6 +48,42 @@
         (br $blocks)))
     (local.get $end))
 
+  ;; A number below 4096 for the three bytes before $at, in any case.
+  (func $endingSlot (export "endingSlot") (param $at i32) (result i32)
+    (i32.shr_u
+      (i32.mul
+        (i32.or (i32.shr_u (i32.load (i32.sub (local.get $at) (i32.const 4))) (i32.const 8)) (i32.const 0x202020))
+        (i32.const 0x9e3779b1))
+      (i32.const 20)))
+
+  ;; The first dot after a letter, or underscore after an m, whose slot is set in $table, or $end if there is none.
+  (func (export "findEnding") (param $at i32) (param $end i32) (param $table i32) (result i32)
+    (local $bytes v128) (local $before v128) (local $hits i32) (local $hit i32)
+    (block $none
+      (loop $blocks
+        (br_if $none (i32.ge_u (local.get $at) (local.get $end)))
+        (local.set $bytes (v128.load (local.get $at)))
+        (local.set $before (v128.load (i32.sub (local.get $at) (i32.const 1))))
+        (local.set $hits (i8x16.bitmask (v128.or
+          (v128.and
+            (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x2e)))
+            (i8x16.gt_s (local.get $before) (i8x16.splat (i32.const 0x40))))
+          (v128.and
+            (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x5f)))
+            (i8x16.eq (v128.or (local.get $before) (i8x16.splat (i32.const 0x20))) (i8x16.splat (i32.const 0x6d)))))))
+        (block $tried
+          (loop $places
+            (br_if $tried (i32.eqz (local.get $hits)))
+            (local.set $hit (i32.add (local.get $at) (i32.ctz (local.get $hits))))
+            (br_if $none (i32.ge_u (local.get $hit) (local.get $end)))
+            (if (i32.load8_u (i32.add (local.get $table) (call $endingSlot (local.get $hit))))
+              (then (return (local.get $hit))))
+            (local.set $hits (i32.and (local.get $hits) (i32.sub (local.get $hits) (i32.const 1))))
+            (br $places)))
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br $blocks)))
+    (local.get $end))
+
   ;; The next newline from $at. The caller puts one after the piece.
   (func (export "lineEnd") (param $at i32) (result i32)
     (local $hits i32)

@@ -1,7 +1,7 @@
 // A scanning thread. It is sent the ranges, then answers each task in turn. It dies on any error, which the pool reports.
 import { parentPort } from "node:worker_threads";
 import type { Ranges } from "../../crawlers/ranges.js";
-import type { Detail, PieceToScan, Scanned } from "../piece.js";
+import { columnsOf, type Detail, type PieceToScan, type Scanned } from "../piece.js";
 import { Scanner } from "./scanner.js";
 
 export interface Task {
@@ -19,9 +19,9 @@ export interface Answer {
 function answerTask(scanner: Scanner, { pieces, detail, buffer }: Task): void {
   const scanned = scanner.scan(pieces, detail);
   const answer: Answer = { scanned, buffer };
-  const columns = scanned.batch.blocks
-    .flatMap((block) => Object.values(block.columns))
-    .flatMap((values) => ("marks" in values ? [values.bytes.buffer, values.marks.buffer] : [values.buffer]));
+  const columns = columnsOf(scanned).flatMap((values) =>
+    "marks" in values ? [values.bytes.buffer, values.marks.buffer] : [values.buffer],
+  );
   parentPort?.postMessage(answer, buffer === undefined ? columns : [...columns, buffer]);
 }
 

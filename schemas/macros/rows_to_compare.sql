@@ -1,0 +1,22 @@
+-- The crawlers' requests and the visits between two times. `shape` is what a copy keeps of one, besides its time and host.
+CREATE OR REPLACE MACRO rows_to_compare(started, ended) AS TABLE
+WITH both_kinds AS (
+  SELECT
+    false AS is_visit, row_id, read_id, line_offset, line_hash, ts, host, ip, verdict, url_key, duration_ms, request_key,
+    duplicate, hash(kind, path, query, bytes) AS shape
+  FROM request_rows
+  JOIN (SELECT kind_id, host, hash(source, layer, user_agent, method, status) AS kind FROM kinds) USING (kind_id)
+  WHERE ts BETWEEN started AND ended
+  UNION ALL BY NAME
+  SELECT
+    true AS is_visit, row_id, read_id, line_offset, hour + to_seconds(second) AS ts, host, request_key, duplicate,
+    hash(source, layer, path, channel, status, bytes) AS shape
+  FROM visit_rows
+  JOIN reads USING (read_id)
+  WHERE hour BETWEEN date_trunc('hour', started) AND ended AND ts BETWEEN started AND ended
+)
+SELECT both_kinds.*, log_edition(both_kinds.read_id, edition) AS log
+FROM both_kinds
+LEFT JOIN rewrites
+  ON rewrites.read_id = both_kinds.read_id AND rewrites.is_visit = both_kinds.is_visit
+  AND row_id BETWEEN first_row AND last_row;

@@ -1,0 +1,54 @@
+// Settles which rows repeat a request or a visit: copies of logs, a CDN's second deliveries, and visits behind a CDN.
+import { compareLogs } from "../../store/copies.js";
+import { query } from "../../store/queries.js";
+import type { Store } from "../../store/store.js";
+import { DAY } from "../../time.js";
+import type { Span } from "../piece.js";
+import { mergeSpans, widen } from "../spans.js";
+
+/** What a transaction read. */
+export interface Arrivals {
+  /** Its rows all have this id or a higher one. */
+  firstRowId: number;
+  /** How many requests and visits it offered. */
+  offered?: number;
+  /** What its logs cover. */
+  covered?: Span[];
+  /** Of the rows that have a request id. */
+  timesWithIds?: Span;
+  visitTimes?: Span;
+}
+
+interface Changes {
+  requests: Span | null;
+  visits: Span | null;
+  has_copies: boolean;
+  has_several_logs: boolean;
+}
+
+/** Two logs that each grow by a line at a time show only over a longer time that one is a copy. */
+const FEW_ROWS = 100;
+const MARGIN_MS = DAY;
+
+export async function settleRepeats(store: Store, arrivals: Arrivals): Promise<void> {
+  const { firstRowId, offered = 0, covered = [], timesWithIds, visitTimes } = arrivals;
+  const changes = await store.one<Changes>(query("ingest/changed-times"));
+  const changed = [changes.requests, changes.visits].filter((span) => span !== null);
+
+  let candidates = 0;
+  if (changes.has_several_logs || changed.length > 0) {
+    const margin = offered > 0 && offered < FEW_ROWS ? MARGIN_MS : 0;
+    const stretches = mergeSpans(covered.map(([started, ended]) => [started - margin, ended + margin]));
+    candidates += await compareLogs(store, stretches, changes.has_copies || changed.length > 0);
+  }
+  const delivered = changed.reduce(widen, timesWithIds);
+  if (delivered !== undefined) {
+    candidates += (await store.run(query("copies/deliveries"), { started: delivered[0], ended: delivered[1] }))
+      .rowsChanged;
+  }
+  if (candidates > 0) await store.run(query("copies/flag"), { first_new_row: firstRowId });
+
+  const visited = changes.visits === null ? visitTimes : widen(visitTimes, changes.visits);
+  if (visited !== undefined) await store.run(query("ingest/shadow-visits"), { started: visited[0], ended: visited[1] });
+  if (changes.visits !== null) await store.run("TRUNCATE emptied");
+}
