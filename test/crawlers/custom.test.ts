@@ -3,8 +3,10 @@ import { ingestJobs } from "../../src/cli/ingest-jobs.js";
 import { loadConfig } from "../../src/config/load.js";
 import { readLists } from "../../src/crawlers/range-files.js";
 import { createRobotsMatcher, parseRobots } from "../../src/crawlers/robots.js";
+import { serve } from "../joins/serve.js";
 import { line, load, setUp } from "../support/logs.js";
 import { listJson } from "../support/ranges.js";
+import { ADDRESSES } from "../support/site.js";
 
 test("a custom crawler is kept, from logs read before too, and judged by its ranges", async () => {
   const { store, write } = await setUp();
@@ -27,6 +29,8 @@ test("a custom crawler is kept, from logs read before too, and judged by its ran
   expect(await verdicts(probe("ranges: [198.51.100.7]"))).toEqual(["/fake spoofed", "/own spoofed"]);
   expect(await verdicts(probe("ranges: [192.0.2.0/25]"))).toEqual(["/fake spoofed", "/own verified"]);
   expect(await verdicts(probe("ranges: probe.json"))).toEqual(["/fake spoofed", "/own verified"]);
+  const { origin } = await serve({ "/ips": listJson("2031-01-01", [`${ADDRESSES.googlebot}/32`, "192.0.2.0/24"]) });
+  expect(await verdicts(probe(`ranges: "${origin}/ips"`))).toEqual(["/fake verified", "/own verified"]);
   expect(await store.all("SELECT path FROM crawl")).toEqual([{ path: "/google" }]);
 });
 

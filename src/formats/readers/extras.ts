@@ -20,6 +20,8 @@ export const EXTRA = /(?:([\w-]{1,40})=|([a-z]{1,20}_\w{1,30}):)?(?:"([^"\\]*(?:
 /** How nginx writes `$request_time` and the upstream times. */
 const SECONDS = /^\d+\.\d{3}(?:$|,| :)/;
 
+const ENOUGH_LINES = 20;
+
 type Labelled = "forwardedFor" | "host" | "cacheStatus" | "originStatus";
 
 /** The labels in nginx's own examples, and in Acquia's and Cloud Foundry's logs. */
@@ -99,10 +101,14 @@ function placeOf(rows: string[][], hasShape: (value: string) => boolean): number
 
 export function learnExtras(lines: string[], createReader: (readTail: TailReader) => Reader): Extras {
   const judged: Unlabelled[] = [];
+  const shapes = new Set<string>();
   let hostFirst = false;
   const judge = createReader((tail, { host }) => {
     hostFirst ||= typeof host === "string" && /\.[a-z]/i.test(host);
-    if (tail !== "") judged.push(readLabelled(tail, {}));
+    // Past the first lines, one that differs from them only in its numbers says nothing new.
+    const shape = tail.replace(/\d+/g, "0");
+    if (tail !== "" && (judged.length < ENOUGH_LINES || !shapes.has(shape))) judged.push(readLabelled(tail, {}));
+    shapes.add(shape);
     return true;
   });
   lines.forEach(judge);
