@@ -140,26 +140,9 @@ CREATE TABLE acknowledgements (rule VARCHAR NOT NULL, host VARCHAR, started TIME
 -- The newest runs. `problem` is NULL for a good one.
 CREATE TABLE runs (started TIMESTAMP NOT NULL, seconds DOUBLE NOT NULL, added BIGINT NOT NULL, sent INTEGER NOT NULL, problem VARCHAR);
 
--- What the checks and the joins read.
-
--- These two stay empty. A command that is given a sitemap or a robots.txt hides them behind temporary tables of the
--- same names (see queries/joins/), so every query file also runs without one.
+-- Replaced by views in format 8.
 CREATE TABLE sitemap (host VARCHAR, url VARCHAR, lastmod TIMESTAMP, file VARCHAR);
 CREATE TABLE robots (host VARCHAR, url VARCHAR, crawler VARCHAR, allowed BOOLEAN, rule VARCHAR, line INTEGER);
-
-COMMENT ON TABLE sitemap IS 'The URLs of --sitemap, or of the configured sitemaps. Empty in other DuckDB clients.';
-COMMENT ON COLUMN sitemap.host IS 'The host name.';
-COMMENT ON COLUMN sitemap.url IS 'The path and query.';
-COMMENT ON COLUMN sitemap.lastmod IS 'When the sitemap says that it last changed, in UTC.';
-COMMENT ON COLUMN sitemap.file IS 'The sitemap that lists it.';
-
-COMMENT ON TABLE robots IS 'What --robots, or the configured robots.txt, says of each URL. Empty in other DuckDB clients.';
-COMMENT ON COLUMN robots.host IS 'The host name.';
-COMMENT ON COLUMN robots.url IS 'The path and query.';
-COMMENT ON COLUMN robots.crawler IS 'The crawler that the answer is for.';
-COMMENT ON COLUMN robots.allowed IS 'Whether that crawler may fetch the URL.';
-COMMENT ON COLUMN robots.rule IS 'The deciding rule; NULL when none matches.';
-COMMENT ON COLUMN robots.line IS 'The line number of that rule.';
 
 -- What is kept of Search Console's Crawl Stats exports, since Search Console forgets a day after 90.
 

@@ -1,7 +1,8 @@
-import { createReadStream, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { createReadStream, existsSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { Failure } from "./errors.js";
+import { makeFolder } from "./make-folder.js";
 
 /** A slip between --db and --out must not cost the stored history. */
 async function isDatabase(path: string): Promise<boolean> {
@@ -16,7 +17,7 @@ export async function writeAtomically(path: string, write: (file: string) => Pro
     if (existsSync(path) && (await isDatabase(path))) throw new Failure(`${path} is a database; name another file`);
     const target = existsSync(path) ? realpathSync(path) : path;
     const partial = `${target}.${process.pid}.partial`;
-    mkdirSync(dirname(target), { recursive: true });
+    makeFolder(dirname(target));
     try {
       await write(partial);
       renameSync(partial, target);

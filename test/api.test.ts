@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { alerts, Failure, ingest, report, UsageError } from "../src/index.js";
+import { packageFile } from "../src/package-files.js";
 import { cliJson, scratch } from "./support/cli.js";
 import { line, lines } from "./support/logs.js";
 
@@ -43,6 +44,39 @@ test("a file that cannot be read is listed, and a wrong option is thrown", async
   expect(await ingest([join(cwd, "absent.log"), log], { db })).toMatchObject({ failed: 1, added: 230 });
   await expect(report({ db, from: "2 Nov" })).rejects.toThrow(UsageError);
   await expect(ingest(log, { db, layer: "edge" })).rejects.toThrow(/layer.*cdn, balancer, origin/);
+  await expect(ingest(log, { db, trustproxy: "cloudflare" })).rejects.toThrow(/trustproxy.*did you mean "trustProxy"/);
+  for (const call of [
+    ingest(5, { db }),
+    report({ db, limit: "ten" }),
+    alerts({ db, at: new Date("never") }),
+    report(null),
+  ]) {
+    await expect(call).rejects.toThrow(UsageError);
+  }
+  await expect(ingest(log, { db: "/proc/none/site.duckdb" })).rejects.toThrow(Failure);
+  await expect(ingest(log, { db, signal: AbortSignal.abort() })).rejects.toSatisfy(
+    (error) => error instanceof Failure && error.name === "AbortError",
+  );
+});
+
+test("twenty different reports at once each give what they give alone", async () => {
+  const cwd = scratch();
+  const db = join(cwd, "crawlwatch.duckdb");
+  await ingest(packageFile("sample-logs/nginx"), { db });
+  const inputs = packageFile("test/fixtures/release/inputs");
+  const [config, robots] = [join(inputs, "crawlwatch.yaml"), join(inputs, "robots.txt")];
+  const names = ["crawl-stats", "own", "sitemap-coverage", "robots-rules", "at-risk"];
+  const scopes = [
+    { host: "shop.example.com", segment: "product", robots },
+    { from: "2026-11-17", timezone: "Asia/Tokyo" },
+    { path: "/*a", to: "2026-11-10" },
+    { host: "other.example.com" },
+  ];
+  const calls = names.flatMap((name) => scopes.map((scope) => () => report({ db, config, name, ...scope })));
+  const alone = [];
+  for (const call of calls) alone.push(await call());
+  expect(new Set(alone.map((result) => JSON.stringify(result))).size).toBe(20);
+  expect(await Promise.all(calls.map((call) => call()))).toEqual(alone);
 });
 
 test("rows without a host are taken for the host that is asked about", async () => {

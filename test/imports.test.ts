@@ -3,8 +3,8 @@ import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../src/package-files.js";
 
-/** Each may import code only from those after it. Types may come from anywhere below the command line. */
-const ORDER = "index.ts cli notify render reports alerts export ingest config crawlers formats sources store".split(
+/** Each may import only from those after it. */
+const ORDER = "index.ts cli app notify render reports alerts export ingest config crawlers formats sources store".split(
   " ",
 );
 
@@ -17,10 +17,9 @@ function rank(file: string): number {
 
 function importsOf(file: string) {
   const text = readFileSync(join(packageFile("src"), file), "utf8");
-  const found = text.matchAll(/(?:import|export) (type )?[^;"]*from "(\.[^"]+)"|import\("(\.[^"]+)"\)/g);
-  return [...found].map(([, isType, path, lazyPath]) => ({
+  const found = text.matchAll(/(?:import|export) [^;"]*from "(\.[^"]+)"|import\("(\.[^"]+)"\)/g);
+  return [...found].map(([, path, lazyPath]) => ({
     file,
-    isType: isType !== undefined,
     target: posix.join(posix.dirname(file), path ?? lazyPath).replace(/\.js$/, ".ts"),
   }));
 }
@@ -30,8 +29,6 @@ test("imports point one way", () => {
     .filter((file) => file.endsWith(".ts"))
     .flatMap((file) => importsOf(file.replaceAll("\\", "/")));
   expect(imports.length).toBeGreaterThan(500);
-  const upwards = imports.filter(
-    ({ file, target, isType }) => rank(target) < rank(file) && !(isType && rank(target) > rank("cli/")),
-  );
+  const upwards = imports.filter(({ file, target }) => rank(target) < rank(file));
   expect(upwards.map(({ file, target }) => `${file} -> ${target}`)).toEqual([]);
 });

@@ -30,5 +30,5 @@ merged AS (
 SELECT source, hosts, layer, spans
 FROM scopes
 JOIN (SELECT scope_id, list([started, ended] ORDER BY started) AS spans FROM merged GROUP BY scope_id) USING (scope_id)
-LEFT JOIN (SELECT source, min(layer) AS layer FROM kinds GROUP BY source) USING (source)
+LEFT JOIN (SELECT source, min(layer) AS layer FROM hosted_kinds GROUP BY source) USING (source)
 ORDER BY scope_id;

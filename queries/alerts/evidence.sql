@@ -27,6 +27,6 @@ SELECT
   (SELECT coalesce(list(url ORDER BY requests DESC, first, url), []) FROM worst JOIN named USING (url_key)) AS examples,
   (
     SELECT coalesce(list({time: slot, requests: requests} ORDER BY slot), [])
-    FROM (SELECT slot_of(time) AS slot, count(*) AS requests FROM affected GROUP BY slot)
+    FROM (SELECT slot_ms(time) AS slot, count(*) AS requests FROM affected GROUP BY slot)
   ) AS affected
 FROM affected;

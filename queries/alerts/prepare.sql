@@ -9,42 +9,13 @@ CREATE OR REPLACE TEMP TABLE alert_kinds AS
 WITH hosts AS (
   SELECT unnest(names) AS host, unnest(range(len(names)))::INTEGER AS host_id
   FROM (SELECT from_json($hosts, '["VARCHAR"]') AS names)
-),
-judged AS (
-  SELECT
-    *,
-    coalesce(method, 'GET') IN ('GET', 'HEAD') AS is_fetch,
-    CASE WHEN NOT regexp_matches(edge_action, '(?i)solved|bypass') THEN lower(edge_action) END AS firewall
-  FROM labelled_kinds
-  JOIN hosts ON hosts.host IS NOT DISTINCT FROM labelled_kinds.host
-  -- 421 is the documented way to decline HTTP/2, and says nothing of the URL.
-  WHERE status IS DISTINCT FROM 421
 )
 SELECT
-  kind_id, host_id, status, is_googlebot, is_robots,
-  CASE
-    WHEN timeout THEN 'timeout'
-    WHEN regexp_matches(firewall, 'challenge|captcha') THEN 'refused'
-    WHEN outcome = 'rate-limited' THEN outcome
-    WHEN regexp_matches(firewall, 'block|deny|drop|close') OR status IN (401, 403, 407) THEN 'refused'
-    -- AWS WAF's challenge and its CAPTCHA, which CloudFront's log does not name.
-    WHEN is_fetch AND status IN (202, 405) THEN 'refused'
-    WHEN outcome = 'client-error' THEN 'gone'
-    WHEN outcome IN ('success', 'not-modified') THEN 'good'
-    ELSE outcome
-  END AS answer,
-  answer = 'good' AS is_good_kind,
-  answer IN ('server-error', 'rate-limited', 'timeout') AS is_failure,
-  -- Whether the answer decides if its URL is indexed. A redirect from http leaves the https page as it was.
-  is_googlebot AND is_fetch AND NOT is_robots AND NOT (answer = 'redirect' AND scheme IS NOT DISTINCT FROM 'http')
-    AS is_indexing,
-  status = 200 AND is_good_kind AND method IS DISTINCT FROM 'HEAD' AS has_body,
-  has_body AND is_indexing AND content = 'HTML' AS is_whole_page,
-  -- Google hangs up once it has read as much as it uses.
-  CASE WHEN timeout AND coalesce(status, 499) NOT BETWEEN 500 AND 599 THEN
-    CASE WHEN NOT is_googlebot THEN 15e6 WHEN content = 'PDF' THEN 64e6 ELSE 2e6 END
-  END::BIGINT AS size_limit
-FROM judged;
+  kind_id, host_id, status, is_googlebot, is_robots, kind_answer AS answer, answer = 'good' AS is_good_kind,
+  is_failing(answer) AS is_failure, is_indexing, has_body, is_whole_page, size_limit
+FROM labelled_kinds
+JOIN hosts ON hosts.host IS NOT DISTINCT FROM labelled_kinds.host
+WHERE kind_answer <> 'declined';
 
 CREATE OR REPLACE TEMP VIEW alert_rows AS
 SELECT
@@ -56,13 +27,13 @@ WHERE counted
   AND ts <= getvariable('alert_at')
   AND (getvariable('alert_ignored') IS NULL OR NOT regexp_matches(host_id || ' ' || url, getvariable('alert_ignored')::VARCHAR));
 
-CREATE OR REPLACE TEMP MACRO slot_of(ms) AS ms // 300000 * 300000;
+CREATE OR REPLACE TEMP MACRO slot_ms(ms) AS ms // 300000 * 300000;
 
 -- Every five minutes in which Google came.
 CREATE OR REPLACE TEMP TABLE alert_slots AS
 SELECT
   host_id,
-  slot_of(time) AS time,
+  slot_ms(time) AS time,
   count(*)::INTEGER AS requests,
   count_if(NOT is_robots)::INTEGER AS pages,
   count_if(is_googlebot)::INTEGER AS googlebot,

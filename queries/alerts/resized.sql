@@ -1,7 +1,5 @@
 -- The times that a page's size moved by more than $change from its previous answer, on the days worth a look. Putting
 -- every page's answers in order is dear, so a busy day is looked at only if some size has become more common.
-CREATE OR REPLACE TEMP MACRO size_bin(bytes) AS floor(ln(bytes) / ln(1.02))::INTEGER;
-
 CREATE OR REPLACE TEMP VIEW alert_pages AS
 SELECT host_id, url_key, time, (time // 86400000)::INTEGER AS day, bytes FROM alert_rows WHERE is_whole_page AND bytes > 0;
 

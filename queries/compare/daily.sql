@@ -39,7 +39,7 @@ spans AS (
   FROM log_spans
   JOIN hosts ON log_spans.host IS NULL OR log_spans.host = hosts.host
   WHERE log_spans.host IS NOT NULL
-    OR EXISTS (FROM kinds WHERE kinds.source = log_spans.source AND kinds.host IS NOT DISTINCT FROM hosts.host)
+    OR EXISTS (FROM hosted_kinds AS kinds WHERE kinds.source = log_spans.source AND kinds.host IS NOT DISTINCT FROM hosts.host)
 ),
 covered AS (
   SELECT hour::DATE AS day, count(DISTINCT (host, hour)) AS host_hours

@@ -3,6 +3,6 @@ SELECT coalesce(min(sample_rate), 1) AS sample_rate
 FROM logs
 WHERE source IN (
   SELECT source
-  FROM kinds
+  FROM hosted_kinds AS kinds
   SEMI JOIN (SELECT unnest($hosts::JSON::VARCHAR[]) AS host) AS hosts ON hosts.host IS NOT DISTINCT FROM kinds.host
 );

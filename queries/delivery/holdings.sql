@@ -1,8 +1,7 @@
 -- What the database holds, in one row.
 WITH by_kind AS (
-  SELECT kind_id, count(*) AS requests, min(ts) AS first, max(ts) AS last
-  FROM request_rows
-  WHERE NOT duplicate
+  SELECT kind_id, sum(requests) AS requests, min(first_request) AS first, max(last_request) AS last
+  FROM day_counts
   GROUP BY kind_id
 ),
 by_host AS (

@@ -3,18 +3,19 @@ WITH errors AS (
   SELECT host, source, ts, day, url, url_key, status, edge_action, origin_status
   FROM selected_rows
   WHERE is_googlebot AND layer <> 'origin'
-    AND (status >= 500 OR status IN (401, 403, 407, 429) OR edge_action IS NOT NULL)
+    AND (answer IN ('server-error', 'rate-limited', 'refused') OR (answer = 'timeout' AND status >= 500))
     -- An error that is served from the cache was the origin's once.
     AND (edge_action IS NOT NULL OR coalesce(cache_status, '') NOT ILIKE '%hit%')
 ),
 origin_rows AS (
-  SELECT url_key, ts FROM labelled_rows WHERE layer = 'origin' AND url_key IN (SELECT url_key FROM errors)
+  SELECT url_key, ts FROM labelled_rows
+  WHERE layer = 'origin' AND is_selected_time(ts) AND url_key IN (SELECT url_key FROM errors)
 ),
 -- The origin's silence only tells something on days when it logged Google at all.
 origin_days AS (
-  SELECT host, local_day(ts) AS day, min(ts) AS first_seen, max(ts) AS last_seen
-  FROM labelled_rows
-  WHERE layer = 'origin' AND host IN (SELECT host FROM errors)
+  SELECT host, local_day(slot) AS day, min(first_request) AS first_seen, max(last_request) AS last_seen
+  FROM slot_counts JOIN hosted_kinds USING (kind_id)
+  WHERE layer = 'origin' AND is_selected_time(slot) AND host IN (SELECT host FROM errors)
   GROUP BY ALL
 ),
 judged AS (

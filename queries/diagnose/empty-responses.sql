@@ -3,7 +3,7 @@ WITH pages AS (
   SELECT host, url, path, last_status, ok_bytes, requests, last_crawl
   FROM googlebot_urls()
   WHERE last_outcome = 'success' AND content = 'HTML' AND coalesce(last_method, 'GET') = 'GET'
-    -- Beacons and API calls are meant to be empty, and a firewall's challenge is another problem.
+    -- Beacons and API calls are meant to be empty, and a challenge that the firewall names is another problem.
     AND resource_loads = 0 AND NOT is_robots AND last_edge_action IS NULL
 ),
 -- The smallest real page, an application's shell, still compresses to some 400 bytes. A CDN also counts the headers,

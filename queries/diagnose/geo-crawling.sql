@@ -6,9 +6,9 @@ WITH regions AS (
     CASE WHEN starts_with(ip, '34.') OR starts_with(ip, '35.') THEN 'outside the main US ranges' ELSE 'main US ranges' END
       AS region,
     count(*) AS requests,
-    count(CASE WHEN is_failure OR status IN (401, 403, 407, 451) OR edge_action IS NOT NULL THEN 1 END) / count(*)
+    count(CASE WHEN is_failing(answer) OR answer = 'refused' OR status = 451 THEN 1 END) / count(*)
       AS refused_share,
-    count(CASE WHEN outcome = 'redirect' THEN 1 END) / count(*) AS redirected_share,
+    count(CASE WHEN answer = 'redirect' THEN 1 END) / count(*) AS redirected_share,
     min(ip) AS example_ip
   FROM selected_rows
   WHERE is_googlebot AND NOT contains(ip, ':')

@@ -1,7 +1,7 @@
 -- Which scripts, styles and API calls keep failing when Googlebot renders a page, and which pages needed them?
 WITH resources AS (
   SELECT
-    host, url, url_key, last_status, last_outcome, last_crawl, last_good, errors, requests,
+    host, url, url_key, last_status, last_answer, last_crawl, last_good, errors, requests,
     sum(requests) OVER (PARTITION BY host) AS host_loads
   FROM googlebot_urls()
   -- A URL that never answered has no content type, so its name must tell what it is.
@@ -15,7 +15,7 @@ failures AS (
   SELECT url_key, ts, day, referer, coalesce(ts > last_good, true) AS is_since_good
   FROM selected_rows
   JOIN resources USING (url_key)
-  WHERE is_googlebot AND is_error(outcome)
+  WHERE is_googlebot AND is_bad(answer)
 ),
 failing AS (
   SELECT resources.*
@@ -28,7 +28,7 @@ failing AS (
   JOIN (SELECT host, max(day) AS last_day FROM host_days() GROUP BY host) AS logs
     ON logs.host IS NOT DISTINCT FROM resources.host
   -- Either it has not answered since, or it still fails often. What Google stopped asking for a month ago is past.
-  WHERE (is_error(last_outcome) AND (last_good IS NULL OR running >= 3) AND last_bad_day > last_day - 30)
+  WHERE (is_bad(last_answer) AND (last_good IS NULL OR running >= 3) AND last_bad_day > last_day - 30)
     OR (errors >= greatest(5, requests / 4) AND last_bad_day >= last_day - 1)
 ),
 worst AS (

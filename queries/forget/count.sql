@@ -1,2 +1,2 @@
 -- How many requests are stored.
-SELECT count(*) AS requests FROM request_rows WHERE NOT duplicate;
+SELECT coalesce(sum(requests), 0) AS requests FROM day_counts;

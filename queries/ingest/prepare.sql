@@ -1,8 +1,5 @@
 -- The working tables of one ingest, and the next free row id.
 
--- Compress each row group as soon as it is full, while the scanning goes on.
-SET write_buffer_row_group_count = 1;
-
 -- Staged rows whose lines are stored already.
 CREATE OR REPLACE TEMP TABLE already_stored (row_id BIGINT);
 

@@ -6,8 +6,12 @@ WITH hosts AS (
 ),
 questions AS (
   SELECT host, url, coalesce(crawler, 'Googlebot') AS crawler
-  FROM crawl_rows
-  WHERE row_id IN (SELECT min(row_id) FROM selected_rows WHERE $url::VARCHAR IS NULL OR url = $url::VARCHAR GROUP BY url_key, crawler)
+  FROM selected_rows
+  WHERE row_id IN (
+    SELECT min(row_id) FROM selected_rows
+    WHERE $url::VARCHAR IS NULL OR url_key IN (FROM keys_near($url::VARCHAR)) AND url = $url::VARCHAR
+    GROUP BY url_key, crawler
+  )
   UNION
   SELECT host, url, 'Googlebot Smartphone' FROM sitemap WHERE $url::VARCHAR IS NULL
   UNION

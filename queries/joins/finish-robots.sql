@@ -1,5 +1,5 @@
--- Joins questions and answers into the table `robots`.
-CREATE OR REPLACE TEMP TABLE robots AS
+-- Joins questions and answers for the view `robots`.
+CREATE OR REPLACE TEMP TABLE kept_robots AS
 SELECT host, url, crawler, coalesce(allowed, true) AS allowed, rule, line
 FROM robots_questions
 LEFT JOIN robots_answers USING (id);

@@ -1,7 +1,7 @@
--- Turns the entries into the table `sitemap`: one row per host and URL, both spelled as the logs spell them.
-CREATE OR REPLACE TEMP TABLE sitemap AS
+-- Turns the entries into the rows of the view `sitemap`: one row per host and URL, both spelled as the logs spell them.
+CREATE OR REPLACE TEMP TABLE kept_sitemap AS
 WITH logged_hosts AS (
-  SELECT host, count(*) AS requests FROM crawl_rows GROUP BY host
+  SELECT host, sum(requests) AS requests FROM day_counts JOIN hosted_kinds USING (kind_id) WHERE counted GROUP BY host
 ),
 -- A log that names no host is taken to be about the sitemap's main one, unless another log names that.
 unnamed AS (
@@ -22,7 +22,8 @@ placed AS (
 spellings AS (
   SELECT host, lower(url) AS folded, regexp_replace(url, '%..', '', 'g') AS unescaped, arg_max(url, ts) AS logged
   FROM crawl_rows
-  WHERE EXISTS (FROM listed_urls WHERE contains(url, '%')) AND (contains(path, '%') OR contains(query, '%'))
+  WHERE EXISTS (FROM listed_urls WHERE contains(url, '%')) AND is_selected_time(ts)
+    AND (contains(path, '%') OR contains(query, '%'))
   GROUP BY ALL
 )
 SELECT placed.host, coalesce(logged, url) AS url, max(lastmod) AS lastmod, min(file) AS file

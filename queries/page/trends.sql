@@ -7,7 +7,7 @@ WITH labelled AS (
     unnest(['response', 'file_type', 'googlebot_type', 'purpose', 'purpose']) AS breakdown,
     unnest([response, file_type, googlebot_type, 'Discovery', 'Refresh']) AS label,
     unnest([requests, requests, requests, discoveries, requests - discoveries]) AS requests
-  FROM crawl_days
+  FROM page_steps
   WHERE day >= $first::TIMESTAMP
 )
 SELECT place, breakdown, label, date_diff($unit::VARCHAR, $first::TIMESTAMP, day::TIMESTAMP) AS position, sum(requests) AS requests

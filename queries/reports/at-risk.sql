@@ -4,20 +4,19 @@
 -- of 5xx, 429 or timeouts.
 -- Note: A URL that was a 4xx or a redirect from its first request on is left out: nothing shows that it was indexed.
 WITH answers AS NOT MATERIALIZED (
-  -- A 421 only asks Google to leave HTTP/2.
-  FROM selected_history() WHERE is_googlebot AND NOT is_robots AND status IS DISTINCT FROM 421
+  FROM selected_history() WHERE is_googlebot AND NOT is_robots AND answer <> 'declined'
 ),
 erring AS (
-  SELECT url_key, max(ts) AS last_error FROM answers WHERE is_error(outcome) AND is_selected_time(ts) GROUP BY url_key
+  SELECT url_key, max(ts) AS last_error FROM answers WHERE is_bad(answer) AND is_selected_time(ts) GROUP BY url_key
 ),
 around AS (
   SELECT
     url_key, last_error,
-    max(ts) FILTER (NOT is_error(outcome) AND ts < last_error) AS last_good_answer,
-    min(ts) FILTER (NOT is_error(outcome) AND ts > last_error) AS recovered_at
+    max(ts) FILTER (NOT is_bad(answer) AND ts < last_error) AS last_good_answer,
+    min(ts) FILTER (NOT is_bad(answer) AND ts > last_error) AS recovered_at
   FROM answers JOIN erring USING (url_key)
   GROUP BY url_key, last_error
-  HAVING arg_min(is_failure, ts) OR bool_or(outcome IN ('success', 'not-modified') AND ts < last_error)
+  HAVING arg_min(is_failing(answer), ts) OR bool_or(answer = 'good' AND ts < last_error)
 )
 SELECT
   host,
@@ -29,6 +28,6 @@ SELECT
   min(ts) AS failing_since,
   recovered_at
 FROM answers JOIN around USING (url_key)
-WHERE is_error(outcome) AND (last_good_answer IS NULL OR ts > last_good_answer)
+WHERE is_bad(answer) AND (last_good_answer IS NULL OR ts > last_good_answer)
 GROUP BY host, url, last_error, recovered_at
 ORDER BY state, days_failing DESC, errors DESC, host, url;

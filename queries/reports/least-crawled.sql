@@ -9,6 +9,6 @@ SELECT
   max(ts) AS last_crawl
 FROM selected_history()
 GROUP BY host, url
-HAVING bool_or(content = 'HTML' AND outcome IN ('success', 'not-modified'))
-  AND max(ts) FILTER (outcome IN ('success', 'not-modified')) = max(ts)
+HAVING bool_or(content = 'HTML' AND answer = 'good')
+  AND max(ts) FILTER (answer = 'good') = max(ts)
 ORDER BY requests, last_crawl, host, url;

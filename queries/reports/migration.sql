@@ -2,6 +2,7 @@
 --
 -- Note: Give the day of the move as --from, so that earlier visits do not count.
 -- Needs: location
+-- Joins: sitemap
 WITH old AS (
   SELECT
     *,

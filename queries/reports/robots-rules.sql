@@ -1,5 +1,6 @@
 -- How many of the last 30 days' requests would each rule of this robots.txt have blocked? Takes --robots.
 -- Days: 30
+-- Joins: robots
 WITH rules AS (
   SELECT host, rule, line, sum(requests) AS requests, count(DISTINCT url) AS urls, arg_max(url, (requests, url)) AS example
   FROM robots_blocked()

@@ -1,6 +1,7 @@
 -- How much of the sitemap has Googlebot crawled, and what did it get? Takes --sitemap.
 --
 -- Note: "Never crawled" means not in these logs and this period.
+-- Joins: sitemap
 WITH listed AS (
   SELECT host, state, count(*) AS urls, urls / sum(urls) OVER (PARTITION BY host) AS share, min(url) AS example
   FROM sitemap_states()

@@ -2,6 +2,7 @@
 --
 -- Note: Only a lastmod within the logs counts, and one without a time counts from midnight UTC. The days leave out the
 -- URLs that still wait, so they are too low while many do.
+-- Joins: sitemap
 SELECT
   host,
   count(*) AS changed_urls,

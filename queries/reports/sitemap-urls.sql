@@ -1,4 +1,5 @@
 -- What did Googlebot make of each URL in the sitemap? Those that fail or wait come first. Takes --sitemap.
+-- Joins: sitemap
 SELECT states.host, states.url, state, last_status, requests, states.lastmod, last_crawl, round(days_to_crawl, 2) AS days_to_crawl
 FROM sitemap_states() AS states
 LEFT JOIN sitemap_lags() AS lags ON lags.host IS NOT DISTINCT FROM states.host AND lags.url = states.url

@@ -2,10 +2,10 @@
 -- A 304 continues a run of 200s.
 WITH marked AS (
   SELECT
-    host, ts, row_id, status, response, location, answer_of(status, timeout) AS answer,
-    (answer, location) IS DISTINCT FROM lag((answer, location)) OVER in_order AS is_change
-  FROM selected_rows
-  WHERE path = $path AND url = $url
+    host, ts, row_id, status, response, location, answer_of(status, timeout) AS code,
+    (code, location) IS DISTINCT FROM lag((code, location)) OVER in_order AS is_change
+  FROM url_rows
+  WHERE url = $url
   WINDOW in_order AS (PARTITION BY host ORDER BY ts, row_id)
 ),
 runs AS (

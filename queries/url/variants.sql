@@ -1,9 +1,7 @@
 -- Which other URLs that Google crawled differ from $path only in their query, case or final slash?
 SELECT host, url, count(*) AS requests, arg_max_null(status, (ts, row_id)) AS last_status, max(ts) AS last_crawl
-FROM selected_rows
--- Comparing lengths first spares most rows the dearer test.
-WHERE strlen(path) BETWEEN strlen($path) - 1 AND strlen($path) + 1
-  AND rtrim(lower(path), '/') = rtrim(lower($path), '/') AND url <> $url
+FROM url_rows
+WHERE rtrim(lower(path), '/') = rtrim(lower($path), '/') AND url <> $url
 GROUP BY host, url
 ORDER BY requests DESC, host, url
 LIMIT 10;

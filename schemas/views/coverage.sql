@@ -2,7 +2,7 @@
 CREATE OR REPLACE VIEW coverage AS
 SELECT hosts.source, hosts.host, started, ended
 FROM (
-  SELECT DISTINCT source, host FROM kinds WHERE kind_id IN (SELECT kind_id FROM request_rows WHERE verdict = 1 GROUP BY kind_id)
+  SELECT DISTINCT source, host FROM hosted_kinds WHERE kind_id IN (SELECT kind_id FROM day_counts WHERE verdict = 1)
   UNION
   SELECT DISTINCT source, host FROM log_spans WHERE host IS NOT NULL
 ) AS hosts

@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW crawl AS
 SELECT
   ts, source, layer, host, ip, verification, crawler, user_agent, referer, method, scheme, path, query, protocol,
   status, timeout, bytes, duration_ms, content_type, location, cache_status, origin_status, edge_action,
-  outcome, response, file_type, googlebot_type, url, purpose
+  outcome, response, file_type, googlebot_type, url, purpose, answer
 FROM crawl_rows_with_purpose;
 
 COMMENT ON VIEW crawl IS 'The verified requests of Google crawlers, each counted once.';
@@ -35,3 +35,4 @@ COMMENT ON COLUMN crawl.file_type IS 'The Crawl Stats file type, such as HTML.';
 COMMENT ON COLUMN crawl.googlebot_type IS 'The Crawl Stats Googlebot type, such as Smartphone or Page resource load.';
 COMMENT ON COLUMN crawl.url IS 'The path and query.';
 COMMENT ON COLUMN crawl.purpose IS 'Discovery for the earliest stored request of a URL, unless it got 304; otherwise Refresh.';
+COMMENT ON COLUMN crawl.answer IS 'What the response means to Google: good, redirect, gone (a 4xx), refused (401, 403, 407 or a firewall), declined (421), or a failure: rate-limited, server-error, timeout.';

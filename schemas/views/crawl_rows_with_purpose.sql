@@ -1,7 +1,5 @@
--- The same with `purpose`.
+-- `crawl_rows` with `purpose`.
 CREATE OR REPLACE VIEW crawl_rows_with_purpose AS
-SELECT
-  crawl_rows.*,
-  CASE WHEN first_crawls.row_id IS NOT NULL AND status IS DISTINCT FROM 304 THEN 'Discovery' ELSE 'Refresh' END AS purpose
+SELECT crawl_rows.*, purpose_of(first_row_id, status) AS purpose
 FROM crawl_rows
-LEFT JOIN first_crawls ON first_crawls.row_id = crawl_rows.row_id;
+LEFT JOIN (SELECT first_row_id FROM url_states) ON first_row_id = row_id;

@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW requests AS
 SELECT
   ts, source, layer, host, ip, verification, crawler, user_agent, referer, method, scheme, path, query, protocol,
   status, timeout, bytes, duration_ms, content_type, location, cache_status, origin_status, edge_action,
-  outcome, response, file_type, googlebot_type
+  outcome, response, file_type, googlebot_type, answer
 FROM labelled_rows
 WHERE NOT duplicate;
 
@@ -34,3 +34,4 @@ COMMENT ON COLUMN requests.outcome IS 'success, redirect, not-modified, client-e
 COMMENT ON COLUMN requests.response IS 'The Crawl Stats response label, such as Not found (404).';
 COMMENT ON COLUMN requests.file_type IS 'The Crawl Stats file type, such as HTML.';
 COMMENT ON COLUMN requests.googlebot_type IS 'The Crawl Stats Googlebot type, such as Smartphone or Page resource load.';
+COMMENT ON COLUMN requests.answer IS 'What the response means to Google: good, redirect, gone (a 4xx), refused (401, 403, 407 or a firewall), declined (421), or a failure: rate-limited, server-error, timeout.';

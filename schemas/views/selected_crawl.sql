@@ -1,4 +1,5 @@
+-- `selected_rows` with `purpose`, whose join is paid for even by a query that does not ask for it.
 CREATE OR REPLACE VIEW selected_crawl AS
-SELECT *, local_day(ts) AS day, segment_of(url) AS segment
-FROM crawl_rows_with_purpose
-WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url);
+SELECT selected_rows.*, purpose_of(first_row_id, status) AS purpose
+FROM selected_rows
+LEFT JOIN (SELECT first_row_id FROM url_states WHERE is_selected_time(rank_time(first_rank))) ON first_row_id = row_id;

@@ -1,4 +1,4 @@
--- The same without `purpose`, whose join is paid for even by a query that does not ask for it.
+-- The crawl that the connection's scope selects. With no scope, it is the whole crawl.
 CREATE OR REPLACE VIEW selected_rows AS
 SELECT *, local_day(ts) AS day, segment_of(url) AS segment
 FROM crawl_rows

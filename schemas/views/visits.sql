@@ -1,9 +1,9 @@
 CREATE OR REPLACE VIEW visits AS
-SELECT hour, source, host, path, channel, status, count(*) AS visits
+SELECT hour, source, host_of(host) AS host, path, channel, status, count(*) AS visits
 FROM visit_rows
 JOIN reads USING (read_id)
 WHERE NOT duplicate AND NOT shadowed
-GROUP BY hour, source, host, path, channel, status;
+GROUP BY ALL;
 
 COMMENT ON VIEW visits IS 'Page views that landed from a search engine or an AI assistant. Empty without --visits.';
 COMMENT ON COLUMN visits.hour IS 'The start of the hour, in UTC.';

@@ -1,7 +1,7 @@
 // When each source of logs has spoken for each host, and when it has been silent.
 import type { Config } from "../config/config.js";
+import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
-import type { Store } from "../store/store.js";
 import { DAY } from "../time.js";
 
 /** A silence is unusual at this many times the length that the source often has. */
@@ -39,7 +39,7 @@ function silencesOf(spans: Span[]): Pick<Feed, "gaps" | "ordinarySilence"> {
 }
 
 /** `known` names the sources that have ever delivered, even after `at`. */
-export async function loadFeeds(store: Store, config: Config, known: string[], at: number): Promise<Feed[]> {
+export async function loadFeeds(store: Connection, config: Config, known: string[], at: number): Promise<Feed[]> {
   const delivered = await store.all<Coverage>(query("alerts/coverage"), { at });
   const awaited = config.sources
     .filter(({ name }) => !known.includes(name))

@@ -1,4 +1,6 @@
 import type { Config } from "../config/config.js";
+import type { Connection } from "../store/connection.js";
+import { giveHost } from "../store/given-host.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { isoTime } from "../time.js";
@@ -13,13 +15,15 @@ export interface AlertOptions {
   /** The moment to judge, in epoch milliseconds. Default: now if sources are configured, else the newest log's end. */
   at?: number;
   host?: string;
+  signal?: AbortSignal;
+  onNote?(note: string): void;
 }
 
 function urgency({ state, severity }: Episode): number {
   return state === "open" ? (severity === "critical" ? 2 : 1) : 0;
 }
 
-async function whyNothing(store: Store, { host }: AlertOptions): Promise<string> {
+async function whyNothing(store: Connection, { host }: AlertOptions): Promise<string> {
   const hosts = (await store.all<{ host: string }>(query("alerts/hosts"))).map((row) => row.host);
   const nothing = `There is nothing to judge: up to then, the logs hold no verified request by Google${host ? ` for ${host}` : ""}.`;
   const isUnknown = host !== undefined && hosts.length > 0 && !hosts.includes(host);
@@ -27,7 +31,12 @@ async function whyNothing(store: Store, { host }: AlertOptions): Promise<string>
 }
 
 /** Every episode up to a moment: the open ones first, critical before warning, and then the newest first. */
-export async function findAlerts(store: Store, options: AlertOptions): Promise<Alerts> {
+export function findAlerts(store: Store, options: AlertOptions): Promise<Alerts> {
+  return store.connect((connection) => judgeAll(connection, options), options.signal);
+}
+
+async function judgeAll(store: Connection, options: AlertOptions): Promise<Alerts> {
+  for (const note of await giveHost(store, options.host)) options.onNote?.(note);
   const logs = await store.one<Logs>(query("alerts/newest-log"));
   const at = options.at ?? (options.config.sources.length > 0 ? Date.now() : logs.newest);
   if (at === null) return { at, alerts: [] };

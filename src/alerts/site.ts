@@ -1,7 +1,7 @@
 // Loads what the rules know of each host.
 import { type Config, type HostConfig, hostConfig } from "../config/config.js";
+import type { Connection, Parameters } from "../store/connection.js";
 import { query } from "../store/queries.js";
-import type { Parameters, Store } from "../store/store.js";
 import { formatTime } from "../wording.js";
 import { thresholdsOf } from "./catalogue.js";
 import { type Feed, loadFeeds } from "./feeds.js";
@@ -48,7 +48,7 @@ export interface Logs {
 
 /** Gives one host at a time, so that memory does not grow with their number. */
 export async function* loadSites(
-  store: Store,
+  store: Connection,
   { config, host: only }: { config: Config; host?: string },
   logs: Logs,
   at: number,
@@ -56,7 +56,7 @@ export async function* loadSites(
   const feeds = await loadFeeds(store, config, logs.sources, at);
   const hosts = [...new Set(feeds.map(({ host }) => host))].filter((host) => only === undefined || host === only);
   const settings = hosts.map((host) => hostConfig(config, host));
-  try {
+  {
     await store.run(query("alerts/prepare"), {
       at,
       hosts: JSON.stringify(hosts),
@@ -86,7 +86,5 @@ export async function* loadSites(
         when: (time) => formatTime(time, config.timezone),
       };
     }
-  } finally {
-    await store.run(query("alerts/discard"));
   }
 }

@@ -1,23 +1,14 @@
 import type { Command } from "commander";
+import { compare } from "../app/compare.js";
+import type { CommonOptions } from "../app/context.js";
+import type { ScopeOptions } from "../app/scope.js";
 import { comparisonOutput } from "../render/comparison.js";
-import { compare } from "../reports/search-console/compare.js";
-import { readExports } from "../reports/search-console/read.js";
-import { saveExports } from "../reports/search-console/stored.js";
-import { checkPeriod } from "../reports/selection.js";
-import { createContext } from "./context.js";
-import { addOutputFlags, addQueryFlags, type CommonFlags, type OutputFlags, type QueryFlags } from "./options.js";
+import { contextOf } from "./context.js";
+import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
 import { print } from "./print.js";
 
-async function run(path: string | undefined, flags: CommonFlags & OutputFlags & QueryFlags): Promise<void> {
-  const { config, withStore } = await createContext(flags);
-  const { host, from, to, timezone } = flags;
-  checkPeriod(flags);
-  const exports = path === undefined ? [] : await readExports(path, host, [config.db]);
-  const comparison = await withStore(path === undefined ? "read" : "write", async (store) => {
-    if (exports.length > 0) await saveExports(store, exports, timezone ?? config.timezone);
-    return compare(store, exports, { host, from, to, timezone });
-  });
-  await print(comparisonOutput(comparison), flags);
+async function run(path: string | undefined, flags: CommonOptions & OutputFlags & ScopeOptions): Promise<void> {
+  await print(comparisonOutput(await compare(await contextOf(flags), path, flags)), flags);
 }
 
 export function define(command: Command): void {

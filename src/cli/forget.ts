@@ -1,12 +1,13 @@
 import type { Command } from "commander";
+import type { CommonOptions } from "../app/context.js";
 import { UsageError } from "../errors.js";
 import { forget } from "../ingest/forget.js";
 import { countOf } from "../wording.js";
-import { createContext } from "./context.js";
-import { addOutputFlags, type CommonFlags, collect, type OutputFlags } from "./options.js";
+import { contextOf } from "./context.js";
+import { addOutputFlags, collect, type OutputFlags } from "./options.js";
 import { print } from "./print.js";
 
-interface Flags extends CommonFlags, OutputFlags {
+interface Flags extends CommonOptions, OutputFlags {
   source?: string;
   file?: string[];
 }
@@ -21,7 +22,7 @@ export function define(command: Command): void {
       if (files.length === 0 && flags.source === undefined) {
         throw new UsageError("name the file to forget, or a source with --source");
       }
-      const context = await createContext(flags);
+      const context = await contextOf(flags);
       const result = await context.withStore("update", (store) => forget(store, { files, source: flags.source }));
       const text = `Removed ${countOf(result.removed, "request")} from ${countOf(result.logs, "log")}. Ingest can load them again.`;
       await print({ json: result, blocks: [{ kind: "text", text }], rows: [{ ...result }] }, flags);

@@ -1,15 +1,16 @@
 import type { Command } from "commander";
+import { type CommonOptions, ownFiles } from "../app/context.js";
+import type { ReadFlags } from "../app/ingest-jobs.js";
+import { readOptions } from "../app/ingest-jobs.js";
 import { inspect } from "../ingest/inspect.js";
 import { inspectionOutput } from "../render/inspection.js";
-import { createContext } from "./context.js";
-import { readOptions } from "./ingest-jobs.js";
-import { addOutputFlags, addReadFlags, type CommonFlags, type OutputFlags, type ReadFlags } from "./options.js";
+import { contextOf } from "./context.js";
+import { addOutputFlags, addReadFlags, type OutputFlags } from "./options.js";
 import { print } from "./print.js";
 
-async function run(input: string, flags: CommonFlags & ReadFlags & OutputFlags): Promise<void> {
-  const { config, log } = await createContext(flags);
-  const ownFiles = [config.db, config.file, config.htmlReport].filter((file) => file !== undefined);
-  const inspection = await inspect(input, readOptions(flags, config), ownFiles, Date.now());
+async function run(input: string, flags: CommonOptions & ReadFlags & OutputFlags): Promise<void> {
+  const { config, log } = await contextOf(flags);
+  const inspection = await inspect(input, readOptions(flags, config), ownFiles(config), Date.now());
   for (const warning of inspection.warnings) log.warn(`${input}: ${warning}`);
   for (const { file, error } of inspection.failures) log.error(`cannot read ${file}: ${error}`);
   if (inspection.failures.length > 0) process.exitCode = 1;

@@ -1,12 +1,7 @@
 import { createRequire } from "node:module";
 import type { Logger } from "pino";
+import type { Log } from "../app/context.js";
 import { printable } from "../render/text.js";
-
-export interface Log {
-  info(message: string): void;
-  warn(message: string): void;
-  error(message: string): void;
-}
 
 type Level = keyof Log;
 

@@ -1,39 +1,13 @@
 // The flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { toHostName } from "../config/host-name.js";
-import { LAYERS, type Layer } from "../formats/entry.js";
+import { LAYERS } from "../formats/entry.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../render/output.js";
 import { isoTime, isTimezone } from "../time.js";
-
-export interface CommonFlags {
-  db?: string;
-  config?: string;
-  offline?: boolean;
-}
 
 export interface OutputFlags {
   format?: OutputFormat;
   out?: string;
-}
-
-export interface ReadFlags {
-  host?: string;
-  source?: string;
-  layer?: Layer;
-  logFormat?: string;
-  logTimezone?: string;
-  trustProxy?: string[];
-  ranges?: string[];
-  crawlers?: string[];
-  sampleRate?: number;
-  visits?: boolean;
-}
-
-export interface QueryFlags {
-  host?: string;
-  from?: string;
-  to?: string;
-  timezone?: string;
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

@@ -46,7 +46,7 @@ async function render(output: Output, flags: OutputFlags): Promise<string> {
     case "markdown":
       return (await import("../render/markdown.js")).renderMarkdown(output.blocks);
     case "html":
-      return output.html?.() ?? (await import("../render/plain-page.js")).renderPlainPage(output.blocks);
+      return (await import("../render/plain-page.js")).renderPlainPage(output.blocks);
     case "csv": {
       const { csvBody, csvHead } = await import("../render/csv.js");
       const columns = output.columns ?? columnsOf(output.rows);

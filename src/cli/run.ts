@@ -1,65 +1,42 @@
-// The main job: load what is new, judge it, send what is due, and print Crawl Stats and the alerts.
 import { type Command, Option } from "commander";
+import type { CommonOptions } from "../app/context.js";
+import { type RunOptions, run as runOnce } from "../app/run.js";
 import { messageOf } from "../errors.js";
 import { startWorkerFor } from "../ingest/scan/threads.js";
-import { callHeartbeat } from "../notify/http.js";
-import { readSecrets } from "../notify/secrets.js";
-import { checkPeriod } from "../reports/selection.js";
-import { addAlertFlags, failsOn, parseAt } from "./alerts.js";
-import { type Context, createContext } from "./context.js";
-import { addIngestFlags } from "./ingest.js";
-import { ingestJobs } from "./ingest-jobs.js";
-import { addOutputFlags, addQueryFlags } from "./options.js";
-import { print } from "./print.js";
-import { type RunFlags, type RunPlan, runSteps } from "./run-steps.js";
+import { withPreview } from "../render/messages.js";
+import { runOutput } from "../render/run.js";
+import { type AlertFlags, addAlertFlags, DRY_RUN_HELP, failsOn, parseAt } from "./alerts.js";
+import { contextOf } from "./context.js";
+import { addIngestFlags, inOwnProcess } from "./ingest.js";
+import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
+import { emit, outputFormat, print } from "./print.js";
 import type { RunEnding } from "./schedule.js";
-import { DRY_RUN_HELP, postOf, requirePost, sendFailure } from "./send.js";
 import { stopSignal } from "./stop-signal.js";
 
-/** Tells a monitor that all went well. Says whether that could be done. */
-async function beat({ log }: Context): Promise<boolean> {
-  const { heartbeatUrl } = readSecrets(process.env);
-  try {
-    if (heartbeatUrl !== undefined) await callHeartbeat(heartbeatUrl);
-    return true;
-  } catch (error) {
-    log.error(`cannot call the heartbeat: ${messageOf(error)}`);
-    return false;
-  }
-}
+type RunFlags = CommonOptions & OutputFlags & AlertFlags & Omit<RunOptions, "at" | "wants"> & { quiet?: boolean };
 
 async function run(inputs: string[], flags: RunFlags): Promise<void> {
   startWorkerFor(inputs);
-  const configured = await createContext(flags);
-  // The report's days and the alerts' times are in one zone.
-  const config = { ...configured.config, timezone: flags.timezone ?? configured.config.timezone };
-  const context = { ...configured, config };
-  // A slip in typing should neither wait for the ingest nor be mailed as a failed run.
-  checkPeriod(flags);
-  const jobs = ingestJobs(inputs, flags, config);
-  const signal = stopSignal();
-  const post = flags.dryRun ? requirePost(context, flags) : postOf(context, { signal });
-  const plan: RunPlan = { context, flags, jobs, at: parseAt(flags, config), post, signal };
-
-  const { alerts, problems, output } = await context
-    .withStore("write", (store) => runSteps(store, plan))
-    .catch(async (error) => {
-      // The scheduler does this telling for its runs, and remembers it even when the disk is full.
-      if (post && !signal.aborted && !flags.scheduled) await sendFailure(context, post, messageOf(error));
-      throw error;
-    });
-
-  if (problems.length > 0 || (!flags.dryRun && !(await beat(context)))) process.exitCode = 1;
+  const context = await contextOf(flags);
+  const { alerts, problems, result, page, messages } = await runOnce(context, inputs, {
+    ...flags,
+    ...inOwnProcess(),
+    at: parseAt(flags, flags.timezone ?? context.config.timezone),
+    wants: flags.quiet ? "nothing" : outputFormat(flags) === "html" && !flags.dryRun ? "page" : "report",
+    signal: stopSignal(),
+  });
+  if (problems.length > 0) process.exitCode = 1;
   else if (!process.exitCode && failsOn(alerts, flags)) process.exitCode = 3;
-  if (output) await print(output, flags);
+  if (page !== undefined) await emit([page], flags.out);
+  else if (result !== undefined) await print(withPreview(runOutput(result), messages), flags);
 }
 
 async function runForScheduler(flags: RunFlags): Promise<void> {
   const ending: RunEnding = await run([], flags).then(
     () => ({}),
-    (error) => ({ untold: messageOf(error) }),
+    (error) => ({ unreported: messageOf(error) }),
   );
-  if (ending.untold !== undefined) process.exitCode = 1;
+  if (ending.unreported !== undefined) process.exitCode = 1;
   // The callback takes the error of a scheduler that is gone.
   process.send?.(ending, () => undefined);
 }

@@ -2,17 +2,17 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import type { CommonOptions, Context } from "../app/context.js";
+import { senderOf, sendFailure } from "../app/send.js";
 import { messageOf, UsageError } from "../errors.js";
 import { spareOutbox } from "../notify/outbox.js";
-import { listRuns } from "../notify/runs.js";
 import { parseSmtpUrl } from "../notify/smtp.js";
 import { keepTimetable } from "../notify/timetable.js";
 import { packageFile } from "../package-files.js";
+import { listRuns } from "../reports/runs.js";
 import { HOUR } from "../time.js";
 import { formatDuration, formatTime } from "../wording.js";
-import { type Context, createContext } from "./context.js";
-import type { CommonFlags } from "./options.js";
-import { postOf, sendFailure } from "./send.js";
+import { contextOf } from "./context.js";
 import { stopSignal } from "./stop-signal.js";
 
 /** A run that hangs would otherwise silence every later one. */
@@ -20,14 +20,14 @@ const MAX_RUN_MS = 12 * HOUR;
 
 /** What a run tells the scheduler before it exits: that it did its own telling, or what kept it from that. */
 export interface RunEnding {
-  untold?: string;
+  unreported?: string;
 }
 
 /**
  * Each run is a process of its own. It gives back all its memory, reads the configuration afresh, and can be killed
  * for lack of memory while the scheduler lives to say so.
  */
-async function runOnce(flags: CommonFlags, signal: AbortSignal): Promise<RunEnding & { wentWell: boolean }> {
+async function runOnce(flags: CommonOptions, signal: AbortSignal): Promise<RunEnding & { wentWell: boolean }> {
   const args = Object.entries(flags).map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`));
   const child = fork(packageFile("dist/cli.js"), ["run", "--quiet", "--scheduled", ...args], {
     timeout: MAX_RUN_MS,
@@ -42,10 +42,10 @@ async function runOnce(flags: CommonFlags, signal: AbortSignal): Promise<RunEndi
   try {
     const [code, killedBy] = await once(child, "close");
     const cause = child.killed ? `took over ${formatDuration(MAX_RUN_MS)}` : "perhaps ran out of memory";
-    const untold = `the run ended early (${killedBy ?? `exit code ${code}`}): it ${cause}; see the scheduler's log`;
-    return { ...(ending ?? { untold }), wentWell: code === 0 };
+    const unreported = `the run ended early (${killedBy ?? `exit code ${code}`}): it ${cause}; see the scheduler's log`;
+    return { ...(ending ?? { unreported }), wentWell: code === 0 };
   } catch (error) {
-    return { untold: `cannot start a run: ${messageOf(error)}`, wentWell: false };
+    return { unreported: `cannot start a run: ${messageOf(error)}`, wentWell: false };
   } finally {
     signal.removeEventListener("abort", stop);
   }
@@ -59,8 +59,8 @@ async function lastGoodRun({ config, withStore }: Context): Promise<number | und
   return started === undefined ? undefined : Date.parse(started);
 }
 
-async function keepRunning(flags: CommonFlags): Promise<void> {
-  const context = await createContext(flags);
+async function keepRunning(flags: CommonOptions): Promise<void> {
+  const context = await contextOf(flags);
   const { config, log } = context;
   if (config.schedule === undefined || config.sources.length === 0) {
     throw new UsageError(
@@ -68,10 +68,10 @@ async function keepRunning(flags: CommonFlags): Promise<void> {
     );
   }
   const signal = stopSignal();
-  const post = postOf(context, { signal });
-  if (post === undefined) log.warn('nobody will be told of alerts; add "email", or set CRAWLWATCH_WEBHOOK_URL');
+  const sender = senderOf(context, { signal });
+  if (sender === undefined) log.warn('nobody will be told of alerts; add "email", or set CRAWLWATCH_WEBHOOK_URL');
   // Better to find out now than on the night of the first outage.
-  if (config.email) parseSmtpUrl(post?.secrets.smtpUrl);
+  if (config.email) parseSmtpUrl(sender?.secrets.smtpUrl);
 
   const spare = spareOutbox(config.db);
   await keepTimetable({
@@ -81,11 +81,11 @@ async function keepRunning(flags: CommonFlags): Promise<void> {
     signal,
     onWait: (until) => log.info(`the next run is at ${formatTime(until, config.timezone)}`),
     async run() {
-      const { untold, wentWell } = await runOnce({ ...flags, config: config.file }, signal);
-      if (untold === undefined) await spare.clear();
+      const { unreported, wentWell } = await runOnce({ ...flags, config: config.file }, signal);
+      if (unreported === undefined) await spare.clear();
       else if (!signal.aborted) {
-        log.error(untold);
-        if (post) await sendFailure(context, post, untold, spare);
+        log.error(unreported);
+        if (sender) await sendFailure(context, sender, unreported, spare);
       }
       return wentWell;
     },

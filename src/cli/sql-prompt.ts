@@ -1,14 +1,14 @@
 // The prompt of `crawlwatch sql`. It opens the database for each query, so that a prompt left open blocks no ingest.
 import { appendFile, readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
+import type { Log } from "../app/context.js";
 import { Failure, messageOf } from "../errors.js";
 import type { Block } from "../render/output.js";
 import { renderTerminal, type Screen } from "../render/terminal.js";
 import { changesSession, firstRows, oneLine, splitScript, streamScript } from "../reports/statements.js";
+import type { Connection, Row } from "../store/connection.js";
 import { query } from "../store/queries.js";
-import type { Row, Store } from "../store/store.js";
 import { countOf } from "../wording.js";
-import type { Log } from "./log.js";
 
 interface PromptEffects {
   input: NodeJS.ReadableStream;
@@ -17,7 +17,7 @@ interface PromptEffects {
   historyFile: string;
   log: Log;
   /** `script` is the SQL that `work` will run. */
-  withStore<T>(work: (store: Store) => Promise<T>, script?: string): Promise<T>;
+  withConnection<T>(work: (db: Connection) => Promise<T>, script?: string): Promise<T>;
 }
 
 const PROMPT_ROWS = 200;
@@ -38,8 +38,8 @@ function viewBlocks(dictionary: Row[], name?: string): Block[] {
   return [{ kind: "table", rows, columns: ["name", "type", "meaning"] }];
 }
 
-async function resultBlocks(store: Store, script: string): Promise<Block[]> {
-  const stream = await streamScript(store, script);
+async function resultBlocks(db: Connection, script: string): Promise<Block[]> {
+  const stream = await streamScript(db, script);
   const { rows, more } = await firstRows(stream, PROMPT_ROWS);
   const count = countOf(rows.length, "row");
   const text = more ? `The first ${count}. For all, run: crawlwatch sql QUERY --out FILE` : count;
@@ -55,8 +55,15 @@ function completions(line: string, dictionary: Row[]): [string[], string] {
   return [[...names].filter((name) => word !== "" && name.startsWith(word)), word];
 }
 
-export async function prompt({ input, output, screen, historyFile, log, withStore }: PromptEffects): Promise<void> {
-  const dictionary = await withStore((store) => store.all(query("sql/dictionary")));
+export async function prompt({
+  input,
+  output,
+  screen,
+  historyFile,
+  log,
+  withConnection,
+}: PromptEffects): Promise<void> {
+  const dictionary = await withConnection((db) => db.all(query("sql/dictionary")));
   const history = (await readFile(historyFile, "utf8").catch(() => "")).split("\n").filter(Boolean);
   const recalled = history.slice(-HISTORY_ENTRIES).reverse();
   const lines = createInterface({
@@ -70,7 +77,7 @@ export async function prompt({ input, output, screen, historyFile, log, withStor
   /** Variables and temporary objects end with the connection, so they are made again for each query. */
   const session: string[] = [];
   let typed = "";
-  let running: Store | undefined;
+  let running: Connection | undefined;
   let closed = false;
 
   /** Left to itself, readline recalls a query of several lines one line at a time. */
@@ -94,9 +101,9 @@ export async function prompt({ input, output, screen, historyFile, log, withStor
   async function run(statement: string): Promise<void> {
     await remember(`${oneLine(statement)};`);
     const script = [...session, statement].join(";\n");
-    const blocks = await withStore((store) => {
-      running = store;
-      return resultBlocks(store, script).finally(() => {
+    const blocks = await withConnection((db) => {
+      running = db;
+      return resultBlocks(db, script).finally(() => {
         running = undefined;
       });
     }, script);

@@ -1,28 +1,25 @@
 import type { Command } from "commander";
+import type { CommonOptions } from "../app/context.js";
+import { url } from "../app/report.js";
+import type { ScopeOptions } from "../app/scope.js";
 import { urlHistoryOutput } from "../render/url-history.js";
-import { DEFAULT_HISTORY_ROWS, urlHistory } from "../reports/url-history.js";
-import { createContext } from "./context.js";
-import { addJoinFlags, createJoin, type JoinFlags } from "./joins.js";
-import { addOutputFlags, addQueryFlags, type CommonFlags, type OutputFlags, type QueryFlags } from "./options.js";
+import { DEFAULT_HISTORY_ROWS } from "../reports/url-history.js";
+import { contextOf } from "./context.js";
+import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
 import { print } from "./print.js";
-import { parseLimit, toSelection } from "./selection.js";
+import { addJoinFlags, parseLimit } from "./scope.js";
 
-interface UrlFlags extends CommonFlags, OutputFlags, QueryFlags, JoinFlags {
-  limit?: number;
-}
-
-async function url(text: string, flags: UrlFlags): Promise<void> {
-  const { config, log, withStore } = await createContext(flags);
-  const selection = toSelection(flags, config);
-  const join = createJoin({ config, log }, flags);
-  const history = await withStore("read", (store) => urlHistory(store, text, selection, config, flags.limit, join));
-  await print(urlHistoryOutput(history), flags);
+async function run(
+  text: string,
+  flags: CommonOptions & OutputFlags & ScopeOptions & { limit?: number },
+): Promise<void> {
+  await print(urlHistoryOutput(await url(await contextOf(flags), text, flags)), flags);
 }
 
 export function define(command: Command): void {
   command
     .argument("<url>", "a whole URL, or a path with its query")
     .option("--limit <rows>", `the most rows in each list, or "all" (default: ${DEFAULT_HISTORY_ROWS})`, parseLimit);
-  addOutputFlags(addJoinFlags(addQueryFlags(command))).action(url);
+  addOutputFlags(addJoinFlags(addQueryFlags(command))).action(run);
   command.addHelpText("after", "\nHere the default is all the data.");
 }

@@ -1,16 +1,18 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import type { CommonOptions } from "../app/context.js";
+import type { ReadFlags } from "../app/ingest-jobs.js";
 import { parseAddress } from "../crawlers/address.js";
 import { lookUp } from "../crawlers/dns.js";
 import { explainAddress } from "../crawlers/explain.js";
 import { findCopies, NO_STATE, readState } from "../crawlers/refresh.js";
 import { UsageError } from "../errors.js";
 import { addressOutput } from "../render/address.js";
-import { createContext } from "./context.js";
-import { addOutputFlags, addVerificationFlags, type CommonFlags, type OutputFlags, type ReadFlags } from "./options.js";
+import { contextOf } from "./context.js";
+import { addOutputFlags, addVerificationFlags, type OutputFlags } from "./options.js";
 import { print } from "./print.js";
 
-interface Flags extends CommonFlags, OutputFlags, Pick<ReadFlags, "ranges" | "crawlers" | "trustProxy"> {
+interface Flags extends CommonOptions, OutputFlags, Pick<ReadFlags, "ranges" | "crawlers" | "trustProxy"> {
   dns?: boolean;
   dnsServer?: string;
 }
@@ -18,7 +20,7 @@ interface Flags extends CommonFlags, OutputFlags, Pick<ReadFlags, "ranges" | "cr
 async function verify(ip: string, flags: Flags): Promise<void> {
   const address = parseAddress(ip.trim());
   if (address === undefined) throw new UsageError(`"${ip}" is not an IP address; give one such as 66.249.66.1`);
-  const { config, offline, log, withStore } = await createContext(flags);
+  const { config, offline, log, withStore } = await contextOf(flags);
   if (flags.dns && offline) {
     throw new UsageError("--dns looks the address up, which offline mode forbids; leave out one or the other");
   }

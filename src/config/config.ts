@@ -66,6 +66,8 @@ export interface Config {
   timezone: string;
   /** DuckDB's memory limit, such as `400MB`. */
   memoryLimit?: string;
+  /** How many days of requests to keep. Default: all. */
+  keepDays?: number;
   sources: SourceConfig[];
   /** Range lists to use besides the built-in and downloaded ones: files, folders or URLs. */
   ranges: string[];

@@ -44,10 +44,7 @@ function sourcesSchema({ folder, customCrawlers }: Surroundings): z.ZodType<Sour
     logTimezone: values.timezone.optional().describe("The zone of times that state none."),
     columns: z.record(z.string(), values.text).optional().describe("The columns of a JSON or CSV log."),
     crawlers: oneOrMore(crawler).optional().describe("Other operators' crawlers to keep, or ai, or all."),
-    sampleRate: values.amount
-      .refine((rate) => rate > 0 && rate <= 1, "must be above 0 and at most 1, such as 0.1 or 10%")
-      .optional()
-      .describe("The share of requests that a sampled log holds."),
+    sampleRate: values.sampleRate.optional().describe("The share of requests that a sampled log holds."),
     visits: values.flag.optional().describe("Count the page views that land from search engines and AI assistants."),
     since: values.day.optional().describe("The first day worth reading."),
     delayMinutes: values.minutes.optional().describe("How late these logs usually arrive: minutes, or such as 2h."),
@@ -143,6 +140,10 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
     schedule: schedule.optional().describe("When `crawlwatch schedule` runs."),
     offline: values.flag.optional().describe("Never contact Google or look up a crawler's address."),
     memoryLimit: memoryLimit.optional().describe("DuckDB's memory limit."),
+    keepDays: values.amount
+      .refine((days) => Number.isInteger(days) && days > 0, "must be a whole number of days, such as 400")
+      .optional()
+      .describe("Drops requests that are older than this many days. Default: all are kept."),
     sources: sourcesSchema(surroundings).default([]).describe("The logs to read."),
     ranges: oneOrMore(location).default([]).describe("Copies of published IP ranges: files, folders or URLs."),
     customCrawlers: customCrawlersSchema(surroundings.folder).optional().describe("Further crawlers to keep."),

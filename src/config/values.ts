@@ -115,6 +115,11 @@ export const amount = z.union([
   }),
 ]);
 
+export const sampleRate = amount.refine(
+  (rate) => rate > 0 && rate <= 1,
+  "must be above 0 and at most 1, such as 0.1 or 10%",
+);
+
 /** YAML 1.2 reads `yes` and `off` as text. */
 export const flag = z.union([
   z.boolean(),

@@ -1,5 +1,6 @@
 // Keeps the database's range lists up to date.
 import { createHash } from "node:crypto";
+import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { HOUR, isoTime } from "../time.js";
@@ -57,7 +58,7 @@ export function copiesOf({ sets }: State): ListCopy[] {
   });
 }
 
-export function readState(store: Store): Promise<State> {
+export function readState(store: Connection): Promise<State> {
   return store.one<State>(query("ranges/state"));
 }
 
@@ -117,7 +118,7 @@ export async function updateRanges(store: Store, options: RangeOptions): Promise
 }
 
 /** How fresh each list at hand is, Google's common crawlers first. */
-export async function rangeLists(store: Store): Promise<RangeListStatus[]> {
+export async function rangeLists(store: Connection): Promise<RangeListStatus[]> {
   const state = await readState(store);
   const history = withBuiltIn(copiesOf(state));
   return RANGE_LISTS.flatMap(({ name }) => {

@@ -1,9 +1,10 @@
 // Where an export goes: a folder or a bucket, in which each file is replaced in one step.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { text } from "node:stream/consumers";
 import { Failure } from "../errors.js";
+import { makeFolder } from "../make-folder.js";
 import { isUrl } from "../sources/buckets/url.js";
 
 /** Keys are paths below the destination, with forward slashes. */
@@ -32,7 +33,7 @@ function openFolder(folder: string): Destination {
     },
     read: async (key) => readFileSync(join(folder, key), "utf8"),
     async put(key, file) {
-      mkdirSync(dirname(join(folder, key)), { recursive: true });
+      makeFolder(dirname(join(folder, key)));
       renameSync(file, join(folder, key));
     },
     async delete(key) {

@@ -1,6 +1,7 @@
 // Writes the views as one Parquet file a day, and rewrites only the days that changed.
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import type { Destination } from "./destination.js";
@@ -70,7 +71,7 @@ function batchesOf(days: Day[], isChanged: (day: Day) => boolean): Day[][] {
 }
 
 async function stageView(
-  store: Store,
+  store: Connection,
   view: string,
   sizes: Map<string, number>,
   manifest: Manifest,
@@ -132,12 +133,14 @@ export async function exportViews(
   const listings = await Promise.all(VIEWS.map((view) => destination.list(`${view}/`)));
   const sizes = new Map(listings.flatMap((listing) => [...listing]));
   return withStaging(destination.workspace, async (folder) => {
-    const changes = await withStore(async (store) => {
-      await store.run(query("export/prepare"));
-      const staged: Changes[] = [];
-      for (const view of VIEWS) staged.push(await stageView(store, view, sizes, manifest, join(folder, view)));
-      return staged;
-    });
+    const changes = await withStore((opened) =>
+      opened.connect(async (store) => {
+        await store.run(query("export/prepare"));
+        const staged: Changes[] = [];
+        for (const view of VIEWS) staged.push(await stageView(store, view, sizes, manifest, join(folder, view)));
+        return staged;
+      }),
+    );
     await publish(destination, changes, manifest, folder);
     return changes.map(({ summary }) => summary);
   });

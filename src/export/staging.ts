@@ -1,5 +1,6 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { makeFolder } from "../make-folder.js";
 
 /** Query engines pass over names that start with a dot. */
 const PREFIX = ".crawlwatch-export-";
@@ -14,7 +15,7 @@ function isRunning(pid: number): boolean {
 
 /** Runs `work` in a new folder inside `parent`, and clears away what killed exports left there. */
 export async function withStaging<T>(parent: string, work: (folder: string) => Promise<T>): Promise<T> {
-  mkdirSync(parent, { recursive: true });
+  makeFolder(parent);
   for (const name of readdirSync(parent).filter((name) => name.startsWith(PREFIX))) {
     const pid = Number.parseInt(name.slice(PREFIX.length), 10);
     // In a container, every run can have the same process id.

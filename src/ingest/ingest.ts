@@ -14,6 +14,7 @@ import { Loader } from "./load/loader.js";
 import { sourceOf } from "./options.js";
 import { Undecided } from "./overlap.js";
 import { type Machinery, readInput } from "./read-input.js";
+import { dropExpired, firstKeptDay } from "./retention.js";
 import { correctVerdicts } from "./reverify.js";
 import { reviseRejected } from "./revise-rejected.js";
 import { ScanPool } from "./scan/pool.js";
@@ -42,6 +43,8 @@ export interface IngestSettings {
   offline: boolean;
   /** Range lists to use besides the built-in and downloaded ones. */
   ranges: string[];
+  /** Older requests are dropped. */
+  keepDays?: number;
   /** Files that a folder must not offer as logs. */
   ownFiles?: string[];
   /** Stops the ingest. The logs that were read to their end are kept. */
@@ -146,17 +149,18 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
 
   const tally = new Tally();
   tally.hasVisits = jobs.some((job) => job.options.visits);
-  const loader = await Loader.create(store);
+  const { keepDays, now, signal } = settings;
+  const loader = await Loader.create(store, keepDays ? await firstKeptDay(store, keepDays, now) : undefined);
   const pool = new ScanPool(ranges, settings.workerFile);
   const dispatcher = new Dispatcher(pool, new Intake(loader, store.path));
   const names = jobs.map((job) => sourceOf(job.options));
   const sources = { all: new Set(names), unlisted: new Set(names) };
-  const { now, signal } = settings;
   try {
     await readJobs(jobs, { ledger, dispatcher, tally, sources, now, signal }, pool, settings);
   } finally {
     await pool.close();
   }
   const summary = await summarise(store, tally, loader.loaded);
-  return { ...summary, warnings: [...warnings, ...summary.warnings] };
+  const expired = keepDays && { expired: await dropExpired(store, keepDays, now) };
+  return { ...summary, ...expired, warnings: [...warnings, ...summary.warnings] };
 }

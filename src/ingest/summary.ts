@@ -29,6 +29,8 @@ export interface IngestSummary {
   /** The crawlers' records that the formats leave out, such as a CDN's internal hops, by the reason. */
   dropped: Record<string, number>;
   failures: FailedFile[];
+  /** Requests that `keepDays` dropped, if it is set. */
+  expired?: number;
 }
 
 /** A row of queries/ingest/added.sql. */

@@ -9,13 +9,13 @@ import { type Letter, testLetter, writeLetter } from "./letter.js";
 import { type Mailbox, markSent, queueMessage } from "./mailbox.js";
 import { LATE_NEWS } from "./news.js";
 import { databaseOutbox, type Outbox, spareOutbox } from "./outbox.js";
-import { mailboxOf, type Occasion, planMailboxes } from "./plan.js";
+import { type Judged, mailboxOf, planMailboxes } from "./plan.js";
 import { recipientsOf, WEBHOOK } from "./recipients.js";
 import { noteRun } from "./run-failure.js";
 import { redact, type Secrets } from "./secrets.js";
 import { createMailer } from "./smtp.js";
 
-export interface Post {
+export interface Sender {
   config: Config;
   secrets: Secrets;
   /** Gives the messages without sending or recording anything. */
@@ -34,7 +34,7 @@ export interface Delivery {
 /** Tries one message, and gives the reason if it did not go. */
 type Attempt = (recipient: string, letter: Letter, id: string) => Promise<string | undefined>;
 
-function createAttempt({ config, secrets, dryRun, signal }: Post): Attempt {
+function createAttempt({ config, secrets, dryRun, signal }: Sender): Attempt {
   const mail = createMailer(secrets.smtpUrl, config.email?.from ?? "");
   return async (recipient, letter, id) => {
     if (dryRun) return undefined;
@@ -47,17 +47,17 @@ function createAttempt({ config, secrets, dryRun, signal }: Post): Attempt {
   };
 }
 
-async function sendDue(outbox: Outbox, mailboxes: Mailbox[], post: Post, now: number): Promise<Delivery[]> {
-  const save = post.dryRun ? async (): Promise<void> => undefined : outbox.save;
+async function sendDue(outbox: Outbox, mailboxes: Mailbox[], sender: Sender, now: number): Promise<Delivery[]> {
+  const save = sender.dryRun ? async (): Promise<void> => undefined : outbox.save;
   const queued = mailboxes.map((mailbox) => queueMessage(mailbox, now));
   for (const mailbox of queued) await save(mailbox);
 
-  const attempt = createAttempt(post);
+  const attempt = createAttempt(sender);
   const deliveries: Delivery[] = [];
   for (const mailbox of queued) {
     const { recipient, message } = mailbox;
     if (message === undefined) continue;
-    const letter = writeLetter(mailbox, post.config);
+    const letter = writeLetter(mailbox, sender.config);
     const error = await attempt(recipient, letter, message.id);
     if (error === undefined) await save(markSent(mailbox, mailbox.checkedAt ?? now));
     else await save({ ...mailbox, message: { ...message, attempts: message.attempts + 1, error } });
@@ -67,13 +67,13 @@ async function sendDue(outbox: Outbox, mailboxes: Mailbox[], post: Post, now: nu
 }
 
 /** Sends each recipient at most one message, with everything that they are owed. */
-export async function deliver(store: Store, post: Post, occasion: Occasion): Promise<Delivery[]> {
-  const recipients = recipientsOf(post.config, post.secrets.webhookUrl !== undefined);
-  const problems = occasion.problems?.map((problem) => redact(problem, post.secrets));
-  const mailboxes = await planMailboxes(store, post.config, recipients, { ...occasion, problems });
+export async function deliver(store: Store, sender: Sender, judged: Judged): Promise<Delivery[]> {
+  const recipients = recipientsOf(sender.config, sender.secrets.webhookUrl !== undefined);
+  const problems = judged.problems?.map((problem) => redact(problem, sender.secrets));
+  const mailboxes = await planMailboxes(store, sender.config, recipients, { ...judged, problems });
   const outbox = databaseOutbox(store);
-  const deliveries = await sendDue(outbox, mailboxes, post, occasion.now);
-  if (post.dryRun) return deliveries;
+  const deliveries = await sendDue(outbox, mailboxes, sender, judged.now);
+  if (sender.dryRun) return deliveries;
 
   if (problems) await spareOutbox(store.path).clear();
   // A recipient who is left out for one run, such as the webhook in another shell, must not start afresh.
@@ -84,20 +84,25 @@ export async function deliver(store: Store, post: Post, occasion: Occasion): Pro
 }
 
 /** Tells of a run that could not use the database, or did not end. */
-export async function deliverFailure(outbox: Outbox, post: Post, problem: string, now: number): Promise<Delivery[]> {
+export async function deliverFailure(
+  outbox: Outbox,
+  sender: Sender,
+  problem: string,
+  now: number,
+): Promise<Delivery[]> {
   const stored = await outbox.load();
-  const mailboxes = recipientsOf(post.config, post.secrets.webhookUrl !== undefined)
+  const mailboxes = recipientsOf(sender.config, sender.secrets.webhookUrl !== undefined)
     .filter(({ hearsOfRuns }) => hearsOfRuns)
-    .map(({ name }) => noteRun(mailboxOf(stored, name), [redact(problem, post.secrets)], now));
-  return sendDue(outbox, mailboxes, post, now);
+    .map(({ name }) => noteRun(mailboxOf(stored, name), [redact(problem, sender.secrets)], now));
+  return sendDue(outbox, mailboxes, sender, now);
 }
 
 /** Sends every recipient a test message. It needs no database and changes nothing. */
-export async function deliverTest(post: Post): Promise<Delivery[]> {
-  const attempt = createAttempt(post);
+export async function deliverTest(sender: Sender): Promise<Delivery[]> {
+  const attempt = createAttempt(sender);
   const deliveries: Delivery[] = [];
-  for (const { name } of recipientsOf(post.config, post.secrets.webhookUrl !== undefined)) {
-    const letter = testLetter(post.config);
+  for (const { name } of recipientsOf(sender.config, sender.secrets.webhookUrl !== undefined)) {
+    const letter = testLetter(sender.config);
     deliveries.push({ recipient: name, letter, error: await attempt(name, letter, randomUUID()) });
   }
   return deliveries;

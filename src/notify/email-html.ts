@@ -3,7 +3,7 @@ import { type Html, html } from "../render/html.js";
 import type { Tone } from "../render/output.js";
 import { printable } from "../render/text.js";
 import { countOf } from "../wording.js";
-import type { Letter, Part } from "./letter.js";
+import type { Letter, Topic } from "./letter.js";
 
 const COLOURS: Record<Tone, string> = { critical: "#b3261e", warning: "#9a5b00", good: "#1a7340", quiet: "#57606a" };
 const UNAFFECTED = "#c3cad3";
@@ -16,7 +16,7 @@ const CODE = "margin:0;padding:8px 10px;background:#f3f5f7;border-radius:6px;fon
 /** A URL has no spaces to wrap at, and would otherwise widen the page on a phone. */
 const WRAP = "word-break:break-word;overflow-wrap:anywhere";
 
-function chart({ steps, from, to }: NonNullable<Part["timeline"]>): Html {
+function chart({ steps, from, to }: NonNullable<Topic["timeline"]>): Html {
   const peak = Math.max(1, ...steps.map(({ requests }) => requests));
   const bar = (count: number, colour: string): Html | false =>
     count > 0 &&
@@ -31,7 +31,7 @@ function chart({ steps, from, to }: NonNullable<Part["timeline"]>): Html {
 <table role="presentation" width="100%" cellspacing="0" style="${SMALL};font-size:12px"><tr><td>${from}</td><td align="right">${to}</td></tr></table>`;
 }
 
-function card({ label, tone, title, paragraphs, timeline, list, commands = [] }: Part): Html {
+function card({ label, tone, title, paragraphs, timeline, list, commands = [] }: Topic): Html {
   const colour = COLOURS[tone];
   const lines = (items: string[]): Html[] =>
     items.map((item) => html`<div style="padding:2px 0">${printable(item)}</div>`);
@@ -49,21 +49,21 @@ ${commands.map(
 }
 
 /** On a phone, the second topic of a message begins several screens down. */
-function contents(parts: Part[]): Html {
-  const lines = parts.map(
+function contents(topics: Topic[]): Html {
+  const lines = topics.map(
     ({ label, tone, title }) =>
       html`<div style="padding:2px 0"><b style="color:${COLOURS[tone]}">${label}:</b> ${printable(title)}</div>\n`,
   );
   return html`<div style="margin:0 0 16px;padding:10px 16px;background:#ffffff;border-radius:6px;font-size:14px">${lines}</div>`;
 }
 
-export function renderEmailHtml({ subject, parts, footer }: Letter): string {
+export function renderEmailHtml({ subject, topics, footer }: Letter): string {
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><title>${subject}</title></head>
 <body style="margin:0;padding:12px 8px;background:#eceff2">
 <div style="max-width:620px;margin:0 auto;color:#1f2328;font:15px/1.5 -apple-system,Segoe UI,Roboto,Helvetica,Arial,sans-serif;${WRAP}">
-${parts.length > 1 && contents(parts)}
-${parts.map(card)}
+${topics.length > 1 && contents(topics)}
+${topics.map(card)}
 <p style="margin:0 8px;${SMALL}">${printable(footer)}</p>
 </div></body></html>
 `.markup;

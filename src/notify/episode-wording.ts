@@ -1,7 +1,9 @@
 // How a message puts the news of one episode.
 import type { Episode, Risk } from "../alerts/episode.js";
+import { adviceOf } from "../render/problem.js";
+import { problemOf } from "../reports/problem.js";
 import { formatDuration, formatTime } from "../wording.js";
-import type { Part } from "./letter.js";
+import type { Topic } from "./letter.js";
 import type { Change, Tracked } from "./mailbox.js";
 
 /** The worst first. */
@@ -54,7 +56,7 @@ export function subjectOf(item: Tracked): string {
   return `${site}: ${headline} for ${lengthOf(episode)}, now recovered`;
 }
 
-function describeWithdrawal(item: Tracked, title: string, zone: string): Part {
+function describeWithdrawal(item: Tracked, title: string, zone: string): Topic {
   const cause = isMisjudged(item)
     ? "Logs that came later, or changed settings, no longer show it."
     : "The logs have arrived.";
@@ -62,18 +64,19 @@ function describeWithdrawal(item: Tracked, title: string, zone: string): Part {
   return { label: isMisjudged(item) ? "Withdrawn" : "Recovered", tone: "good", title, paragraphs: [{ text }] };
 }
 
-function stateOf({ episode, due, seenAt }: Tracked, zone: string): Part["paragraphs"][number] {
+function stateOf({ episode, due, seenAt }: Tracked, zone: string): Topic["paragraphs"][number] {
   if (episode.ended) return { lead: "It is over", text: `The last of it was at ${formatTime(episode.ended, zone)}.` };
   const lead = due === "worsened" ? "It has got worse" : due === "reopened" ? "It is back" : "It is not over";
   const age = formatDuration(seenAt - Date.parse(episode.started));
   return { lead, text: `The logs show no recovery by ${formatTime(seenAt, zone)}, ${age} after it began.` };
 }
 
-export function describeEpisode(item: Tracked, zone: string): Part {
+export function describeEpisode(item: Tracked, zone: string): Topic {
   const { episode } = item;
   const title = `${siteOf(episode.host)}: ${episode.headline}`;
   if (item.due === "withdrawn") return describeWithdrawal(item, title, zone);
 
+  const problem = problemOf(episode);
   const isCritical = episode.severity === "critical";
   const commands = [{ title: 'To see the rest, run this with "crawlwatch sql"', text: episode.sql }];
   if (isOpen(item) && isCritical) {
@@ -85,11 +88,10 @@ export function describeEpisode(item: Tracked, zone: string): Part {
     tone: isOpen(item) ? episode.severity : "good",
     title,
     paragraphs: [
-      { text: episode.summary.replace(episode.consequence, "").trim() },
+      { text: problem.summary },
       stateOf(item, zone),
-      { lead: "What Google will do", text: episode.consequence },
-      { lead: "What to do", text: episode.action },
-    ].filter(({ text }) => text !== ""),
+      ...adviceOf(problem).map(([lead, text]) => ({ lead, text })),
+    ],
     timeline: first &&
       last && { steps: episode.timeline, from: formatTime(first.from, zone), to: formatTime(last.from, zone) },
     list: episode.examples.length > 0 ? { title: "Worst URLs", items: episode.examples.slice(0, MAX_URLS) } : undefined,

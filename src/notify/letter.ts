@@ -9,7 +9,7 @@ import type { Mailbox, RunFailure } from "./mailbox.js";
 import type { HostWeek, Week } from "./weekly.js";
 
 /** One topic of a message, in the order in which it is read. */
-export interface Part {
+export interface Topic {
   /** A word or two, such as "Critical". */
   label: string;
   tone: Tone;
@@ -23,7 +23,7 @@ export interface Part {
 
 export interface Letter {
   subject: string;
-  parts: Part[];
+  topics: Topic[];
   footer: string;
 }
 
@@ -32,7 +32,7 @@ const MAX_IN_FULL = 6;
 const MAX_IN_BRIEF = 100;
 const MAX_SUBJECT_LENGTH = 200;
 
-function describeFailure({ at, problems, over }: RunFailure, zone: string): Part {
+function describeFailure({ at, problems, over }: RunFailure, zone: string): Topic {
   const when = formatTime(at, zone);
   const paragraphs = over
     ? [{ text: `The run at ${when} failed. A later run went well, so there is nothing to do.` }]
@@ -51,9 +51,9 @@ function describeHostWeek({ requests, failures, requestsBefore }: HostWeek): str
   return `${countOf(requests, "request")} from Google, of which ${failed} failed.${before}`;
 }
 
-function describeWeek({ from, until, hosts, episodes }: Week, zone: string): Part {
+function describeWeek({ from, until, hosts, episodes }: Week, zone: string): Topic {
   const dayOf = (time: number): string => formatTime(time, zone).slice(0, 10);
-  const paragraphs: Part["paragraphs"] = hosts
+  const paragraphs: Topic["paragraphs"] = hosts
     .slice(0, MAX_IN_BRIEF)
     .map((week) => ({ lead: siteOf(week.host), text: describeHostWeek(week) }));
   if (hosts.length === 0) paragraphs.push({ text: "The logs hold no request from Google in the last two weeks." });
@@ -77,10 +77,10 @@ function nameHosts(hosts: (string | null | undefined)[]): string {
   return others.length === 0 ? first : `${first} and ${countOf(others.length, "more host")}`;
 }
 
-function seal(subject: string, parts: Part[], config: Config): Letter {
+function seal(subject: string, topics: Topic[], config: Config): Letter {
   return {
     subject: printable(subject).slice(0, MAX_SUBJECT_LENGTH),
-    parts,
+    topics,
     footer: `Sent by crawlwatch. Recipients and thresholds are set in ${config.file ?? "crawlwatch.yaml"}.`,
   };
 }
@@ -88,29 +88,29 @@ function seal(subject: string, parts: Part[], config: Config): Letter {
 /** Everything that is due in a mailbox, the most urgent first. */
 export function writeLetter({ episodes, failure, week }: Mailbox, config: Config): Letter {
   const due = episodes.filter((item) => item.due).sort((a, b) => urgency(b) - urgency(a));
-  const parts = due.slice(0, MAX_IN_FULL).map((item) => describeEpisode(item, config.timezone));
+  const topics = due.slice(0, MAX_IN_FULL).map((item) => describeEpisode(item, config.timezone));
   const rest = due.slice(MAX_IN_FULL);
   if (rest.length > 0) {
     const paragraphs = [{ text: '"crawlwatch alerts" shows each in full.' }];
     const list = { title: "In brief", items: rest.slice(0, MAX_IN_BRIEF).map(subjectOf) };
-    parts.push({ label: "Also", tone: "quiet", title: countOf(rest.length, "more alert"), paragraphs, list });
+    topics.push({ label: "Also", tone: "quiet", title: countOf(rest.length, "more alert"), paragraphs, list });
   }
-  if (failure?.due) parts.push(describeFailure(failure, config.timezone));
-  if (week) parts.push(describeWeek(week, config.timezone));
+  if (failure?.due) topics.push(describeFailure(failure, config.timezone));
+  if (week) topics.push(describeWeek(week, config.timezone));
 
   const [first, ...others] = due;
   if (first) {
     const hosts = others.map(({ episode }) => episode.host).filter((host) => host !== first.episode.host);
     const where = hosts.length > 0 ? `, also on ${nameHosts(hosts)}` : "";
     const more = others.length > 0 ? ` (+${others.length} more${where})` : "";
-    return seal(`${subjectOf(first)}${more}${failure?.due ? "; a run failed" : ""}`, parts, config);
+    return seal(`${subjectOf(first)}${more}${failure?.due ? "; a run failed" : ""}`, topics, config);
   }
   if (failure?.due) {
     const news = failure.over ? "an earlier run failed" : "the run failed, so problems may go unreported";
-    return seal(`${nameHosts(config.sources.map(({ host }) => host))}: ${news}`, parts, config);
+    return seal(`${nameHosts(config.sources.map(({ host }) => host))}: ${news}`, topics, config);
   }
   const alerts = week?.episodes.length ? countOf(week.episodes.length, "alert") : "no alerts";
-  return seal(`${nameHosts(week?.hosts.map(({ host }) => host) ?? [])}: weekly summary, ${alerts}`, parts, config);
+  return seal(`${nameHosts(week?.hosts.map(({ host }) => host) ?? [])}: weekly summary, ${alerts}`, topics, config);
 }
 
 export function testLetter(config: Config): Letter {

@@ -11,7 +11,7 @@ import type { Recipient } from "./recipients.js";
 import { noteRun } from "./run-failure.js";
 import { sumUpWeek, type Week, weekEnd } from "./weekly.js";
 
-export interface Occasion {
+export interface Judged {
   alerts: Alerts;
   /** Set when only this host was judged. */
   host?: string;
@@ -35,7 +35,7 @@ export async function planMailboxes(
   store: Store,
   config: Config,
   recipients: Recipient[],
-  { alerts, host, problems, now }: Occasion,
+  { alerts, host, problems, now }: Judged,
 ): Promise<Mailbox[]> {
   const stored = await databaseOutbox(store).load();
   const spares = problems ? await spareOutbox(store.path).load() : [];

@@ -1,12 +1,12 @@
 // A message as plain text, for email and for chat.
 import { printable } from "../render/text.js";
-import type { Letter, Part } from "./letter.js";
+import type { Letter, Topic } from "./letter.js";
 
 const BARS = "▁▂▃▄▅▆▇█";
 /** Slack cuts a message off at 40,000 characters, and Mattermost at 16,383. */
 const MAX_CHAT_LENGTH = 15_000;
 
-function timelineLines({ steps, from, to }: NonNullable<Part["timeline"]>): string[] {
+function timelineLines({ steps, from, to }: NonNullable<Topic["timeline"]>): string[] {
   const peak = Math.max(1, ...steps.map(({ requests }) => requests));
   const bar = (count: number): string => (count === 0 ? "·" : BARS.charAt(Math.ceil((count / peak) * BARS.length) - 1));
   return [
@@ -16,12 +16,12 @@ function timelineLines({ steps, from, to }: NonNullable<Part["timeline"]>): stri
   ];
 }
 
-function openingLines({ label, title, paragraphs }: Part): string[] {
+function openingLines({ label, title, paragraphs }: Topic): string[] {
   return [`[${label}] ${title}`, ...paragraphs.map(({ lead, text }) => (lead ? `${lead}: ${text}` : text))];
 }
 
 /** Each group of lines is set apart from the next. */
-function detailLines({ timeline, list, commands = [] }: Part): string[][] {
+function detailLines({ timeline, list, commands = [] }: Topic): string[][] {
   const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return [
     ...(timeline ? [timelineLines(timeline)] : []),
@@ -34,8 +34,10 @@ function joinGroups(groups: string[][]): string {
   return groups.map((lines) => lines.map(printable).join("\n")).join("\n\n");
 }
 
-export function renderText({ parts, footer }: Letter): string {
-  const texts = parts.map((part) => joinGroups([...openingLines(part).map((line) => [line]), ...detailLines(part)]));
+export function renderText({ topics, footer }: Letter): string {
+  const texts = topics.map((topic) =>
+    joinGroups([...openingLines(topic).map((line) => [line]), ...detailLines(topic)]),
+  );
   return `${texts.join(`\n\n${"-".repeat(40)}\n\n`)}\n\n-- \n${printable(footer)}\n`;
 }
 
@@ -49,11 +51,11 @@ function escapeProse(text: string): string {
   return escapeChat(text).replace(/@|\](?=\()|:(?=\/\/)/g, "$&\u200b");
 }
 
-export function renderSlack({ subject, parts }: Letter): string {
+export function renderSlack({ subject, topics }: Letter): string {
   let text = `*${escapeProse(subject)}*`;
-  for (const part of parts) {
-    const details = joinGroups(detailLines(part));
-    const opening = `\n\n${escapeProse(joinGroups([openingLines(part)]))}`;
+  for (const topic of topics) {
+    const details = joinGroups(detailLines(topic));
+    const opening = `\n\n${escapeProse(joinGroups([openingLines(topic)]))}`;
     const block = details === "" ? "" : `\n\`\`\`\n${escapeChat(details)}\n\`\`\``;
     text += text.length + block.length < MAX_CHAT_LENGTH / 2 ? opening + block : opening;
   }

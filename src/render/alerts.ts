@@ -1,6 +1,8 @@
 import type { Alerts, Episode } from "../alerts/episode.js";
+import { problemOf } from "../reports/problem.js";
 import { countOf, formatTime } from "../wording.js";
 import type { Block, Output } from "./output.js";
+import { problemBlocks } from "./problem.js";
 
 const CSV_COLUMNS = "id rule host severity state risks started ended requests urls summary action examples sql";
 const SHOWN_EXAMPLES = 5;
@@ -8,25 +10,11 @@ const SHOWN_EXAMPLES = 5;
 const RECOVERED_IN_FULL = 3;
 
 function episodeBlocks(episode: Episode): Block[] {
-  const { host, headline, severity, state, summary, consequence, examples } = episode;
+  const { id, rule, host, headline, severity, state, examples } = episode;
   const label = state === "open" ? `Open, ${severity}` : "Recovered";
-  const fields: [string, string][] = [
-    ["What happened", summary.slice(0, -consequence.length).trim()],
-    ["What it means", consequence],
-    ["What to do", episode.action],
-    ["URLs", examples.slice(0, SHOWN_EXAMPLES).join("  ")],
-    ["Episode", `${episode.id} (${episode.rule})`],
-  ];
-  return [
-    {
-      kind: "heading",
-      level: 2,
-      text: `${label}: ${headline}${host === null ? "" : ` on ${host}`}`,
-      tone: state === "open" ? severity : "good",
-    },
-    { kind: "fields", fields: fields.filter(([, value]) => value !== "") },
-    { kind: "code", text: episode.sql },
-  ];
+  const text = `${label}: ${headline}${host === null ? "" : ` on ${host}`} (${rule}, ${id})`;
+  const problem = problemOf({ ...episode, examples: examples.slice(0, SHOWN_EXAMPLES) });
+  return problemBlocks(problem, { text, tone: state === "open" ? severity : "good" }, true);
 }
 
 function earlierBlocks(episodes: Episode[], zone: string): Block[] {

@@ -1,17 +1,9 @@
-import type { Finding } from "../reports/finding.js";
-import type { Row } from "../store/store.js";
+import type { Diagnosis } from "../reports/diagnosis/diagnose.js";
+import { type Finding, isProblem, type Problem } from "../reports/problem.js";
 import { countOf, dayRange, listOf } from "../wording.js";
-import { columnsOf } from "./cells.js";
 import { hostName } from "./crawl-stats.js";
 import type { Block, Output, Tone } from "./output.js";
-
-export interface Diagnosis {
-  from: string | null;
-  to: string | null;
-  timezone: string;
-  notes: string[];
-  findings: Finding[];
-}
+import { problemBlocks } from "./problem.js";
 
 const TONES: Record<string, Tone> = { critical: "critical", warning: "warning" };
 const LISTED_HOSTS = 3;
@@ -28,23 +20,12 @@ function hostsOf(findings: Finding[]): string[] {
   return distinct(findings.map(({ host }) => hostName({ host })));
 }
 
-function evidenceBlocks({ evidence, episode }: Finding): Block[] {
+function foundBlocks(finding: Finding & Problem, place: number, showSql: boolean): Block[] {
+  const { check, host, severity, episode } = finding;
+  const text = `${place}. ${check}${host === null ? "" : ` on ${host}`} (${[severity, episode].filter(Boolean).join(", ")})`;
   // An episode's figures are in its summary already.
-  const rows: Row[] = episode ? [evidence[0]?.examples ?? []].flat().map((url) => ({ url })) : evidence;
-  const columns = columnsOf(rows).filter((name) => rows.some((row) => row[name] !== null));
-  return rows.length === 0 ? [] : [{ kind: "table", rows, columns }];
-}
-
-function foundBlocks(finding: Finding, place: number, showSql: boolean): Block[] {
-  const { check, host, severity, episode, summary, consequence, action, sql } = finding;
-  const title = `${place}. ${check}${host === null ? "" : ` on ${host}`} (${[severity, episode].filter(Boolean).join(", ")})`;
-  const fields = Object.entries({ Found: summary, Google: consequence, "Next step": action });
-  return [
-    { kind: "heading", level: 2, text: title, tone: TONES[severity ?? ""] },
-    { kind: "fields", fields: fields.flatMap(([label, text]): [string, string][] => (text ? [[label, text]] : [])) },
-    ...evidenceBlocks(finding),
-    ...(showSql && sql ? [{ kind: "code", text: sql } as const] : []),
-  ];
+  const evidence = episode ? [finding.evidence[0]?.examples ?? []].flat().map((url) => ({ url })) : finding.evidence;
+  return problemBlocks({ ...finding, evidence }, { text, tone: TONES[severity] }, showSql);
 }
 
 /** A rule's first past episode on a host says what the others would, so those get one row each. */
@@ -66,11 +47,11 @@ function repeatBlocks(repeats: Finding[]): Block[] {
 }
 
 /** Checks that fail for one reason share a line. */
-function blindBlocks(findings: Finding[]): Block[] {
-  const blind = inState(findings, "not-observable");
+function unobservableBlocks(findings: Finding[]): Block[] {
+  const unobservable = inState(findings, "not-observable");
   const reasonOf = ({ summary, action }: Finding): string => `${summary} ${action ?? ""}`.trim();
-  const fields = distinct(blind.map(reasonOf)).map((reason): [string, string] => {
-    const alike = blind.filter((finding) => reasonOf(finding) === reason);
+  const fields = distinct(unobservable.map(reasonOf)).map((reason): [string, string] => {
+    const alike = unobservable.filter((finding) => reasonOf(finding) === reason);
     const checks = distinct(alike.map(({ check }) => check));
     const hosts = hostsOf(alike);
     const where = hosts.length < hostsOf(findings).length ? `On ${listOf(hosts, LISTED_HOSTS)}: ` : "";
@@ -91,23 +72,23 @@ function clearBlocks(findings: Finding[]): Block[] {
 
 /** The findings in the order given: those found in full, and the others in brief. */
 export function findingBlocks(findings: Finding[], showSql = false): Block[] {
-  const found = inState(findings, "found");
+  const found = findings.filter(isProblem);
   const repeats = new Set(showSql ? [] : found.filter((finding) => isRepeat(finding, found)));
   return [
     ...found
       .filter((finding) => !repeats.has(finding))
       .flatMap((finding, index) => foundBlocks(finding, index + 1, showSql)),
     ...repeatBlocks([...repeats]),
-    ...blindBlocks(findings),
+    ...unobservableBlocks(findings),
     ...clearBlocks(findings),
   ];
 }
 
 function verdictOf(findings: Finding[]): Block {
   const found = inState(findings, "found");
-  const isBlind = findings.length > 0 && inState(findings, "clear").length === 0;
+  const checkedNothing = findings.length > 0 && inState(findings, "clear").length === 0;
   if (found.length === 0) {
-    return isBlind
+    return checkedNothing
       ? { kind: "text", text: "Nothing could be checked." }
       : { kind: "text", text: "Nothing needs attention.", tone: "good" };
   }
@@ -117,7 +98,7 @@ function verdictOf(findings: Finding[]): Block {
     countOf(count("warning"), "warning"),
     countOf(count("notice"), "notice"),
   ].filter((part) => !part.startsWith("0"));
-  const calm = count("notice") === found.length && !isBlind ? "Nothing is urgent: " : "";
+  const calm = count("notice") === found.length && !checkedNothing ? "Nothing is urgent: " : "";
   return { kind: "text", text: `${calm}${listOf(parts)}${found.length > 1 ? ", the gravest first" : ""}.` };
 }
 

@@ -15,7 +15,8 @@ function sentence(summary: IngestSummary): string {
       : `${countOf(added, "new crawler request")} (${some({ verified, spoofed, unknown })})`;
   const landed = visits === undefined ? "" : `, ${countOf(visits, "new visit")}`;
   const rejections = rejected > 0 ? `, ${countOf(rejected, "line")} rejected` : "";
-  return `Read ${countOf(files, "file")}${exceptions && ` (${exceptions})`}: ${outcome}${landed}${rejections}.`;
+  const expiry = summary.expired ? ` keepDays dropped ${countOf(summary.expired, "old request")}.` : "";
+  return `Read ${countOf(files, "file")}${exceptions && ` (${exceptions})`}: ${outcome}${landed}${rejections}.${expiry}`;
 }
 
 export function ingestOutput(summary: IngestSummary): Output {

@@ -28,12 +28,10 @@ export type Block =
 /** A command's result in the shapes that the output formats need. */
 export interface Output {
   json: unknown;
-  /** For the terminal, Markdown, and HTML when there is no `html`. */
+  /** For the terminal, Markdown and HTML. */
   blocks: Block[];
   /** For CSV. */
   rows: Row[];
   /** The CSV's header, for a result that may have no rows. Default: every key of the rows. */
   columns?: string[];
-  /** A whole page, where a result has a richer one than its blocks. */
-  html?: () => Promise<string>;
 }

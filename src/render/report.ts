@@ -1,6 +1,6 @@
 import { CRAWL_STATS, PURPOSE_CAVEAT } from "../reports/crawl-stats.js";
-import { SUMMARY_TABLES } from "../reports/joins/summaries.js";
 import type { Report } from "../reports/report.js";
+import { JOINED_TABLES } from "../reports/run.js";
 import type { Row } from "../store/store.js";
 import { dayRange } from "../wording.js";
 import { columnsOf } from "./cells.js";
@@ -33,12 +33,14 @@ function tableBlocks({ tables, columns }: Report): Block[] {
 }
 
 function summaryBlocks({ tables }: Report): Block[] {
-  return SUMMARY_TABLES.flatMap((name): Block[] => {
-    const rows = tables[name];
-    if (rows === undefined) return [];
-    const heading: Block = { kind: "heading", level: 2, text: name.replaceAll("_", " ") };
-    return [heading, rows.length > 0 ? { kind: "table", rows } : { kind: "text", text: "No rows." }];
-  });
+  return Object.values(JOINED_TABLES)
+    .flat()
+    .flatMap((name): Block[] => {
+      const rows = tables[name];
+      if (rows === undefined) return [];
+      const heading: Block = { kind: "heading", level: 2, text: name.replaceAll("_", " ") };
+      return [heading, rows.length > 0 ? { kind: "table", rows } : { kind: "text", text: "No rows." }];
+    });
 }
 
 export function reportOutput(report: Report): Output {

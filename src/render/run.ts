@@ -1,7 +1,7 @@
 import type { Alerts } from "../alerts/episode.js";
 import type { IngestSummary } from "../ingest/summary.js";
-import type { Holdings } from "../notify/runs.js";
 import type { Report } from "../reports/report.js";
+import type { Holdings } from "../reports/runs.js";
 import { alertsOutput } from "./alerts.js";
 import { ingestOutput } from "./ingest.js";
 import type { Block, Output } from "./output.js";

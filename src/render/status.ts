@@ -1,5 +1,4 @@
-import type { Holdings } from "../notify/runs.js";
-import type { Status } from "../notify/status.js";
+import type { Holdings, Status } from "../reports/runs.js";
 import type { Row } from "../store/store.js";
 import { countOf, dayRange, formatDuration, formatTime, listOf } from "../wording.js";
 import type { Block, Output } from "./output.js";

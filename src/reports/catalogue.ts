@@ -6,6 +6,7 @@ import { messageOf, UsageError } from "../errors.js";
 import { packageFile } from "../package-files.js";
 import { decodeText } from "../sources/text.js";
 import { CRAWL_STATS } from "./crawl-stats.js";
+import { joinsReadBy } from "./joins/joins.js";
 
 export interface ReportFile {
   name: string;
@@ -17,7 +18,9 @@ export interface ReportFile {
   notes: string[];
   /** From its `Needs:` line: the columns without which it says less. */
   needs: string[];
-  /** True for a file of the user's that leaves the selection to us. */
+  /** From its `Joins:` line: the files that it reads beside the crawl. */
+  joins: string[];
+  /** True for a file of the user's that leaves the filters to us. */
   narrowsViews: boolean;
   /** From its `Days:` line: how many of the newest days it covers by default. */
   days?: number;
@@ -31,15 +34,24 @@ function readReport(name: string, file: string): ReportFile {
   const comment = /^\s*(?:((?:--.*\r?\n[ \t]*)+)|\/\*([\s\S]*?)\*\/)/.exec(sql);
   const paragraphs = (comment?.[1] ?? comment?.[2] ?? "")
     .replace(/^[ \t]*(--+|\*)/gm, "")
-    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Days):)/)
+    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Joins|Days):)/)
     .map((paragraph) => paragraph.replace(/\s+/g, " ").trim());
   const tagged = (tag: string): string[] =>
     paragraphs.filter((text) => text.startsWith(tag)).map((text) => text.slice(tag.length).trim());
-  const needs = tagged("Needs:").flatMap((text) => text.match(/\w+/g) ?? []);
+  const words = (tag: string): string[] => tagged(tag).flatMap((text) => text.match(/\w+/g) ?? []);
   const days = Number.parseInt(tagged("Days:")[0] ?? "", 10) || undefined;
-  // A file that applies the selection itself, as a copy of ours does, may need the requests outside it too.
-  const narrowsViews = !file.startsWith(packageFile(OUR_FOLDER)) && !/\b(is_)?selected_/.test(sql);
-  return { name, file, sql, days, narrowsViews, description: paragraphs[0] ?? "", notes: tagged("Note:"), needs };
+  const header = {
+    description: paragraphs[0] ?? "",
+    notes: tagged("Note:"),
+    needs: words("Needs:"),
+    joins: words("Joins:"),
+    days,
+  };
+  if (file.startsWith(packageFile(OUR_FOLDER))) return { name, file, sql, ...header, narrowsViews: false };
+  // A user's file need declare nothing. One that applies the filters itself, as a copy of ours does, may need the
+  // requests outside them too.
+  const joins = header.joins.length > 0 ? header.joins : joinsReadBy(sql);
+  return { name, file, sql, ...header, joins, narrowsViews: !/\b(is_)?selected_/.test(sql) };
 }
 
 function readFolder(folder: string): ReportFile[] {

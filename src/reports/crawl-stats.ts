@@ -1,10 +1,10 @@
 import { query } from "../store/queries.js";
-import type { Row, Store } from "../store/store.js";
+import type { Row } from "../store/store.js";
 import { addDays } from "../time.js";
 import { countOf, dayRange, listOf } from "../wording.js";
-import { emptyNotes, sourceNotes } from "./notes.js";
-import type { Report, Selection } from "./report.js";
-import type { Period } from "./selection.js";
+import { emptyNotes, filterNotes, sourceNotes } from "./notes.js";
+import type { Report } from "./report.js";
+import type { Period, Scoped } from "./scope.js";
 
 export const CRAWL_STATS = "crawl-stats";
 export const BREAKDOWN_TABLES = ["by_response", "by_file_type", "by_purpose", "by_googlebot_type"] as const;
@@ -17,9 +17,9 @@ const NEEDS = ["user_agent", "bytes", "duration_ms", "content_type", "referer"];
 
 type Tables = Record<(typeof TABLES)[number], Row[]>;
 
-async function addExamples(store: Store, tables: Tables): Promise<void> {
+async function addExamples(db: Scoped, tables: Tables): Promise<void> {
   const urls = new Map<string, string[]>();
-  for (const { host, breakdown, label, url } of await store.all(query("crawl-stats/examples"))) {
+  for (const { host, breakdown, label, url } of await db.all(query("crawl-stats/examples"))) {
     const key = JSON.stringify([breakdown, host, label]);
     urls.set(key, [...(urls.get(key) ?? []), String(url)]);
   }
@@ -28,18 +28,18 @@ async function addExamples(store: Store, tables: Tables): Promise<void> {
   }
 }
 
-async function readTables(store: Store): Promise<Tables> {
-  await store.run(query("selection/keep-sums"));
-  try {
-    const tables = {} as Tables;
-    for (const name of TABLES) tables[name] = await store.all(query(`crawl-stats/${name.replaceAll("_", "-")}`));
-    await addExamples(store, tables);
-    const history = new Map((await store.all(query("notes/history"))).map(({ host, days }) => [host, days]));
-    for (const row of tables.totals) row.history_days = history.get(row.host) ?? 0;
-    return tables;
-  } finally {
-    await store.run(query("selection/drop-sums"));
-  }
+/** The query behind a table of Crawl Stats. */
+export function crawlStatsQuery(table: string): string {
+  return query(`crawl-stats/${table.replaceAll("_", "-")}`);
+}
+
+async function readTables(db: Scoped): Promise<Tables> {
+  const tables = {} as Tables;
+  for (const name of TABLES) tables[name] = await db.all(crawlStatsQuery(name));
+  await addExamples(db, tables);
+  const history = new Map((await db.all(query("notes/history"))).map(({ host, days }) => [host, days]));
+  for (const row of tables.totals) row.history_days = history.get(row.host) ?? 0;
+  return tables;
 }
 
 /** The runs of days in the period that no log covers, for any host. */
@@ -70,21 +70,22 @@ function purposeNotes(totals: Row[]): string[] {
   ];
 }
 
-/** The tables of Crawl Stats for what `select` has chosen. */
-export async function crawlStats(
-  store: Store,
-  selection: Selection,
-  period: Period,
-): Promise<Pick<Report, "notes" | "tables">> {
-  const tables = await readTables(store);
-  if (tables.by_response.length === 0) return { notes: await emptyNotes(store, selection), tables };
+async function notesOf(db: Scoped, tables: Tables): Promise<string[]> {
+  if (tables.by_response.length === 0) return emptyNotes(db);
   const notes = [
-    ...uncoveredNotes(tables.daily, period),
-    ...(await sourceNotes(store, NEEDS)),
+    ...uncoveredNotes(tables.daily, db.period),
+    ...(await sourceNotes(db, NEEDS)),
     ...purposeNotes(tables.totals),
   ];
   if (tables.totals.some(({ host }) => host === null)) {
     notes.push("Some logs name no host. Ingest them with --host NAME to say which site they are about.");
   }
-  return { notes, tables };
+  return notes;
+}
+
+/** Quickest where the scope keeps `crawl_days`. */
+export async function crawlStats(db: Scoped): Promise<Report> {
+  const tables = await readTables(db);
+  const notes = [...db.hostNotes, ...filterNotes(db.scope), ...(await notesOf(db, tables)), ...db.joinNotes];
+  return { report: CRAWL_STATS, ...db.period, timezone: db.scope.timezone, notes, tables };
 }

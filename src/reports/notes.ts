@@ -1,8 +1,9 @@
 // What a reader must know before trusting a report's figures.
+
+import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
-import type { Store } from "../store/store.js";
 import { countOf, formatShare, listOf } from "../wording.js";
-import type { Selection } from "./report.js";
+import type { Scope, Scoped } from "./scope.js";
 
 interface Source {
   source: string;
@@ -28,8 +29,8 @@ const GAPS: Record<string, [name: string, cost: string]> = {
 };
 
 /** Sampling, and the gaps in the logs among the columns that a report `needs`. */
-export async function sourceNotes(store: Store, needs: string[]): Promise<string[]> {
-  const sources = await store.all<Source>(query("notes/sources"));
+export async function sourceNotes(db: Connection, needs: string[]): Promise<string[]> {
+  const sources = await db.all<Source>(query("notes/sources"));
   return sources.flatMap(({ source, sample_rate, missing_in_some, missing_in_all }) => {
     const notes: string[] = [];
     if (sample_rate !== null && sample_rate < 1) {
@@ -67,11 +68,11 @@ function unverifiedNote(stored: StoredHost[]): string {
   return `There is no verified Googlebot request: ${listOf(found)}.${fix}`;
 }
 
-async function whyEmpty(store: Store, host: string | undefined): Promise<string> {
-  const all = await store.all<StoredHost>(query("notes/why-empty"));
+async function whyEmpty(db: Connection, host: string | undefined): Promise<string> {
+  const all = await db.all<StoredHost>(query("notes/why-empty"));
   const stored = all.filter((other) => host === undefined || other.host === host);
   if (stored.length === 0) {
-    const logs = await store.one<{ any_logs: boolean; host_logs: boolean }>(query("notes/has-logs"));
+    const logs = await db.one<{ any_logs: boolean; host_logs: boolean }>(query("notes/has-logs"));
     if (host !== undefined && all.length > 0 && !logs.host_logs) return unknownHostNote(host, all);
     return logs.any_logs
       ? "The logs hold no Googlebot request. If a CDN stands in front of this server, its logs may."
@@ -85,12 +86,12 @@ async function whyEmpty(store: Store, host: string | undefined): Promise<string>
   return `No Googlebot request falls in this period. The stored crawl runs from ${days[0]} to ${days.at(-1)}.`;
 }
 
-/** Why the selection holds no crawl request, if it holds none. */
-export async function emptyNotes(store: Store, { host }: Selection): Promise<string[]> {
-  return (await store.one(query("notes/has-crawl"))).has_crawl ? [] : [await whyEmpty(store, host)];
+/** Why the scope holds no crawl request, if it holds none. */
+export async function emptyNotes(db: Scoped): Promise<string[]> {
+  return (await db.one(query("notes/has-crawl"))).has_crawl ? [] : [await whyEmpty(db, db.scope.host)];
 }
 
-export function filterNotes({ segment, path }: Selection): string[] {
+export function filterNotes({ segment, path }: Pick<Scope, "segment" | "path">): string[] {
   const filters = [segment && `in the segment "${segment}"`, path && `matching ${path}`].filter(Boolean);
   return filters.length === 0 ? [] : [`Only URLs ${filters.join(" and ")} are counted.`];
 }

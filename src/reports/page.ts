@@ -1,11 +1,12 @@
 // Reads what the HTML report shows beyond the tables of Crawl Stats.
 import type { Alerts, Episode } from "../alerts/episode.js";
-import { query } from "../store/queries.js";
-import type { Row, Store } from "../store/store.js";
+import { fillIn, query } from "../store/queries.js";
+import type { Row } from "../store/store.js";
 import { DAY, HOUR, isoTime } from "../time.js";
-import { BREAKDOWN_TABLES } from "./crawl-stats.js";
-import type { Finding } from "./finding.js";
-import type { Report, Selection } from "./report.js";
+import { BREAKDOWN_TABLES, crawlStatsQuery } from "./crawl-stats.js";
+import type { Finding } from "./problem.js";
+import type { Report } from "./report.js";
+import type { Scope, Scoped } from "./scope.js";
 
 /** Hosts with charts and breakdowns of their own. */
 const MAX_PAGE_HOSTS = 50;
@@ -18,15 +19,14 @@ export const URLS_PER_ROW = 25;
 const BREAKDOWNS = ["response", "file_type", "purpose", "googlebot_type"];
 
 /** What a bar spans, the gap in the logs that counts as one, and how much of a bar they may miss unremarked. */
-export const UNITS = {
+export const STEP_UNITS = {
   day: { length: DAY, gapHours: 24, slackMinutes: 180 },
   hour: { length: HOUR, gapHours: 6, slackMinutes: 20 },
 };
-export type Unit = keyof typeof UNITS;
+export type StepUnit = keyof typeof STEP_UNITS;
 
 export interface PageSources {
   report: Report;
-  selection: Selection;
   alerts: Alerts;
   /** Of the checks alone, without the episodes. */
   findings: Finding[];
@@ -56,7 +56,7 @@ export interface UrlRow extends SliceRow {
 
 /** The charts' steps, each named by its start on the clock of the report's zone, written as if that were UTC. */
 interface Timeline {
-  unit: Unit;
+  unit: StepUnit;
   steps: string[];
 }
 
@@ -70,6 +70,7 @@ interface Sums {
 }
 
 export interface PageData extends PageSources, Timeline, Sums {
+  scope: Scope;
   /** The hosts that get a view, those with an open episode first. */
   hosts: (string | null)[];
   urls: UrlRow[];
@@ -80,7 +81,7 @@ function timelineOf({ from, to }: Report): Timeline {
   const end = Date.parse(to) + DAY;
   const days = Math.min(MAX_CHART_DAYS, (end - Date.parse(from)) / DAY);
   const unit = days > MAX_HOURLY_DAYS ? "day" : "hour";
-  const { length } = UNITS[unit];
+  const { length } = STEP_UNITS[unit];
   const steps = Array.from({ length: (days * DAY) / length }, (_, index) => isoTime(end - days * DAY + index * length));
   return { unit, steps };
 }
@@ -91,45 +92,38 @@ function chooseHosts(totals: Row[], episodes: Episode[]): (string | null)[] {
   return busiestFirst.sort((a, b) => Number(troubled.has(b)) - Number(troubled.has(a))).slice(0, MAX_PAGE_HOSTS);
 }
 
-async function readUrls(store: Store, hosts: string): Promise<UrlRow[]> {
+async function readUrls(db: Scoped, hosts: string): Promise<UrlRow[]> {
   const urls: UrlRow[] = [];
   // One at a time, so that only one count for each URL is in memory.
   for (const breakdown of BREAKDOWNS) {
-    const rows = await store.all<UrlRow>(query("page/urls"), { hosts, breakdown, limit: URLS_PER_ROW });
+    const rows = await db.all<UrlRow>(query("page/urls"), { hosts, breakdown, limit: URLS_PER_ROW });
     for (const row of rows) urls.push({ ...row, breakdown });
   }
   return urls;
 }
 
-async function readSums(store: Store, report: Report, { unit, steps }: Timeline, hosts: string): Promise<Sums> {
-  const { gapHours, slackMinutes } = UNITS[unit];
+async function readSums(db: Scoped, report: Report, { unit, steps }: Timeline, hosts: string): Promise<Sums> {
+  const { gapHours, slackMinutes } = STEP_UNITS[unit];
   const span = { unit, first: steps[0] ?? null, last: steps.at(-1) ?? null, timezone: report.timezone };
-  try {
-    await store.run(query("selection/keep-sums"));
-    await store.run(query("page/keep-stretches"), { ...span, gap_hours: gapHours });
-    if (unit === "hour") await store.run(query("page/keep-hours"), span);
-    const sums: Sums = {
-      byStep: unit === "hour" ? await store.all(query("crawl-stats/daily")) : (report.tables.daily ?? []),
-      trends: await store.all(query("page/trends"), { ...span, hosts }),
-      partSteps: await store.all(query("page/part-steps"), { unit, slack_minutes: slackMinutes }),
-      combined: {},
-    };
-    await store.run(query("page/merge-hosts"));
-    for (const name of ["totals", "daily", ...BREAKDOWN_TABLES]) {
-      sums.combined[name] = await store.all(query(`crawl-stats/${name.replaceAll("_", "-")}`));
-    }
-    return sums;
-  } finally {
-    await store.run(query("page/drop-stretches"));
-    await store.run(query("selection/drop-sums"));
-  }
+  await db.run(query("page/keep-stretches") + query("page/keep-steps"), { ...span, gap_hours: gapHours });
+  const overSteps = (table: string, merged: boolean): Promise<Row[]> =>
+    db.all(fillIn("page/over-steps", crawlStatsQuery(table).replace(/;\s*$/, "")), { merged });
+  const combined: Sums["combined"] = {};
+  for (const name of ["totals", "daily", ...BREAKDOWN_TABLES]) combined[name] = await overSteps(name, true);
+  return {
+    byStep: await overSteps("daily", false),
+    trends: await db.all(query("page/trends"), { ...span, hosts }),
+    partSteps: await db.all(query("page/part-steps"), { unit, slack_minutes: slackMinutes }),
+    combined,
+  };
 }
 
-/** Reads from what `select` last chose, which must be what the report is about. */
-export async function readPage(store: Store, sources: PageSources): Promise<PageData> {
+/** Quickest where the scope keeps `crawl_days`. */
+export async function readPage(db: Scoped, sources: PageSources): Promise<PageData> {
   const { report, alerts } = sources;
   const timeline = timelineOf(report);
   const hosts = chooseHosts(report.tables.totals ?? [], alerts.alerts);
-  const urls = await readUrls(store, JSON.stringify(hosts));
-  return { ...sources, ...timeline, ...(await readSums(store, report, timeline, JSON.stringify(hosts))), hosts, urls };
+  const urls = await readUrls(db, JSON.stringify(hosts));
+  const sums = await readSums(db, report, timeline, JSON.stringify(hosts));
+  return { ...sources, ...timeline, ...sums, scope: db.scope, hosts, urls };
 }

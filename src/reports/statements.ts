@@ -2,8 +2,8 @@
 // makes its folder while it is only being prepared, so each statement is judged by its words first.
 import { type DuckDBExtractedStatements, type DuckDBResult, ResultReturnType, StatementType } from "@duckdb/node-api";
 import { Failure, messageOf, UsageError } from "../errors.js";
-import { query } from "../store/queries.js";
-import type { Row, Store } from "../store/store.js";
+import type { Connection, Row } from "../store/connection.js";
+import { fillIn } from "../store/queries.js";
 import { toValue } from "../store/values.js";
 
 /** Comments, then quoted text. Either may be unfinished. */
@@ -70,15 +70,15 @@ export function changesSession(statement: string): boolean {
   return SESSION.test(codeOf(statement));
 }
 
-function parse(store: Store, text: string): Promise<DuckDBExtractedStatements> {
-  return store.connection.extractStatements(text).catch((error: unknown) => {
+function parse(db: Connection, text: string): Promise<DuckDBExtractedStatements> {
+  return db.connection.extractStatements(text).catch((error: unknown) => {
     throw new Failure(messageOf(error).replace("Failed to extract statements: ", ""));
   });
 }
 
-async function start(store: Store, statement: string): Promise<DuckDBResult> {
+async function start(db: Connection, statement: string): Promise<DuckDBResult> {
   // DuckDB turns a PIVOT into several statements.
-  const parts = await parse(store, statement);
+  const parts = await parse(db, statement);
   for (let index = 0; ; index++) {
     const part = await parts.prepare(index);
     if (!HARMLESS_TYPES.includes(part.statementType)) throw refusal(statement);
@@ -87,12 +87,12 @@ async function start(store: Store, statement: string): Promise<DuckDBResult> {
   }
 }
 
-async function* batchesOf(store: Store, statement: string, result: DuckDBResult): AsyncGenerator<Row[]> {
+async function* batchesOf(db: Connection, statement: string, result: DuckDBResult): AsyncGenerator<Row[]> {
   yield* result.yieldConvertedRowObjects(toValue) as AsyncIterable<Row[]>;
   if (result.returnType !== ResultReturnType.INVALID) return;
   // DuckDB's client ends a stream that fails as if it were complete, and keeps the reason to itself. Running the
   // statement again, with its rows thrown away, brings the reason out.
-  await store.run(fillIn("sql/discard", statement));
+  await db.run(fillIn("sql/discard", statement));
   throw new Failure("the query stopped before its last row");
 }
 
@@ -102,28 +102,32 @@ async function* planLines(result: DuckDBResult): AsyncGenerator<Row[]> {
   yield lines.map((plan) => ({ plan }));
 }
 
-/** One of our query files, with the user's statement in the place that it marks. */
-export function fillIn(name: string, statement: string): string {
-  return query(name).replace("$statement", () => statement);
+/** Whether a script reads one of these tables, views or macros. Comments and strings, such as '/robots.txt', do not count. */
+export function readsAnyOf(script: string, names: string[]): boolean {
+  const code = script.replace(NOT_CODE, (part) => (part.startsWith('"') ? part : " "));
+  return new RegExp(
+    `(?:\\b(?:from|join|describe|summarize|table|(?:un)?pivot)\\b|,)[\\s("]*(?:${names.join("|")})\\b`,
+    "i",
+  ).test(code);
 }
 
 /** Checks a script, runs all but its last statement, and gives that one. */
-export async function runUpToLast(store: Store, script: string): Promise<string> {
+export async function runUpToLast(db: Connection, script: string): Promise<string> {
   const { statements } = splitScript(script);
-  if (statements.length > 0) await parse(store, script);
+  if (statements.length > 0) await parse(db, script);
   for (const statement of statements) checkReadOnly(statement);
   const last = statements.pop();
   if (last === undefined) throw new UsageError("there is no query, only comments or blank lines");
-  for (const statement of statements) await start(store, statement);
+  for (const statement of statements) await start(db, statement);
   return last;
 }
 
 /** Runs a script. The rows of its last statement are made only as they are taken. */
-export async function streamScript(store: Store, script: string): Promise<RowStream> {
-  const statement = await runUpToLast(store, script);
-  const result = await start(store, statement);
+export async function streamScript(db: Connection, script: string): Promise<RowStream> {
+  const statement = await runUpToLast(db, script);
+  const result = await start(db, statement);
   if (result.statementType === StatementType.EXPLAIN) return { columns: ["plan"], batches: planLines(result) };
-  return { columns: result.deduplicatedColumnNames(), batches: batchesOf(store, statement, result) };
+  return { columns: result.deduplicatedColumnNames(), batches: batchesOf(db, statement, result) };
 }
 
 /** Up to `limit` rows, and whether there are more. */

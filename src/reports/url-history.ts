@@ -1,11 +1,10 @@
-import type { Config } from "../config/config.js";
 import { UsageError } from "../errors.js";
 import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
-import type { Join } from "./joins/joins.js";
+import { loadJoins } from "./joins/joins.js";
 import { emptyNotes, sourceNotes } from "./notes.js";
-import type { Report, Selection } from "./report.js";
-import { giveHost, select } from "./selection.js";
+import type { Report } from "./report.js";
+import { type Scope, withScope } from "./scope.js";
 
 export const DEFAULT_HISTORY_ROWS = 20;
 
@@ -33,34 +32,32 @@ function parseTarget(text: string): Target {
   return { host: authority ? hostname.replace(/\.$/, "") : undefined, typed, encoded: pathname + search };
 }
 
-/** What Google got for one URL: over all stored days, unless the selection names some. */
+/** What Google got for one URL: over all stored days, unless the scope names some. */
 export async function urlHistory(
   store: Store,
   text: string,
-  selection: Selection,
-  config: Pick<Config, "segments">,
+  given: Scope,
   limit = DEFAULT_HISTORY_ROWS,
-  join?: Join,
 ): Promise<UrlHistory> {
-  const { typed, encoded, host: named } = parseTarget(text);
-  const host = selection.host ?? named;
-  const notes = await giveHost(store, host);
-  const period = await select(store, { ...selection, host, allDays: true }, config);
-  const [stored] = typed === encoded ? [] : await store.all<{ url: string }>(query("url/spelling"), { typed, encoded });
-  const url = stored?.url ?? encoded;
-  notes.push(...((await join?.(store, { host, url })) ?? []));
-  const parameters = { url, path: url.split("?")[0] ?? url, limit: Math.min(limit, Number.MAX_SAFE_INTEGER) };
-  const read = (name: string): Promise<Row[]> => store.all(query(`url/${name}`), parameters);
-  const tables = {
-    summary: await read("summary"),
-    answers: await read("answers"),
-    requests: await read("requests"),
-    variants: await read("variants"),
-    sitemap: await read("sitemap"),
-    robots: await read("robots"),
-  };
-  if (tables.summary.length > 0) notes.push(...(await sourceNotes(store, [])));
-  else
-    notes.push("Google did not request this URL in these logs.", ...(await emptyNotes(store, { ...selection, host })));
-  return { report: "url", url, ...period, timezone: selection.timezone, notes, tables };
+  const { typed, encoded, host } = parseTarget(text);
+  const scope: Scope = { ...given, host: given.host ?? host, days: "all" };
+  return withScope(store, scope, {}, async (db) => {
+    await db.run(query("url/keep-rows"), { typed, encoded });
+    const [{ url = encoded } = {}] = await db.all<{ url?: string }>(query("url/spelling"), { typed, encoded });
+    // Which URL to ask robots.txt about is known only now.
+    const notes = [...db.hostNotes, ...(await loadJoins(db, scope.files, { host: scope.host, url }))];
+    const parameters = { url, path: url.split("?")[0] ?? url, limit: Math.min(limit, Number.MAX_SAFE_INTEGER) };
+    const read = (name: string): Promise<Row[]> => db.all(query(`url/${name}`), parameters);
+    const tables = {
+      summary: await read("summary"),
+      answers: await read("answers"),
+      requests: await read("requests"),
+      variants: await read("variants"),
+      sitemap: await read("sitemap"),
+      robots: await read("robots"),
+    };
+    if (tables.summary.length > 0) notes.push(...(await sourceNotes(db, [])));
+    else notes.push("Google did not request this URL in these logs.", ...(await emptyNotes(db)));
+    return { report: "url", url, ...db.period, timezone: scope.timezone, notes, tables };
+  });
 }

@@ -5,6 +5,9 @@ import { fileInput, fileProblem, pipeInput } from "./file.js";
 import type { Input, UnlistedInput } from "./input.js";
 import { isLitter } from "./litter.js";
 
+/** A database with its write-ahead log, and what a writer keeps beside it. */
+const OWN_SUFFIXES = ["", ".wal", ".tmp", ".spill", ".lock", ".copy", ".waiting", ".outbox.json"];
+
 export function isGlob(path: string): boolean {
   return /[*?[{]/.test(path);
 }
@@ -16,7 +19,7 @@ export async function* listLocal(
   ownFiles: string[],
 ): AsyncIterable<Input | UnlistedInput | "older"> {
   // Closing any handle on the database would release this process's lock on it, so it must not even be opened.
-  const own = new Set(ownFiles.flatMap((path) => ["", ".wal", ".tmp"].map((suffix) => resolve(path) + suffix)));
+  const own = new Set(ownFiles.flatMap((path) => OWN_SUFFIXES.map((suffix) => resolve(path) + suffix)));
   const seen = new Set<string>();
   const isWanted = (path: string): boolean => !isLitter(basename(path)) && !own.has(path);
 

@@ -48,8 +48,9 @@ export async function isUpToDate(store: Store): Promise<boolean> {
 }
 
 /** Brings the file up to date in one transaction, so that a crash leaves it as it was. */
-export async function migrate(store: Store): Promise<void> {
+export async function migrate(store: Store, onNotice?: (notice: string) => void): Promise<void> {
   if (await isUpToDate(store)) return;
+  if ((await storedVersion(store)) > 0) onNotice?.(`upgrading ${store.path}, which takes a while if it is large`);
   await store.transaction(async () => {
     const pending = await pendingMigrations(store);
     const hasUncomparedLogs = pending.some(({ version }) => version === 9) && (await storedVersion(store)) > 0;

@@ -1,104 +1,157 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdtempSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { DuckDBInstance } from "@duckdb/node-api";
+import { pipeline } from "node:stream/promises";
 import { Failure, messageOf } from "../errors.js";
-import { SECOND } from "../time.js";
-import { formatDuration } from "../wording.js";
+import { makeFolder } from "../make-folder.js";
+import { checkLength, explainDamage } from "./damage.js";
+import { IN_MEMORY } from "./engine.js";
 import { isUpToDate, migrate } from "./migrations.js";
 import { Store } from "./store.js";
+import { removeLeftCopy } from "./take-over.js";
 import { copyTemplate } from "./template.js";
+import { type TurnOptions, turnToRead, turnToWrite } from "./turns.js";
 
-export interface StoreOptions {
-  /** One process may write a file, or several may read it. `update` writes, but only `write` creates it. */
+export interface StoreOptions extends TurnOptions {
+  /** `update` writes, but only `write` creates the file. */
   access: "read" | "update" | "write";
-  memoryLimit?: string;
-  /** How long to wait for another process to let go of the file. */
-  lockWaitMs?: number;
-  /** Called once if there is a wait. */
-  onLocked?: (holder: string) => void;
 }
 
-/** The process as a whole peaks at up to twice this. */
-const DEFAULT_MEMORY_LIMIT = "400MB";
-const DEFAULT_LOCK_WAIT_MS = 30 * SECOND;
-const LOCK_RETRY_MS = 200;
-const HEADER_BYTES = 3 * 4096;
-const IN_MEMORY = ":memory:";
+/** There is no database yet. */
+export class NoDatabase extends Failure {}
 
-function lockHolder(message: string): string | undefined {
-  if (!/Could not set lock|being used by another process/.test(message)) return undefined;
-  return /(?:held in|already open in)\s+(.+?\(PID \d+\))/s.exec(message)?.[1] ?? "another process";
+function cannotOpen(path: string, cause: unknown): unknown {
+  const error = explainDamage(path, cause);
+  if (error instanceof Failure) return error;
+  return new Failure(
+    `cannot open the database ${path}: ${messageOf(error)}; check the file, or name another with --db`,
+  );
 }
 
-/** Where DuckDB puts what does not fit in memory. Readers run side by side, and may not be allowed to write there. */
-function spillFolder(path: string, { access }: StoreOptions): string {
-  return access === "read" ? join(tmpdir(), `crawlwatch-${crypto.randomUUID()}`) : `${path}.tmp`;
-}
-
-/** A file that is empty, or whose maker was killed before DuckDB had written its headers. It holds nothing. */
-function isUnfinished(path: string): boolean {
+function create(path: string, { onNotice }: StoreOptions): void {
+  makeFolder(dirname(path));
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size >= HEADER_BYTES) return false;
-  return stats.size === 0 || readFileSync(path).toString("latin1", 8, 12) === "DUCK";
+  if (stats?.isFile() && stats.size === 0 && !existsSync(`${path}.wal`)) {
+    onNotice?.(`${path} was an empty file, so a new database takes its place`);
+    rmSync(path, { force: true });
+  }
+  copyTemplate(path);
 }
 
-async function connect(path: string, options: StoreOptions): Promise<Store> {
-  const waitMs = options.lockWaitMs ?? DEFAULT_LOCK_WAIT_MS;
-  const deadline = Date.now() + waitMs;
-  for (let attempt = 0; ; attempt++) {
-    try {
-      // Without the prefix, DuckDB would open a CSV file as an empty database in memory, and lose what is written.
-      const instance = await DuckDBInstance.create(`duckdb:${path}`, {
-        access_mode: options.access === "read" ? "READ_ONLY" : "READ_WRITE",
-        memory_limit: options.memoryLimit ?? DEFAULT_MEMORY_LIMIT,
-        temp_directory: spillFolder(path, options),
-        // Analysts' DuckDB 1.5 clients must be able to open the file.
-        storage_compatibility_version: "v1.5.0",
-        autoinstall_known_extensions: "false",
-      });
-      return new Store(path, instance, await instance.connect());
-    } catch (error) {
-      const holder = lockHolder(messageOf(error));
-      if (holder === undefined && options.access === "write" && attempt === 0 && isUnfinished(path)) {
-        rmSync(path);
-        continue;
-      }
-      if (holder === undefined) {
-        throw new Failure(
-          `cannot open the database ${path}: ${messageOf(error)}; check the file, or name another with --db`,
-        );
-      }
-      if (Date.now() >= deadline) {
-        throw new Failure(
-          `the database ${path} is locked by ${holder}, still after ${formatDuration(waitMs)}; ` +
-            "close that program or let it finish, then try again",
-        );
-      }
-      if (attempt === 0) options.onLocked?.(holder);
-      await sleep(LOCK_RETRY_MS);
-    }
-  }
-}
-
-/** Opens the database, migrating it first if an earlier version wrote it. */
-export async function openStore(path: string, options: StoreOptions): Promise<Store> {
-  if (options.access === "write") {
-    mkdirSync(dirname(path), { recursive: true });
-    if (path !== IN_MEMORY) copyTemplate(path);
-  } else if (!existsSync(path)) {
-    throw new Failure(`there is no database at ${path}; load a log with "crawlwatch run FILE", or name one with --db`);
-  }
-  const store = await connect(path, options);
+async function openToWrite(path: string, options: StoreOptions): Promise<Store> {
+  const store = await Store.on(path, await turnToWrite(path, options));
   try {
-    if (options.access !== "read") await migrate(store);
-    if (options.access !== "read" || (await isUpToDate(store))) return store;
+    if (path !== IN_MEMORY) {
+      await checkLength(store);
+      removeLeftCopy(path);
+    }
+    await migrate(store, options.onNotice);
+    return store;
   } catch (error) {
     store.close();
     throw error;
   }
-  store.close();
-  (await openStore(path, { ...options, access: "write" })).close();
-  return connect(path, options);
+}
+
+function canWrite(path: string): boolean {
+  try {
+    for (const each of [path, dirname(path)]) accessSync(each, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** For a file from an earlier release that this user may only read. */
+async function openMigratedCopy(path: string, options: StoreOptions): Promise<Store> {
+  options.onNotice?.(`${path} is of an earlier format and cannot be written, so a temporary copy is upgraded`);
+  const folder = mkdtempSync(join(tmpdir(), "crawlwatch-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  try {
+    const copy = join(folder, "copy.duckdb");
+    for (const suffix of ["", ".wal"].filter((suffix) => existsSync(path + suffix))) {
+      await pipeline(createReadStream(path + suffix), createWriteStream(copy + suffix));
+    }
+    (await openToWrite(copy, options)).close();
+    const { connect, close } = await turnToRead(copy, options);
+    return await Store.on(path, {
+      connect,
+      close() {
+        close();
+        remove();
+      },
+    });
+  } catch (error) {
+    remove();
+    throw error;
+  }
+}
+
+async function openToRead(path: string, options: StoreOptions): Promise<Store> {
+  for (;;) {
+    const store = await Store.on(path, await turnToRead(path, options));
+    let isReady = false;
+    try {
+      await checkLength(store);
+      isReady = await isUpToDate(store);
+      if (isReady) return store;
+    } finally {
+      if (!isReady) store.close();
+    }
+    if (!canWrite(path)) return openMigratedCopy(path, options);
+    await upgrade(path, options);
+  }
+}
+
+const upgrades = new Map<string, Promise<void>>();
+
+/** Readers that start together share one upgrade. */
+function upgrade(path: string, options: StoreOptions): Promise<void> {
+  const running =
+    upgrades.get(path) ??
+    openToWrite(path, options)
+      .then((store) => store.close())
+      .finally(() => upgrades.delete(path));
+  upgrades.set(path, running);
+  return running;
+}
+
+/** Opens the database, migrating it first if an earlier version wrote it. */
+export async function openStore(path: string, options: StoreOptions): Promise<Store> {
+  if (options.access !== "write" && !existsSync(path)) {
+    throw new NoDatabase(
+      `there is no database at ${path}; load a log with "crawlwatch run FILE", or name one with --db`,
+    );
+  }
+  try {
+    if (options.access === "write" && path !== IN_MEMORY) create(path, options);
+    return await (options.access === "read" ? openToRead : openToWrite)(path, options);
+  } catch (error) {
+    throw cannotOpen(path, error);
+  }
+}
+
+/** Holds the database only while `work` runs. */
+export async function withStore<T>(
+  path: string,
+  options: StoreOptions,
+  work: (store: Store) => Promise<T>,
+): Promise<T> {
+  const store = await openStore(path, options);
+  try {
+    return await work(store);
+  } catch (error) {
+    throw explainDamage(path, error);
+  } finally {
+    store.close();
+  }
 }

@@ -17,3 +17,8 @@ export function query(name: string): string {
 export function sqlLiteral(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
+
+/** One of our query files, with a statement or a name in the place that it marks. */
+export function fillIn(name: string, statement: string): string {
+  return query(name).replace("$statement", () => statement);
+}

@@ -1,82 +1,52 @@
-import type { DuckDBConnection, DuckDBInstance, DuckDBPreparedStatement, DuckDBResultReader } from "@duckdb/node-api";
-import { toValue, type Value } from "./values.js";
+import type { DuckDBConnection } from "@duckdb/node-api";
+import { Connection } from "./connection.js";
 
-export type Row = Record<string, Value>;
+export type { Parameters, Row } from "./connection.js";
 
-/** Values for `$name` parameters. Pass a time as ISO text and cast it; pass a list or a table as JSON text. */
-export type Parameters = Record<string, string | number | boolean | null>;
-
-function bind(statement: DuckDBPreparedStatement, parameters: Parameters): void {
-  for (let index = 1; index <= statement.parameterCount; index++) {
-    const name = statement.parameterName(index);
-    const value = parameters[name];
-    if (value === undefined) throw new Error(`no value for the SQL parameter $${name}`);
-    if (value === null) statement.bindNull(index);
-    else if (typeof value === "string") statement.bindVarchar(index, value);
-    else if (typeof value === "boolean") statement.bindBoolean(index, value);
-    else if (Number.isSafeInteger(value)) statement.bindBigInt(index, BigInt(value));
-    else statement.bindDouble(index, value);
-  }
+/** A database file that this process has open. */
+export interface OpenFile {
+  connect(): Promise<DuckDBConnection>;
+  close(): void;
 }
 
-/** An open database. Run one statement at a time: await each call before the next. */
-export class Store {
-  constructor(
+/** An open database. Its own connection is the one that writes. */
+export class Store extends Connection {
+  private constructor(
     readonly path: string,
-    private readonly instance: DuckDBInstance,
-    readonly connection: DuckDBConnection,
-  ) {}
-
-  /** Runs one or more statements, each bound to the parameters that it names, and gives the last one's result. */
-  async run(sql: string, parameters?: Parameters): Promise<DuckDBResultReader> {
-    if (parameters === undefined) return this.connection.runAndReadAll(sql);
-    const statements = await this.connection.extractStatements(sql);
-    for (let index = 0; ; index++) {
-      const statement = await statements.prepare(index);
-      try {
-        bind(statement, parameters);
-        const result = await statement.runAndReadAll();
-        if (index === statements.count - 1) return result;
-      } finally {
-        statement.destroySync();
-      }
-    }
+    private readonly file: OpenFile,
+    connection: DuckDBConnection,
+  ) {
+    super(connection);
   }
 
-  async all<T = Row>(sql: string, parameters?: Parameters): Promise<T[]> {
-    return (await this.run(sql, parameters)).convertRowObjects(toValue) as T[];
+  static async on(path: string, file: OpenFile): Promise<Store> {
+    return new Store(path, file, await file.connect());
   }
 
-  /** The row of a query that always gives one, such as an aggregate. */
-  async one<T = Row>(sql: string, parameters?: Parameters): Promise<T> {
-    const [row] = await this.all<T>(sql, parameters);
-    if (row === undefined) throw new Error("the query gave no row");
-    return row;
-  }
-
-  /** Visits a large result's rows as arrays, without holding them all. */
-  async each<T extends unknown[]>(sql: string, visit: (row: T) => void): Promise<void> {
-    for await (const chunk of await this.connection.stream(sql)) {
-      for (const row of chunk.getRows()) visit(row as T);
-    }
-  }
-
-  async transaction<T>(work: () => Promise<T>): Promise<T> {
-    await this.run("BEGIN");
-    let result: T;
+  /** Gives a piece of work a connection of its own, which sees what is committed. The signal stops its queries. */
+  async connect<T>(work: (connection: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    signal?.throwIfAborted();
+    const connection = await this.file.connect();
+    let timer: NodeJS.Timeout | undefined;
+    // An interrupt that comes between two statements is lost, so it is repeated.
+    const stop = (): void => {
+      timer = setInterval(() => connection.interrupt(), 5);
+    };
+    signal?.addEventListener("abort", stop);
     try {
-      result = await work();
+      signal?.throwIfAborted();
+      return await work(new Connection(connection));
     } catch (error) {
-      // After a fatal error there is nothing to roll back, and the first error is the one worth telling.
-      await this.run("ROLLBACK").catch(() => undefined);
-      throw error;
+      throw signal?.aborted ? signal.reason : error;
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      clearInterval(timer);
+      connection.closeSync();
     }
-    await this.run("COMMIT");
-    return result;
   }
 
   close(): void {
     this.connection.closeSync();
-    this.instance.closeSync();
+    this.file.close();
   }
 }

@@ -6,10 +6,11 @@ export const TEMPLATE = packageFile("dist/empty.duckdb");
 
 /** Starts a new database as a copy of the template. Where that cannot be done, opening it migrates it instead. */
 export function copyTemplate(path: string): void {
-  // A write-ahead log without its database must be left to DuckDB, which discards it.
-  if (existsSync(path) || existsSync(`${path}.wal`)) return;
+  if (existsSync(path)) return;
   const copy = `${path}.${process.pid}.tmp`;
   try {
+    // A write-ahead log without its database is of no use, and must not be replayed into the new one.
+    rmSync(`${path}.wal`, { force: true });
     writeFileSync(copy, readFileSync(TEMPLATE), { flush: true });
     // A link appears whole, and never over a database that another process has just made.
     linkSync(copy, path);

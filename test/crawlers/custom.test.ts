@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ingestJobs } from "../../src/cli/ingest-jobs.js";
+import { ingestJobs } from "../../src/app/ingest-jobs.js";
 import { loadConfig } from "../../src/config/load.js";
 import { readLists } from "../../src/crawlers/range-files.js";
 import { createRobotsMatcher, parseRobots } from "../../src/crawlers/robots.js";

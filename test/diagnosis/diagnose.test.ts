@@ -1,12 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { diagnosisOutput } from "../../src/render/findings.js";
 import { renderTerminal } from "../../src/render/terminal.js";
 import { CHECKS } from "../../src/reports/diagnosis/checks.js";
-import { diagnose } from "../../src/reports/diagnosis/diagnose.js";
-import type { Finding } from "../../src/reports/finding.js";
-import { select } from "../../src/reports/selection.js";
+import type { Finding } from "../../src/reports/problem.js";
 import { openStore } from "../../src/store/open.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { ADDRESSES, loadRequests, openSite, type TestRequest } from "../support/site.js";
@@ -77,11 +74,10 @@ test("each host is judged by itself, one without a name too", async () => {
   ]);
 });
 
-test("a second diagnosis follows a new selection", async () => {
+test("a second diagnosis follows its own scope", async () => {
   const store = await openSite([...healthy(), ...emptyPages()]);
   expect(found(await findingsIn(store))).toHaveLength(1);
-  await select(store, { timezone: "UTC", to: "2026-06-30" }, DEFAULT_CONFIG);
-  expect(found(await diagnose(store))).toEqual([]);
+  expect(found(await findingsIn(store, undefined, { to: "2026-06-30" }))).toEqual([]);
 });
 
 test("a URL's terminal escapes stay text", async () => {

@@ -1,8 +1,7 @@
 // A healthy site with the usual blemishes, into which the tests plant one problem at a time.
-import { DEFAULT_CONFIG } from "../../src/config/config.js";
-import { diagnose } from "../../src/reports/diagnosis/diagnose.js";
-import type { Finding } from "../../src/reports/finding.js";
-import { select } from "../../src/reports/selection.js";
+import { diagnose, diagnosisNeeds } from "../../src/reports/diagnosis/diagnose.js";
+import type { Finding } from "../../src/reports/problem.js";
+import { type Scope, withScope } from "../../src/reports/scope.js";
 import type { Store } from "../../src/store/store.js";
 import { DAY, HOUR } from "../../src/time.js";
 import { seeded } from "../support/logs.js";
@@ -59,9 +58,9 @@ export function healthy(seed = 1): TestRequest[] {
   ];
 }
 
-export async function findingsIn(store: Store, check?: string): Promise<Finding[]> {
-  await select(store, { timezone: "UTC" }, DEFAULT_CONFIG);
-  return diagnose(store, { only: check === undefined ? undefined : [check] });
+export async function findingsIn(store: Store, check?: string | string[], scope?: Partial<Scope>): Promise<Finding[]> {
+  const only = check === undefined ? undefined : [check].flat();
+  return withScope(store, { timezone: "UTC", ...scope }, diagnosisNeeds(), (db) => diagnose(db, { only }));
 }
 
 /** One check's finding on the healthy site with these requests added, or on `base`. */

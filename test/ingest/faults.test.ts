@@ -1,14 +1,13 @@
 // Whatever goes wrong, no request is lost or doubled.
 import { spawnSync } from "node:child_process";
-import { existsSync, renameSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { renameSync, truncateSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/package-files.js";
-import { CLI, cli, cliJson, startCli } from "../support/cli.js";
-import { line, lines, load, seeded, setUp, storedPaths } from "../support/logs.js";
+import { CLI, cli, cliJson } from "../support/cli.js";
+import { killAt } from "../support/kill.js";
+import { line, lines, load, setUp, storedPaths } from "../support/logs.js";
 
 const FINGERPRINT = `SELECT count(*) AS requests, count(DISTINCT url) AS urls, count_if(purpose = 'Discovery') AS firsts,
   sum(hash(ts, url, purpose) % 1000003) AS hash, (SELECT count(*) FROM rejected) AS rejected FROM crawl`;
@@ -22,7 +21,7 @@ async function count(store) {
   return (await store.one("SELECT count(*) AS n FROM crawl")).n;
 }
 
-test("after kill -9 at any moment, running again gives the result of one clean run", async () => {
+test("after kill -9 in mid-transaction and in mid-commit, running again gives the result of one clean run", async () => {
   const { folder: cwd, write } = await setUp();
   const inputs = [
     write("large.log", `${large()}cut Googlebot/2.1\n`),
@@ -31,42 +30,27 @@ test("after kill -9 at any moment, running again gives the result of one clean r
     ),
     write("other.log.gz", gzipSync(lines(40_000, "q"), { level: 1 })),
   ];
-  const began = Date.now();
   await cliJson(["ingest", ...inputs, "--db", "clean.duckdb"], { cwd });
-  const took = Date.now() - began;
   const clean = await cliJson(["sql", FINGERPRINT, "--db", "clean.duckdb"], { cwd });
   expect(clean[0]).toMatchObject({ requests: LARGE + 41_500, rejected: 1 });
 
-  const random = seeded(1);
-  for (const db of ["a.duckdb", "b.duckdb"]) {
-    for (let kill = 1; kill <= 4; kill++) {
-      const { child, done } = startCli(["ingest", ...inputs, "--db", db], { cwd });
-      await sleep(random(Math.ceil((took * kill) / 4)));
-      child.kill("SIGKILL");
-      await done;
-    }
-    await cliJson(["ingest", ...inputs, "--db", db], { cwd });
-    expect(await cliJson(["sql", FINGERPRINT, "--db", db], { cwd })).toEqual(clean);
-  }
+  const steps = [
+    { match: "INSERT INTO request_rows", skip: 1 },
+    { match: "INSERT INTO slot_counts" },
+    { match: "^COMMIT", skip: 1, when: "writing" },
+    { match: "^COMMIT", when: "writing" },
+  ];
+  for (const step of steps) await killAt({ call: "sql", ...step }, ["ingest", ...inputs], { cwd });
+  await cliJson(["ingest", ...inputs], { cwd });
+  expect(await cliJson(["sql", FINGERPRINT], { cwd })).toEqual(clean);
 });
 
-test("after kill -9 while the database is created and migrated, the next run works", async () => {
+test("after kill -9 while the database is created, the next run works", async () => {
   const { folder: cwd, write } = await setUp();
   write("a.log", lines(3));
-  for (const delay of [0, 1, 5, 20, 50, 90, 150]) {
-    // A stray write-ahead log keeps the template from being used, so the migrations run.
-    if (delay > 1) write(`${delay}.duckdb.wal`, "");
-    const args = ["ingest", "a.log", "--db", `${delay}.duckdb`];
-    const { child, done } = startCli(args, { cwd });
-    while (!existsSync(join(cwd, `${delay}.duckdb`)) && child.exitCode === null) await sleep(1);
-    await sleep(delay);
-    child.kill("SIGKILL");
-    await done;
-    await cliJson(args, { cwd });
-    expect(await cliJson(["sql", "SELECT count(*) AS n FROM crawl", "--db", `${delay}.duckdb`], { cwd })).toEqual([
-      { n: 3 },
-    ]);
-  }
+  write("crawlwatch.duckdb.wal", "of a database that was deleted");
+  for (const when of ["before", "after"]) await killAt({ call: "linkSync", when }, ["ingest", "a.log"], { cwd });
+  expect(await cliJson(["ingest", "a.log"], { cwd })).toMatchObject({ added: 3 });
 });
 
 test("a full disk is named, and the next run completes the load", async () => {

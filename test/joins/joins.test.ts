@@ -1,12 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DEFAULT_CONFIG, type HostConfig } from "../../src/config/config.js";
-import { diagnose } from "../../src/reports/diagnosis/diagnose.js";
-import { type Join, loadJoins } from "../../src/reports/joins/joins.js";
+import type { HostConfig } from "../../src/config/config.js";
 import { runReport } from "../../src/reports/run.js";
-import { select } from "../../src/reports/selection.js";
-import { from, healthy, on, SITE } from "../diagnosis/site.js";
+import { findingsIn, from, healthy, on, SITE } from "../diagnosis/site.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { line } from "../support/logs.js";
 import { AGENTS, openSite, type TestRequest } from "../support/site.js";
@@ -29,19 +26,14 @@ async function joined(requests: TestRequest[], { sitemap, robots }: Texts) {
     sitemap: rows && [save("sitemap.csv", ["url,lastmod", ...rows].join("\n"))],
     robots: robots && save("robots.txt", `User-agent: *\n${robots}`),
   };
-  const config = { ...DEFAULT_CONFIG, hosts: { "*": files } };
+  const scope = { timezone: "UTC", files: { hosts: { "*": files }, onProblems: expect.unreachable } };
   const store = await openSite(requests);
-  const load: Join = async (_, options) => (await loadJoins(store, config, options)).notes;
   return {
     async report(name: string, from?: string) {
-      const { tables, notes } = await runReport(store, name, { timezone: "UTC", from }, config, { join: load });
+      const { tables, notes } = await runReport(store, name, { ...scope, from });
       return { rows: Object.values(tables).flat(), notes };
     },
-    async check(name: string) {
-      await select(store, { timezone: "UTC" }, config);
-      await load(store, {});
-      return (await diagnose(store, { only: [name] }))[0];
-    },
+    check: async (name: string) => (await findingsIn(store, name, scope))[0],
   };
 }
 

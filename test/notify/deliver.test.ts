@@ -6,7 +6,7 @@ import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { acknowledge } from "../../src/notify/acknowledge.js";
 import { deliver, deliverFailure } from "../../src/notify/deliver.js";
 import { databaseOutbox, spareOutbox } from "../../src/notify/outbox.js";
-import { listRuns, recordRun } from "../../src/notify/runs.js";
+import { listRuns, recordRun } from "../../src/reports/runs.js";
 import { openStore } from "../../src/store/open.js";
 import { isoTime } from "../../src/time.js";
 import { scratch } from "../support/cli.js";

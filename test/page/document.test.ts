@@ -22,7 +22,7 @@ test("a huge site stays under 3 MB, and the page says what it left out", async (
     episode({ host: hostOf(index), examples: [1, 2, 3].map(long), summary: long(index), sql: long(index) }),
   );
   const findings = [finding({ severity: "critical", evidence: [{ chain: Array(100_000).fill("/<>") }] })];
-  const document = renderPage(await pageOf(requests, { episodes, findings, selection: { allDays: true } }));
+  const document = renderPage(await pageOf(requests, { episodes, findings, selection: { days: "all" } }));
   expect(Buffer.byteLength(document)).toBeLessThan(3_000_000);
   const main = mainOf(document);
   expect(main).toContain('class="figure ">3,600<');

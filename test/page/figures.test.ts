@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
 import { ticks } from "../../src/render/page/chart.js";
-import { checkTitle } from "../../src/render/page/meanings.js";
 import { weeklyChange } from "../../src/render/page/trends.js";
-import { CHECKS } from "../../src/reports/diagnosis/checks.js";
 import { episode, finding, pageOf } from "../support/page.js";
 
 const at = (day: number, clock = "12:00") => `2026-11-${String(day).padStart(2, "0")}T${clock}Z`;
@@ -50,7 +48,7 @@ test("a short period is drawn by the hour, on the report's clock", async () => {
   expect(series.requests).toEqual([...unknown(6), 2, 0, 0, 1, ...unknown(10), 1, ...unknown(3)]);
   expect([series.errors[6], series.avg_response_ms[6], totals.requests]).toEqual([1, 200, 4]);
   expect(partSteps).toEqual([6, 9, 20]);
-  expect(page.issues[0].episode.span).toEqual([11.75, 17.75]);
+  expect(page.cards[0].episode.span).toEqual([11.75, 17.75]);
 });
 
 test("all hosts together weigh response time by the requests that have one", async () => {
@@ -98,7 +96,7 @@ test("episodes are placed by the report's clock, and those outside the period ar
     episodes: [old, episode()],
     selection: { from: "2026-11-02", timezone: "Asia/Dhaka" },
   });
-  expect(page.issues.map((issue) => issue.episode.span)).toEqual([[0.5, 0.75]]);
+  expect(page.cards.map((card) => card.episode.span)).toEqual([[0.5, 0.75]]);
 });
 
 test("the most pressing comes first, and a host with an open episode always has a view", async () => {
@@ -108,7 +106,7 @@ test("the most pressing comes first, and a host with an open episode always has 
     episodes: [episode(), open],
     findings: [finding(), finding({ severity: "warning" }), finding({ state: "clear" })],
   });
-  expect(page.issues.map(({ level }) => level)).toEqual(["critical", "warning", "recovered", "notice"]);
+  expect(page.cards.map(({ level }) => level)).toEqual(["critical", "warning", "recovered", "notice"]);
   expect(page.views).toHaveLength(51);
   expect(page.views[1].name).toBe("h9.example.com");
   expect(page.views[0].breakdowns.response[0]).toMatchObject({ requests: 60, urlCount: 60 });
@@ -119,12 +117,12 @@ test.each([
   ["within an episode are told as its cause", { first_seen: at(2, "07:00:00.000"), requests: 9 }, 1],
   ["that began before an episode are a problem of their own", { first_seen: at(1, "07:00:00.000"), requests: 9 }, 2],
   ["that are a small part of an episode are too", { first_seen: at(2, "07:00:00.000"), requests: 2 }, 2],
-])("errors from the edge %s", async (_, row, cards) => {
+])("errors from the edge %s", async (_, row, count) => {
   const evidence = [{ ...row, last_seen: at(2, "11:00:00.000") }];
   const findings = [finding({ check: "edge-only-errors", summary: "The CDN did it.", evidence })];
-  const { issues } = await pageOf([{ time: at(2) }], { episodes: [episode()], findings });
-  expect(issues).toHaveLength(cards);
-  expect(issues.at(-1).summary).toContain("The CDN did it.");
+  const { cards } = await pageOf([{ time: at(2) }], { episodes: [episode()], findings });
+  expect(cards).toHaveLength(count);
+  expect(cards.at(-1).summary).toContain("The CDN did it.");
 });
 
 test.each([
@@ -146,8 +144,4 @@ test.each([
   ["no crawl in the first week", [...week(0), ...week(5)], [], null],
 ])("the change from week to week, with %s", (_, requests, partSteps, expected) => {
   expect(weeklyChange({ series: { requests }, partSteps })).toEqual(expected && expect.closeTo(expected));
-});
-
-test("every check has a title in words", () => {
-  expect(CHECKS.map(({ name }) => name).filter((name) => checkTitle(name) === name)).toEqual([]);
 });

@@ -48,7 +48,7 @@ test.each(OUTPUT_FORMATS)("as %s", async (format) => {
     reportOutput(await report(store, "crawl-stats")),
     reportOutput(await report(store, "redirects")),
     reportOutput(await report(store, "parameters")),
-    urlHistoryOutput(await urlHistory(store, URL, { timezone: "UTC" }, { segments: {} })),
+    urlHistoryOutput(await urlHistory(store, URL, { timezone: "UTC" })),
     comparisonOutput(await compare(store, [], {})),
   ];
   const out = join(scratch(), "out");

@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { diagnose } from "../../src/reports/diagnosis/diagnose.js";
 import { compare } from "../../src/reports/search-console/compare.js";
 import { readExports } from "../../src/reports/search-console/read.js";
 import { type Scope, saveExports } from "../../src/reports/search-console/stored.js";
-import { select } from "../../src/reports/selection.js";
 import type { Store } from "../../src/store/store.js";
 import { DAY, HOUR } from "../../src/time.js";
+import { findingsIn } from "../diagnosis/site.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { ADDRESSES, openSite, type TestRequest } from "../support/site.js";
 import { CHART, exportFiles, writeFolder } from "./exports.js";
@@ -144,8 +143,7 @@ test("imported days are kept, and the newer export wins whichever came first", a
 test("diagnose gives both findings from the stored days", async () => {
   const store = await openSite([...traffic([40, null, 40]), { time: FIRST, host: "example.org" }]);
   await compareWith(store, { days: [40, 40, 40], responses: { "DNS error": 0.1 } });
-  await select(store, { timezone: "UTC" }, { segments: {} });
-  const findings = await diagnose(store, { only: ["dns-failures", "phantom-crawls"] });
+  const findings = await findingsIn(store, ["dns-failures", "phantom-crawls"]);
   expect(findings.map(({ check, host, state }) => `${check} ${host} ${state}`)).toEqual([
     "dns-failures www.example.com found",
     "phantom-crawls www.example.com found",

@@ -147,9 +147,9 @@ test("the prompt lists the views, goes on after an error, and keeps its history 
       if (text === "sql> ") setImmediate(() => input.write(keys.shift() ?? ".quit\r"));
       shown += text;
     });
-    const withStore = async <T>(work: (store: Store) => Promise<T>) => work(await openForReading(folder));
+    const withConnection = async <T>(work: (store: Store) => Promise<T>) => work(await openForReading(folder));
     const onError = { ...log, error: (text: string) => void errors.push(text) };
-    await prompt({ input, output, historyFile, withStore, screen: () => SCREEN, log: onError });
+    await prompt({ input, output, historyFile, withConnection, screen: () => SCREEN, log: onError });
     return shown;
   }
 

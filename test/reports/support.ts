@@ -1,7 +1,6 @@
 import { onTestFinished } from "vitest";
-import type { Config } from "../../src/config/config.js";
-import type { Selection } from "../../src/reports/report.js";
 import { type ReportOptions, runReport } from "../../src/reports/run.js";
+import type { Scope } from "../../src/reports/scope.js";
 import { openStore } from "../../src/store/open.js";
 import type { Store } from "../../src/store/store.js";
 import { scratch } from "../support/cli.js";
@@ -19,14 +18,10 @@ export function daily(url: string, statuses: (number | null)[], parts: Partial<T
   return statuses.map((status, index) => ({ time: nov(index + 1), url, status, ...parts }));
 }
 
-type Choices = Partial<Selection> & Partial<Pick<Config, "segments" | "queries">> & ReportOptions;
+type Choices = Partial<Scope> & ReportOptions;
 
-export function report(
-  store: Store,
-  name: string,
-  { segments = {}, queries, limit, against, ...selection }: Choices = {},
-) {
-  return runReport(store, name, { timezone: "UTC", ...selection }, { segments, queries }, { limit, against });
+export function report(store: Store, name: string, { queries, limit, ...scope }: Choices = {}) {
+  return runReport(store, name, { timezone: "UTC", ...scope }, { queries, limit });
 }
 
 /** A table's rows as arrays, without the host, which keeps hand-worked results short. */

@@ -5,7 +5,7 @@ import { AGENTS, openSite } from "../support/site.js";
 import { daily, HOST, nov, values } from "./support.js";
 
 function history(store: Store, url: string, limit?: number) {
-  return urlHistory(store, url, { timezone: "UTC" }, { segments: { page: ["/page"] } }, limit);
+  return urlHistory(store, url, { timezone: "UTC", segments: { page: ["/page"] } }, limit);
 }
 
 test("a URL's summary, runs of answers, latest requests and look-alikes", async () => {

@@ -1,12 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import type { ReadOptions } from "../../src/config/config.js";
 import { type IngestSettings, ingest } from "../../src/ingest/ingest.js";
-import { openStore } from "../../src/store/open.js";
 import type { Store } from "../../src/store/store.js";
 import { scratch } from "./cli.js";
-import { ADDRESSES, AGENTS } from "./site.js";
+import { ADDRESSES, AGENTS, openSite } from "./site.js";
 
 export const START = Date.parse("2026-11-02T10:00:00Z");
 
@@ -55,9 +53,7 @@ export async function setUp() {
     writeFileSync(join(folder, name), content);
     return join(folder, name);
   };
-  const store = await openStore(":memory:", { access: "write" });
-  onTestFinished(() => store.close());
-  return { folder, write, store };
+  return { folder, write, store: await openSite() };
 }
 
 let clock = START;

@@ -1,10 +1,9 @@
 import type { Episode } from "../../src/alerts/episode.js";
-import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { composePage } from "../../src/render/page/compose.js";
-import type { Finding } from "../../src/reports/finding.js";
+import { crawlStats } from "../../src/reports/crawl-stats.js";
 import { readPage } from "../../src/reports/page.js";
-import type { Selection } from "../../src/reports/report.js";
-import { runReport } from "../../src/reports/run.js";
+import type { Finding } from "../../src/reports/problem.js";
+import { type Scope, withScope } from "../../src/reports/scope.js";
 import { openSite, type TestRequest } from "./site.js";
 
 export function episode(fields: Partial<Episode> = {}): Episode {
@@ -19,7 +18,14 @@ export function episode(fields: Partial<Episode> = {}): Episode {
 
 export function finding(fields: Partial<Finding> = {}): Finding {
   return {
-    ...{ check: "impostors", host: "www.example.com", state: "found", severity: "notice", summary: "One address." },
+    ...{
+      check: "impostors",
+      host: "www.example.com",
+      state: "found",
+      severity: "notice",
+      headline: "Impostors",
+      summary: "One address.",
+    },
     ...{ consequence: null, action: null, evidence: [], sql: null },
     ...fields,
   } as Finding;
@@ -28,7 +34,7 @@ export function finding(fields: Partial<Finding> = {}): Finding {
 interface Extras {
   episodes?: Episode[];
   findings?: Finding[];
-  selection?: Partial<Selection>;
+  selection?: Partial<Scope>;
 }
 
 /** What the page shows for these requests, with the episodes and findings given rather than found. */
@@ -37,8 +43,9 @@ export async function pageOf(
   { episodes = [], findings = [], selection }: Extras = {},
 ) {
   const store = await openSite(requests);
-  const chosen = { timezone: "UTC", ...selection };
-  const report = await runReport(store, "crawl-stats", chosen, DEFAULT_CONFIG);
-  const alerts = { at: report.to && `${report.to}T23:00:00.000Z`, alerts: episodes };
-  return composePage(await readPage(store, { selection: chosen, report, alerts, findings }));
+  return withScope(store, { timezone: "UTC", ...selection }, { keeps: ["crawl_days"] }, async (db) => {
+    const report = await crawlStats(db);
+    const alerts = { at: report.to && `${report.to}T23:00:00.000Z`, alerts: episodes };
+    return composePage(await readPage(db, { report, alerts, findings }));
+  });
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { builtInRanges } from "../../src/crawlers/ranges.js";
 import { createVerifier } from "../../src/crawlers/verifier.js";
@@ -13,6 +14,7 @@ import { SLOT_MS } from "../../src/ingest/scan/visitors/answers.js";
 import { addTime, mergeSpans } from "../../src/ingest/spans.js";
 import { openStore } from "../../src/store/open.js";
 import type { Store } from "../../src/store/store.js";
+import { scratch } from "./cli.js";
 
 export const AGENTS = {
   desktop: "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
@@ -74,6 +76,8 @@ function entryOf(request: TestRequest): Entry & { path: string } {
   };
 }
 
+/** Later than any request, as in a real log. */
+const READ_AT = Date.parse("2100-01-01");
 const BATCH_ROWS = 100_000;
 let logs = 0;
 
@@ -93,7 +97,7 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
       const id = keyOf(`${process.pid} ${name}`);
       const identity = { logId: id, name, nameKey: id, marks: "" };
       const plan = ledger.plan(identity, { source, sampleRate: log.sampleRate });
-      const read = beginRead(identity, plan, { layout: { format: "test", missing: log.missing ?? [] }, now: 0 });
+      const read = beginRead(identity, plan, { layout: { format: "test", missing: log.missing ?? [] }, now: READ_AT });
       origin = { source, layer, host: null, read, spans: [] };
       origins.set(`${source} ${layer}`, origin);
     }
@@ -134,10 +138,10 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
   await loader.commit([]);
 }
 
-/** An in-memory database that holds these requests, and is closed when the test ends. */
-export async function openSite(requests: Iterable<TestRequest> = [], log?: TestLog): Promise<Store> {
-  const store = await openStore(":memory:", { access: "write" });
+/** A database that holds these requests, and is closed when the test ends. */
+export async function openSite(requests?: Iterable<TestRequest>, log?: TestLog): Promise<Store> {
+  const store = await openStore(join(scratch(), "site.duckdb"), { access: "write" });
   onTestFinished(() => store.close());
-  await loadRequests(store, requests, log);
+  if (requests) await loadRequests(store, requests, log);
   return store;
 }

@@ -67,18 +67,20 @@ export class Loader {
     private kinds: KindIds,
     private nextRowId: number,
     firstVisitId: number,
+    private readonly firstKeptDay: string | undefined,
   ) {
     const visits = { firstId: firstVisitId, offered: 0, dropped: 0 };
     this.loaded = { firstRowId: nextRowId, rows: 0, rejected: 0, visits, overflowed: new Set() };
   }
 
-  static async create(store: Store): Promise<Loader> {
+  static async create(store: Store, firstKeptDay?: string): Promise<Loader> {
     return new Loader(
       store,
       feedOf(store, "staged_rows", STAGED_SHAPE),
       await KindIds.load(store),
       await prepareToLoad(store),
       await Visits.nextId(store),
+      firstKeptDay,
     );
   }
 
@@ -106,6 +108,10 @@ export class Loader {
     if (first_read !== undefined) {
       const unkept = JSON.stringify(scans.flatMap((scan) => scan.unkept));
       await store.run(query("ingest/match-stored"), { unkept, first_read });
+    }
+    const reread = reads.filter((read) => read.firstRead !== undefined).map((read) => read.read_id);
+    if (this.firstKeptDay !== undefined && reread.length > 0) {
+      await store.run(query("ingest/skip-expired"), { cut: this.firstKeptDay, read_ids: JSON.stringify(reread) });
     }
     if (feed.blocks.length > 0) await store.run(query("ingest/add-rows"));
     feed.blocks = [];

@@ -1,5 +1,6 @@
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
+import { updateSummaries } from "../../store/summaries.js";
 import type { Span } from "../piece.js";
 import { type Arrivals, settleRepeats } from "./repeats.js";
 
@@ -23,7 +24,7 @@ export async function prepareToLoad(store: Store): Promise<number> {
 }
 
 /**
- * Brings what is derived from the rows (duplicates, which rows count, first crawls) in line with the new rows and with
+ * Brings what is derived from the rows (duplicates, which rows count, the summaries) in line with the new rows and with
  * those entered in the `touched` table. It belongs in the transaction that made the changes.
  */
 export async function settle(store: Store, newRows: NewRows): Promise<void> {
@@ -36,5 +37,5 @@ export async function settle(store: Store, newRows: NewRows): Promise<void> {
   if (started === null) return;
   const window = { started, ended, first_new_row: firstRowId };
   if (layered || touched > 0) await store.run(query("ingest/recount"), window);
-  await store.run(query("ingest/first-crawls"), window);
+  await updateSummaries(store, firstRowId);
 }

@@ -42,7 +42,7 @@ function openRow(opener: HTMLElement): void {
   panel.showModal();
 }
 
-function showIssue(event: Event, flag: Element): void {
+function showCard(event: Event, flag: Element): void {
   // Following the link would take the host out of the address.
   event.preventDefault();
   const card = main.querySelector<HTMLElement>(flag.getAttribute("href") ?? "");
@@ -61,7 +61,7 @@ document.addEventListener("click", (event) => {
   else if (sorter) sortTable(sorter);
   else if (download) downloadTable(download, [view?.name, panel.open ? slice?.label : undefined]);
   else if (opener) openRow(opener);
-  else if (flag) showIssue(event, flag);
+  else if (flag) showCard(event, flag);
 });
 
 hostSwitch?.addEventListener("change", () => {

@@ -1,13 +1,13 @@
 // Charts as SVG whose positions are percentages, so that they fit any width and print without a script.
 
 import { type Html, html } from "../html.js";
-import type { Issue, Page, Series } from "./model.js";
+import type { Card, Page, Series } from "./model.js";
 import { clock, dayAndMonth, fullDay, weekday } from "./words.js";
 
 /** An episode, under the number that its card has. */
 export interface Mark {
   number: number;
-  issue: Issue;
+  card: Card;
   span: [from: number, to: number];
 }
 
@@ -101,9 +101,9 @@ function bands({ marks, steps }: Axis): Html {
   const starts = new Map(
     marks.toReversed().map((mark) => [Math.round((mark.span[0] / steps.length) * MAX_BAND_LINES), mark]),
   );
-  const lines = [...starts.values()].map(({ issue, span: [from] }) => {
+  const lines = [...starts.values()].map(({ card, span: [from] }) => {
     const x = percent(from / steps.length);
-    return html`<line class="band ${issue.level}" x1="${x}" x2="${x}" y1="-8" y2="100%"/>`;
+    return html`<line class="band ${card.level}" x1="${x}" x2="${x}" y1="-8" y2="100%"/>`;
   });
   return html`<svg viewBox="0 0 ${steps.length} 1" preserveAspectRatio="none"><path class="shade" d="${[...shades].join("")}"/></svg>${lines}`;
 }
@@ -111,11 +111,11 @@ function bands({ marks, steps }: Axis): Html {
 /** The episodes' numbers, for above the first chart. Where they crowd, the most pressing keep theirs. */
 export function flags({ marks, steps }: Axis): Html {
   const placed: number[] = [];
-  const shown = marks.flatMap(({ number, issue, span: [from] }) => {
+  const shown = marks.flatMap(({ number, card, span: [from] }) => {
     const at = from / steps.length;
     if (placed.some((other) => Math.abs(other - at) < MARK_SPACING)) return [];
     placed.push(at);
-    return html`<a class="flag ${issue.level}" href="#issue-${number}"><title>${number}: ${issue.title}</title><circle cx="${percent(at)}" cy="10" r="${number < 100 ? 10 : 13}"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
+    return html`<a class="flag ${card.level}" href="#issue-${number}"><title>${number}: ${card.headline}</title><circle cx="${percent(at)}" cy="10" r="${number < 100 ? 10 : 13}"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
   });
   return html`${shown.length > 0 && html`<svg class="flags">${shown}</svg>`}`;
 }

@@ -1,18 +1,17 @@
 // Turns query results into the positions of the host switch.
 
 import { PURPOSE_HISTORY_DAYS } from "../../reports/crawl-stats.js";
-import type { Finding } from "../../reports/finding.js";
 import { type PageData, type SliceRow, URLS_PER_ROW } from "../../reports/page.js";
+import type { Finding } from "../../reports/problem.js";
 import type { Row } from "../../store/store.js";
 import { countOf, formatTime } from "../../wording.js";
 import { lastAnswer, statusDetail } from "../crawl-stats.js";
-import { tallyOf } from "./compose-issues.js";
-import { checkTitle } from "./meanings.js";
+import { countLevels } from "./compose-cards.js";
 import {
   BREAKDOWNS,
   type Breakdown,
+  type Card,
   FAILED_LABEL,
-  type Issue,
   type Series,
   type Slice,
   type Totals,
@@ -88,7 +87,7 @@ function purposeNote(totals: Row[]): string {
 function figures(
   data: PageData,
   scope: Scope,
-): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks" | "tally"> {
+): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks" | "levels"> {
   const byStep = new Map(scope.rowsOf("daily").map((row) => [startOf(row.day), row]));
   const series = (column: string): Series => data.steps.map((step) => rounded(byStep.get(startOf(step))?.[column]));
   const requests = series("requests");
@@ -118,22 +117,22 @@ function figures(
 /** A check that says the same of several hosts is one row. */
 function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
   const rows = new Map<string, Row>();
-  for (const { check, state, summary } of findings.filter((finding) => finding.state !== "found")) {
+  for (const { check, headline, state, summary } of findings.filter((finding) => finding.state !== "found")) {
     const key = `${check} ${summary}`;
     const hosts = countsHosts && { hosts: Number(rows.get(key)?.hosts ?? 0) + 1 };
-    rows.set(key, { check: checkTitle(check), result: capitalised(state.replace("-", " ")), ...hosts, summary });
+    rows.set(key, { check: headline, result: capitalised(state.replace("-", " ")), ...hosts, summary });
   }
   return [...rows.values()];
 }
 
-function hostView(data: PageData, host: string | null, index: number, issues: Issue[]): View {
+function hostView(data: PageData, host: string | null, index: number, cards: Card[]): View {
   const tables: Record<string, Row[]> = { ...data.report.tables, daily: data.byStep };
   const rowsOf = (table: string): Row[] => (tables[table] ?? []).filter((row) => row.host === host);
   const partSteps = data.partSteps.filter((row) => row.host === host).map(({ step }) => data.steps.indexOf(step));
   return {
     name: siteName(host),
     combined: false,
-    tally: tallyOf(issues.filter((issue) => issue.host === siteName(host))),
+    levels: countLevels(cards.filter((card) => card.host === siteName(host))),
     ...figures(data, { place: index + 1, rowsOf }),
     partSteps: partSteps.filter((position) => position >= 0),
     checks: checkRows(
@@ -157,7 +156,7 @@ function combinedPartSteps({ report, steps, byStep, partSteps }: PageData, all: 
   return steps.flatMap((step, position) => ((covered.get(startOf(step)) ?? 1) < 1 - PARTIAL_SHARE ? [position] : []));
 }
 
-function combinedView(data: PageData, issues: Issue[]): View {
+function combinedView(data: PageData, cards: Card[]): View {
   const failing = (data.report.tables.failing_urls ?? []).toSorted((a, b) => Number(b.requests) - Number(a.requests));
   // Each host's list is cut off at this length, so a longer one of all hosts would have holes.
   const tables: PageData["combined"] = { ...data.combined, failing_urls: failing.slice(0, 20) };
@@ -165,7 +164,7 @@ function combinedView(data: PageData, issues: Issue[]): View {
   return {
     name: "All hosts",
     combined: true,
-    tally: tallyOf(issues),
+    levels: countLevels(cards),
     ...shown,
     partSteps: combinedPartSteps(data, shown.totals.requests),
     status: [],
@@ -173,7 +172,7 @@ function combinedView(data: PageData, issues: Issue[]): View {
   };
 }
 
-export function composeViews(data: PageData, issues: Issue[]): View[] {
-  const views = data.hosts.map((host, index) => hostView(data, host, index, issues));
-  return views.length > 1 ? [combinedView(data, issues), ...views] : views;
+export function composeViews(data: PageData, cards: Card[]): View[] {
+  const views = data.hosts.map((host, index) => hostView(data, host, index, cards));
+  return views.length > 1 ? [combinedView(data, cards), ...views] : views;
 }

@@ -3,7 +3,7 @@ import { filterNotes } from "../../reports/notes.js";
 import type { PageData } from "../../reports/page.js";
 import type { Row } from "../../store/store.js";
 import { countOf } from "../../wording.js";
-import { composeIssues, tallyOf } from "./compose-issues.js";
+import { composeCards, countLevels } from "./compose-cards.js";
 import { composeViews, totalsOf } from "./compose-views.js";
 import type { Page } from "./model.js";
 import { siteName } from "./words.js";
@@ -27,9 +27,9 @@ function omissions({ report, steps }: PageData): string[] {
 
 export function composePage(data: PageData): Page {
   const { from, to, timezone, notes } = data.report;
-  const issues = composeIssues(data);
+  const cards = composeCards(data);
   const hosts = hostRows(data);
-  const [filter = null] = filterNotes(data.selection);
+  const [filter = null] = filterNotes(data.scope);
   return {
     period: from === null || to === null ? null : { from, to },
     unit: data.unit,
@@ -37,9 +37,9 @@ export function composePage(data: PageData): Page {
     timezone,
     judgedAt: data.alerts.at,
     filter: filter && `${filter} Episodes are judged on the whole host.`,
-    issues,
-    tally: tallyOf(issues),
-    views: composeViews(data, issues),
+    cards,
+    levels: countLevels(cards),
+    views: composeViews(data, cards),
     hosts,
     hostCount: hosts.length,
     notes: notes.filter((note) => note !== filter),

@@ -1,4 +1,4 @@
-// What the labels of Crawl Stats and the names of checks mean, for a reader who has never opened Search Console.
+// What the labels of Crawl Stats mean, for a reader who has never opened Search Console.
 
 /** Labels under which Google got no usable answer. */
 const ERRORS: Record<string, string> = {
@@ -26,32 +26,6 @@ const OTHERS: Record<string, string> = {
   AdsBot: "Checks the landing pages of advertisements, about every two weeks.",
   StoreBot: "Reads product and checkout pages for Google Shopping.",
 };
-
-const CHECK_TITLES: Record<string, string> = {
-  "adsbot-spike": "A surge of AdsBot requests",
-  "cache-busting": "Scripts or styles under ever new URLs",
-  "capacity-ceiling": "Crawling held back by the server’s speed",
-  "crawl-spike": "A surge of crawling",
-  "dns-failures": "DNS failures",
-  "edge-only-errors": "Errors from the CDN or its firewall",
-  "empty-responses": "Empty pages",
-  "geo-crawling": "Crawling from other regions",
-  impostors: "Impostors posing as Google",
-  "no-revalidation": "Unchanged pages sent in full",
-  "oversize-files": "Files too large for Google",
-  "pdf-twins": "PDFs that compete with their pages",
-  "phantom-crawls": "Crawls that only Search Console counts",
-  "redirect-chains": "Redirect chains and loops",
-  "redirects-to-home": "Redirects to the home page",
-  "resource-failures": "Failing scripts, styles or API calls",
-  "robots-conflicts": "Wanted URLs that robots.txt disallows",
-  "sitemap-coverage": "Sitemap and crawl out of step",
-  "url-explosion": "A flood of new URLs",
-};
-
-export function checkTitle(check: string): string {
-  return CHECK_TITLES[check] ?? check;
-}
 
 export function isErrorLabel(label: string): boolean {
   return label in ERRORS;

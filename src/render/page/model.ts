@@ -1,6 +1,7 @@
 // What the HTML report shows. It is plain data, because it travels inside the page to be drawn there again.
 import type { Episode } from "../../alerts/episode.js";
-import type { Unit } from "../../reports/page.js";
+import type { StepUnit } from "../../reports/page.js";
+import type { Problem } from "../../reports/problem.js";
 import type { Row } from "../../store/store.js";
 
 /** One value for each step of the charts. Null is unknown: no log covers the step, or the log lacks the field. */
@@ -41,7 +42,7 @@ export interface View {
   name: string;
   /** True for the view that adds up all hosts. */
   combined: boolean;
-  tally: Tally;
+  levels: LevelCounts;
   totals: Totals;
   series: Record<keyof Totals | "errors", Series>;
   /** The steps that the logs cover only in part, as positions in the series. */
@@ -57,20 +58,13 @@ export interface View {
 
 export type Level = "critical" | "warning" | "notice" | "recovered";
 
-/** How many issues there are of each level, also of those left out for size. */
-export type Tally = Record<Level, number>;
+/** How many cards there are of each level, also of those left out for size. */
+export type LevelCounts = Record<Level, number>;
 
-/** An episode or a finding. */
-export interface Issue {
+/** A problem with its place on the page. */
+export interface Card extends Problem {
   host: string;
-  title: string;
   level: Level;
-  summary: string;
-  /** What Google does about it. */
-  consequence: string | null;
-  action: string | null;
-  evidence: Row[];
-  sql: string | null;
   episode?: Pick<Episode, "started" | "ended" | "requests" | "urls" | "risks" | "timeline"> & {
     /** Its place on the charts, in steps from the start of the first. */
     span: [from: number, to: number];
@@ -81,7 +75,7 @@ export interface Page {
   /** The period of the figures. Null when there is no data. */
   period: { from: string; to: string } | null;
   /** What one step of the charts spans. */
-  unit: Unit;
+  unit: StepUnit;
   /** When each step starts on the clock of `timezone`, in ISO 8601 as if that were UTC. */
   steps: string[];
   timezone: string;
@@ -90,8 +84,8 @@ export interface Page {
   /** The segment or path that narrows the figures, in words. */
   filter: string | null;
   /** The most pressing first. */
-  issues: Issue[];
-  tally: Tally;
+  cards: Card[];
+  levels: LevelCounts;
   /** The first opens with the page. */
   views: View[];
   /** Totals and status of each host, the busiest first. */

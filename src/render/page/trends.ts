@@ -2,7 +2,7 @@
 
 import { formatBytes, formatCount, formatShare } from "../../wording.js";
 import { type Html, type HtmlValue, html } from "../html.js";
-import { numberedIssues } from "./attention.js";
+import { numberedCards } from "./attention.js";
 import { type Axis, type Chart, flags, plot, stepLabels } from "./chart.js";
 import { FAILED_LABEL, type Page, type Slice, type Totals, type View } from "./model.js";
 import { csvButton, table } from "./table.js";
@@ -29,11 +29,11 @@ const METRICS: Metric[] = [
 ];
 
 function axisOf(page: Page, view: View): Axis {
-  const marks = numberedIssues(page, view).flatMap(({ number, issue }) => {
-    const [from, to] = issue.episode?.span ?? [0, -1];
+  const marks = numberedCards(page, view).flatMap(({ number, card }) => {
+    const [from, to] = card.episode?.span ?? [0, -1];
     return to < 0 || from > page.steps.length
       ? []
-      : [{ number, issue, span: [Math.max(0, from), Math.min(page.steps.length, to)] as [number, number] }];
+      : [{ number, card, span: [Math.max(0, from), Math.min(page.steps.length, to)] as [number, number] }];
   });
   return {
     unit: page.unit,
@@ -132,5 +132,5 @@ export function tooltip(page: Page, view: View, index: number, slice?: Slice): H
   return html`<strong>${weekday(step)} ${fullDay(step)}${page.unit === "hour" && `, ${clock(step)}`}</strong>
 ${axis.covered[index] ? figures : html`<p>No log covers this ${page.unit}.</p>`}
 ${view.partSteps.includes(index) && html`<p class="quiet">Logs cover part of the ${page.unit}.</p>`}
-${episodes.map(({ number, issue }) => html`<p class="during ${issue.level}"><span class="badge">${number}</span> ${issue.title}</p>`)}`;
+${episodes.map(({ number, card }) => html`<p class="during ${card.level}"><span class="badge">${number}</span> ${card.headline}</p>`)}`;
 }

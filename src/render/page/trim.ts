@@ -5,7 +5,7 @@ import type { Row } from "../../store/store.js";
 import type { Value } from "../../store/values.js";
 import { formatCount } from "../../wording.js";
 import { printableLines } from "../text.js";
-import { BREAKDOWNS, type Issue, type Page, type View } from "./model.js";
+import { BREAKDOWNS, type Card, type Page, type View } from "./model.js";
 
 /** The longest lists, before any cut for size. */
 const MAX_ISSUES = 200;
@@ -68,22 +68,22 @@ export function trimPage(page: Page, scale: number): Page {
   }
   if (scale < 1) leftOut.push("Lists of URLs and evidence were shortened to keep this file small.");
   const viewed = new Set(views.map(({ name }) => name));
-  const isWanted = ({ level, host }: Issue): number => Number(level === "critical" || viewed.has(host));
+  const isWanted = ({ level, host }: Card): number => Number(level === "critical" || viewed.has(host));
   const kept = cut(
-    page.issues.toSorted((a, b) => isWanted(b) - isWanted(a)),
+    page.cards.toSorted((a, b) => isWanted(b) - isWanted(a)),
     limit(MAX_ISSUES, 1, 4),
     "episodes and findings are shown, the most pressing of the hosts with charts",
     '"crawlwatch diagnose" lists them all',
   );
-  const issues = page.issues.filter((issue) => kept.includes(issue));
+  const cards = page.cards.filter((card) => kept.includes(card));
   const trimmed: Page = {
     ...page,
     views,
-    issues: issues.map((issue) => ({
-      ...issue,
-      evidence: shorten(issue.evidence, MAX_EVIDENCE_ROWS).map(flatRow),
+    cards: cards.map((card) => ({
+      ...card,
+      evidence: shorten(card.evidence, MAX_EVIDENCE_ROWS).map(flatRow),
       // Half a query would not run.
-      sql: (issue.sql?.length ?? 0) > MAX_PROSE_LENGTH ? null : issue.sql,
+      sql: (card.sql?.length ?? 0) > MAX_PROSE_LENGTH ? null : card.sql,
     })),
     hosts: cut(
       page.hosts,

@@ -1,10 +1,11 @@
 // Whether Googlebot is let in, at the edge and from where it comes.
 import { countOf, formatShare, formatTime } from "../../wording.js";
 import { queryCheck } from "./check.js";
-import { need } from "./sites.js";
+import { need } from "./hosts.js";
 
 export const edgeOnlyErrors = queryCheck<{ requests: number; last: string; is_recent: boolean }>({
   name: "edge-only-errors",
+  headline: "Errors from the CDN or its firewall",
   clear: "The CDN and its firewall gave Googlebot few or no errors of their own.",
   needs: [
     need(
@@ -30,6 +31,7 @@ export const edgeOnlyErrors = queryCheck<{ requests: number; last: string; is_re
 
 export const geoCrawling = queryCheck<{ requests: number; share: number; us_refused: boolean }>({
   name: "geo-crawling",
+  headline: "Crawling from other regions",
   clear: "Nearly all of Googlebot's requests come from its main US ranges.",
   needs: [
     need(

@@ -1,27 +1,23 @@
 // What a check is, and the common kind: one query file and the words for its rows.
 import { query } from "../../store/queries.js";
-import type { Row, Store } from "../../store/store.js";
-import type { Finding } from "../finding.js";
-import type { Site } from "./sites.js";
+import type { Row } from "../../store/store.js";
+import { type Finding, noProblem } from "../problem.js";
+import type { Scoped } from "../scope.js";
+import type { HostProfile, Unobservable } from "./hosts.js";
 
 export interface Examination {
-  store: Store;
+  db: Scoped;
   /** The hosts that Google crawled in the selection, busiest first. */
-  sites: Site[];
+  profiles: HostProfile[];
   /** A query as the user can run it, narrowed as it was here and to one host. */
   runnable(sql: string, host: string | null): string;
 }
 
 export interface Check {
   name: string;
+  headline: string;
   /** Gives a finding for each site, and may give one for a host that is none of them. */
   run(examination: Examination): Promise<Finding[]>;
-}
-
-/** Why a check cannot be made, and where to look instead. */
-export interface Blindness {
-  summary: string;
-  action: string;
 }
 
 export interface Explanation {
@@ -34,22 +30,18 @@ export interface Explanation {
 interface QueryCheck<Overall> {
   /** Also names its query, in queries/diagnose/. A host has the problem when the query gives rows for it. */
   name: string;
+  headline: string;
   /** What is said of a host without the problem. */
   clear: string;
   /** What the logs must hold for a host to be called clear. The first need that is not met is the reason given. */
-  needs?: ((site: Site) => Blindness | undefined)[];
+  needs?: ((profile: HostProfile) => Unobservable | undefined)[];
   /** Statements that tell the query what SQL cannot work out. */
-  preamble?(store: Store): Promise<string>;
+  preamble?(db: Scoped): Promise<string>;
   /** `overall` has the columns named overall_*, without that prefix; `evidence` has the others. */
-  explain(overall: Overall, evidence: Row[], store: Store): Explanation | Promise<Explanation>;
+  explain(overall: Overall, evidence: Row[], db: Scoped): Explanation | Promise<Explanation>;
 }
 
 const OVERALL = "overall_";
-const EMPTY = { severity: null, consequence: null, action: null, evidence: [], sql: null };
-
-export function notObservable(check: string, host: string | null, blindness: Blindness): Finding {
-  return { check, host, state: "not-observable", ...EMPTY, ...blindness };
-}
 
 function overallOf(row: Row): Row {
   const columns = Object.entries(row).filter(([name]) => name.startsWith(OVERALL));
@@ -69,23 +61,32 @@ function byHost(rows: Row[]): Map<string | null, Row[]> {
   return groups;
 }
 
-export function queryCheck<Overall>({ name, clear, needs = [], preamble, explain }: QueryCheck<Overall>): Check {
-  async function run({ store, sites, runnable }: Examination): Promise<Finding[]> {
-    const text = ((await preamble?.(store)) ?? "") + query(`diagnose/${name}`);
-    const blind = new Map(sites.map((site) => [site.host, needs.map((need) => need(site)).find(Boolean)]));
-    const found = byHost(await store.all(text));
+export function queryCheck<Overall>({
+  name,
+  headline,
+  clear,
+  needs = [],
+  preamble,
+  explain,
+}: QueryCheck<Overall>): Check {
+  async function run({ db, profiles, runnable }: Examination): Promise<Finding[]> {
+    const text = ((await preamble?.(db)) ?? "") + query(`diagnose/${name}`);
+    const unobservable = new Map(
+      profiles.map((profile) => [profile.host, needs.map((need) => need(profile)).find(Boolean)]),
+    );
+    const found = byHost(await db.all(text));
     const findings: Finding[] = [];
-    for (const host of new Set([...blind.keys(), ...found.keys()])) {
-      const blindness = blind.get(host);
+    for (const host of new Set([...unobservable.keys(), ...found.keys()])) {
+      const reason = unobservable.get(host);
+      const about = { check: name, headline, host };
       const [first, ...rest] = found.get(host) ?? [];
       if (first !== undefined) {
         const evidence = [first, ...rest].map(evidenceOf);
-        const explanation = await explain(overallOf(first) as Overall, evidence, store);
-        findings.push({ check: name, host, state: "found", ...explanation, evidence, sql: runnable(text, host) });
-      } else if (blindness !== undefined) findings.push(notObservable(name, host, blindness));
-      else findings.push({ check: name, host, state: "clear", ...EMPTY, summary: clear });
+        const explanation = await explain(overallOf(first) as Overall, evidence, db);
+        findings.push({ ...about, state: "found", ...explanation, evidence, sql: runnable(text, host) });
+      } else findings.push(noProblem(about, reason?.summary ?? clear, reason?.action));
     }
     return findings;
   }
-  return { name, run };
+  return { name, headline, run };
 }

@@ -1,10 +1,11 @@
 // What keeps a crawled page from being indexed as it is.
 import { countOf, formatBytes, formatShare, listOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
-import { needsBytes, needsLocation } from "./sites.js";
+import { needsBytes, needsLocation } from "./hosts.js";
 
 export const oversizeFiles = queryCheck<{ urls: number }>({
   name: "oversize-files",
+  headline: "Files too large for Google",
   clear: "No file was logged as larger than Google reads. Logged sizes are usually compressed, so one still may be.",
   needs: [needsBytes],
   explain: ({ urls }, [worst]) => ({
@@ -18,6 +19,7 @@ export const oversizeFiles = queryCheck<{ urls: number }>({
 
 export const resourceFailures = queryCheck<{ urls: number; failed: number; share: number }>({
   name: "resource-failures",
+  headline: "Failing scripts, styles or API calls",
   clear: "No script, style or API call keeps failing for Googlebot.",
   explain: ({ urls, failed, share }, [worst]) => ({
     severity: share >= 0.05 ? "warning" : "notice",
@@ -32,6 +34,7 @@ export const resourceFailures = queryCheck<{ urls: number; failed: number; share
 
 export const emptyResponses = queryCheck<{ urls: number }>({
   name: "empty-responses",
+  headline: "Empty pages",
   clear: "Pages are not answered with 201, 202, 204 or next to no body.",
   needs: [needsBytes],
   explain: ({ urls }) => ({
@@ -44,6 +47,7 @@ export const emptyResponses = queryCheck<{ urls: number }>({
 
 export const redirectsToHome = queryCheck<{ urls: number }>({
   name: "redirects-to-home",
+  headline: "Redirects to the home page",
   clear: "Few or no URLs redirect to the home page.",
   needs: [needsLocation],
   explain: ({ urls }) => ({
@@ -61,6 +65,7 @@ export function tally(counts: [count: number, one: string, many: string][]): str
 
 export const redirectChains = queryCheck<{ broken: number; chains: number; temporary: number }>({
   name: "redirect-chains",
+  headline: "Redirect chains and loops",
   clear: "There are no loops, chains or long-lived temporary redirects.",
   needs: [needsLocation],
   explain: ({ broken, chains, temporary }) => ({
@@ -78,6 +83,7 @@ export const redirectChains = queryCheck<{ broken: number; chains: number; tempo
 
 export const pdfTwins = queryCheck<{ pdfs: number }>({
   name: "pdf-twins",
+  headline: "PDFs that compete with their pages",
   clear: "No PDF is crawled beside a page of the same name.",
   explain: ({ pdfs }) => ({
     severity: "notice",

@@ -1,13 +1,12 @@
 // Runs the checks, and ranks what they and the alert rules found.
 import type { Episode } from "../../alerts/episode.js";
 import { query, sqlLiteral } from "../../store/queries.js";
-import type { Store } from "../../store/store.js";
 import { countOf } from "../../wording.js";
-import type { Finding } from "../finding.js";
-import { type Examination, notObservable } from "./check.js";
+import { type Finding, findingOf, noProblem } from "../problem.js";
+import type { Needs, Period, Scoped } from "../scope.js";
+import type { Examination } from "./check.js";
 import { CHECKS } from "./checks.js";
-import { episodeFinding } from "./episodes.js";
-import type { Site } from "./sites.js";
+import type { HostProfile } from "./hosts.js";
 
 export const DEFAULT_EVIDENCE_ROWS = 10;
 
@@ -19,14 +18,12 @@ export interface DiagnoseOptions {
   episodes?: Episode[];
   /** Only the checks and rules of these names. */
   only?: string[];
-  /** The most rows of evidence for a finding, or for each kind of problem in it. */
-  limit?: number;
 }
 
-interface Scope {
-  host: string | null;
-  since: string | null;
-  until: string | null;
+export interface Diagnosis extends Period {
+  timezone: string;
+  notes: string[];
+  findings: Finding[];
 }
 
 const NO_CRAWL = {
@@ -34,20 +31,20 @@ const NO_CRAWL = {
   action: '"crawlwatch report" says why.',
 };
 
-async function examine(store: Store): Promise<Examination> {
-  const variables = await store.all<Record<"name" | "value" | "type", string>>(query("diagnose/shared/variables"));
+async function examine(db: Scoped): Promise<Examination> {
+  const variables = await db.all<Record<"name" | "value" | "type", string>>(query("diagnose/shared/variables"));
   const settings = variables.map(({ name, value, type }) => `SET VARIABLE ${name} = ${sqlLiteral(value)}::${type};\n`);
   return {
-    store,
-    sites: await store.all<Site>(query("diagnose/shared/sites")),
+    db,
+    profiles: await db.all<HostProfile>(query("diagnose/shared/hosts")),
     runnable: (sql, host) =>
       `${settings.join("")}${host === null ? "" : `SET VARIABLE selected_host = ${sqlLiteral(host)};\n`}${sql}`,
   };
 }
 
-function touches({ host, started, ended }: Episode, scope: Scope): boolean {
+function touches({ host, started, ended }: Episode, { scope, times }: Scoped): boolean {
   const isInPeriod =
-    (scope.until === null || started < scope.until) && (ended === null || ended >= (scope.since ?? ""));
+    (times.until === null || started < times.until) && (ended === null || ended >= (times.since ?? ""));
   return isInPeriod && host === (scope.host ?? host);
 }
 
@@ -57,33 +54,32 @@ function rankOf({ state, severity, episode }: Finding): number {
   return place * 3 + ["open", undefined, "recovered"].indexOf(episode);
 }
 
-/**
- * Diagnoses what `select` last chose, the gravest finding first. For the checks that need a sitemap or robots.txt,
- * call `loadJoins` before.
- */
-export async function diagnose(store: Store, options: DiagnoseOptions = {}): Promise<Finding[]> {
-  const { episodes = [], only, limit = DEFAULT_EVIDENCE_ROWS } = options;
+/** What a scope must be bound with for `diagnose`. `limit` is the most rows of evidence for each kind of problem. */
+export function diagnosisNeeds(limit = DEFAULT_EVIDENCE_ROWS): Required<Omit<Needs, "narrowsViews">> {
+  return { joins: {}, keeps: ["googlebot_urls", "host_days"], evidenceRows: limit };
+}
+
+/** The gravest finding first. */
+export async function diagnose(db: Scoped, { episodes = [], only }: DiagnoseOptions = {}): Promise<Finding[]> {
   const isWanted = (name: string): boolean => only?.includes(name) ?? true;
-  const scope = await store.one<Scope>(query("diagnose/shared/scope"));
   const findings = episodes
-    .filter((episode) => isWanted(episode.rule) && touches(episode, scope))
+    .filter((episode) => isWanted(episode.rule) && touches(episode, db))
     .sort((a, b) => b.requests - a.requests)
-    .map(episodeFinding);
-  try {
-    await store.run(query("diagnose/shared/roll-up"), { evidence_rows: Number.isFinite(limit) ? limit : null });
-    const examination = await examine(store);
-    for (const { name, run } of CHECKS.filter((check) => isWanted(check.name))) {
-      const results = await run(examination);
-      findings.push(...(results.length > 0 ? results : [notObservable(name, scope.host, NO_CRAWL)]));
-    }
-  } finally {
-    await store.run(query("diagnose/shared/drop-roll-up"));
+    .map(findingOf);
+  const examination = await examine(db);
+  for (const { name, headline, run } of CHECKS.filter((check) => isWanted(check.name))) {
+    const results = await run(examination);
+    findings.push(
+      ...(results.length > 0
+        ? results
+        : [noProblem({ check: name, headline, host: db.scope.host ?? null }, NO_CRAWL.summary, NO_CRAWL.action)]),
+    );
   }
   return findings.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
-export async function scarcityNotes(store: Store): Promise<string[]> {
-  const { requests } = await store.one<{ requests: number }>(query("diagnose/shared/few-requests"), {
+export async function scarcityNotes(db: Scoped): Promise<string[]> {
+  const { requests } = await db.one<{ requests: number }>(query("diagnose/shared/few-requests"), {
     most: FEW_REQUESTS,
   });
   if (requests === 0 || requests === FEW_REQUESTS) return [];

@@ -3,11 +3,11 @@ import { createClientResolver } from "../../crawlers/client.js";
 import { rangesFrom } from "../../crawlers/ranges.js";
 import { copiesOf, rangeLists, readState } from "../../crawlers/refresh.js";
 import { createVerifier } from "../../crawlers/verifier.js";
+import type { Connection, Row } from "../../store/connection.js";
 import { query, sqlLiteral } from "../../store/queries.js";
-import type { Row, Store } from "../../store/store.js";
 import { countOf, formatCount, formatShare } from "../../wording.js";
 import { queryCheck } from "./check.js";
-import { needsUserAgent } from "./sites.js";
+import { needsUserAgent } from "./hosts.js";
 
 interface Impostors {
   addresses: number;
@@ -22,15 +22,15 @@ interface Impostors {
 
 const CRAWLER_LISTS = ["common-crawlers", "special-crawlers"];
 
-async function nameGoogleAddresses(store: Store): Promise<string> {
-  const { classOf } = createVerifier(rangesFrom(copiesOf(await readState(store))));
-  const spoofed = await store.all<{ ip: string }>(query("diagnose/shared/spoofed-addresses"));
+async function nameGoogleAddresses(db: Connection): Promise<string> {
+  const { classOf } = createVerifier(rangesFrom(copiesOf(await readState(db))));
+  const spoofed = await db.all<{ ip: string }>(query("diagnose/shared/spoofed-addresses"));
   const owned = spoofed.filter(({ ip }) => classOf(ip) !== undefined).map(({ ip }) => sqlLiteral(ip));
   return `SET VARIABLE google_addresses = [${owned.join(", ")}];\n`;
 }
 
 /** Why the addresses may be Google's or a proxy's, which must never be blocked. */
-async function doubtAbout(overall: Impostors, evidence: Row[], store: Store): Promise<string | undefined> {
+async function doubtAbout(overall: Impostors, evidence: Row[], db: Connection): Promise<string | undefined> {
   const { proxied, masked, owned, last } = overall;
   const behindCloudflare = createClientResolver(["cloudflare"]);
   if (evidence.some(({ ip }) => !behindCloudflare(String(ip), null).judgeable)) {
@@ -41,19 +41,20 @@ async function doubtAbout(overall: Impostors, evidence: Row[], store: Store): Pr
     return "most claims fail, so the log may record a proxy. If so, log the forwarded address and ingest with --trust-proxy";
   }
   if (owned > 0) return `Google owns ${formatCount(owned)} of them, and its other services may fetch from there`;
-  const lists = (await rangeLists(store)).filter(({ list }) => CRAWLER_LISTS.includes(list));
+  const lists = (await rangeLists(db)).filter(({ list }) => CRAWLER_LISTS.includes(list));
   if (lists.every(({ created, checked }) => created >= last || (checked ?? "") >= last)) return undefined;
   return "Google's ranges at hand are older than these requests. Ingest once without --offline, or with newer --ranges";
 }
 
 export const impostors = queryCheck<Impostors>({
   name: "impostors",
+  headline: "Impostors posing as Google",
   clear: "Few or no requests falsely claim to come from Google.",
   needs: [needsUserAgent],
   preamble: nameGoogleAddresses,
-  async explain(overall, evidence, store) {
+  async explain(overall, evidence, db) {
     const { addresses, requests, share } = overall;
-    const doubt = await doubtAbout(overall, evidence, store);
+    const doubt = await doubtAbout(overall, evidence, db);
     return {
       severity: "notice",
       summary:

@@ -2,12 +2,13 @@
 import { countOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
 import { tally } from "./content-checks.js";
-import { need } from "./sites.js";
+import { need } from "./hosts.js";
 
 export const sitemapCoverage = queryCheck<
   Record<"listed" | "failing" | "uncrawled" | "stale" | "unlisted" | "days", number>
 >({
   name: "sitemap-coverage",
+  headline: "Sitemap and crawl out of step",
   clear: "Googlebot has crawled nearly all that the sitemap lists, and got 200.",
   needs: [need("has_sitemap", "No sitemap lists this host's URLs.", "Name one with --sitemap.")],
   explain({ listed, failing, uncrawled, stale, unlisted, days }) {
@@ -36,6 +37,7 @@ export const sitemapCoverage = queryCheck<
 
 export const robotsConflicts = queryCheck<{ home: boolean; listed: number; resources: number; crawled: number }>({
   name: "robots-conflicts",
+  headline: "Wanted URLs that robots.txt disallows",
   clear: "robots.txt forbids nothing that is listed, was being crawled or is needed to render.",
   needs: [need("has_robots", "No robots.txt was read for this host.", "Name it with --robots.")],
   explain({ home, listed, resources, crawled }) {

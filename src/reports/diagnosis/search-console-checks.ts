@@ -1,31 +1,32 @@
 // The checks that read the Search Console exports which `compare` has kept.
-import { query } from "../../store/queries.js";
-import type { Store } from "../../store/store.js";
-import type { Finding } from "../finding.js";
-import { dnsFailures, HOW_TO_IMPORT, phantomCrawls } from "../search-console/findings.js";
-import { type Match, matchExports, pairWithLogs, type Scope } from "../search-console/stored.js";
-import { type Check, type Examination, notObservable } from "./check.js";
+import type { Connection } from "../../store/connection.js";
+import { type Finding, noProblem } from "../problem.js";
+import { DNS_FAILURES, dnsFailures, HOW_TO_IMPORT, PHANTOM_CRAWLS, phantomCrawls } from "../search-console/findings.js";
+import { type ExportFilter, type Match, matchExports, pairWithLogs } from "../search-console/stored.js";
+import type { Check, Examination } from "./check.js";
 
-type Judge = (match: Match, store: Store, scope: Scope) => Finding | Promise<Finding>;
+type Judge = (match: Match, db: Connection, scope: ExportFilter) => Finding | Promise<Finding>;
 
 /** `summary` is what is said of a site that no export is about. */
-function exportCheck(name: string, summary: string, judge: Judge): Check {
-  async function run({ store, sites }: Examination): Promise<Finding[]> {
-    const { host, ...days } = await store.one<Record<"host" | "from" | "to", string | null>>(query("compare/scope"));
-    const scope = { host: host ?? undefined, ...days };
-    const matches = await matchExports(store, scope);
+function exportCheck({ check, headline }: Pick<Finding, "check" | "headline">, summary: string, judge: Judge): Check {
+  async function run({ db, profiles }: Examination): Promise<Finding[]> {
+    const scope = { host: db.scope.host, ...db.period };
+    const matches = await matchExports(db, scope);
     const findings: Finding[] = [];
-    for (const match of matches) findings.push(await judge(match, store, scope));
-    const others = sites.filter((site) => !matches.some(({ loggedHosts }) => loggedHosts.includes(site.host)));
-    return [...findings, ...others.map((site) => notObservable(name, site.host, { summary, action: HOW_TO_IMPORT }))];
+    for (const match of matches) findings.push(await judge(match, db, scope));
+    const others = profiles.filter((profile) => !matches.some(({ loggedHosts }) => loggedHosts.includes(profile.host)));
+    return [
+      ...findings,
+      ...others.map((profile) => noProblem({ check, headline, host: profile.host }, summary, HOW_TO_IMPORT)),
+    ];
   }
-  return { name, run };
+  return { name: check, headline, run };
 }
 
-export const dnsCheck = exportCheck("dns-failures", "A request that fails in DNS never reaches a log.", dnsFailures);
+export const dnsCheck = exportCheck(DNS_FAILURES, "A request that fails in DNS never reaches a log.", dnsFailures);
 
 export const phantomCheck = exportCheck(
-  "phantom-crawls",
+  PHANTOM_CRAWLS,
   "There are no Search Console totals to set beside the logs.",
-  async (match, store, scope) => phantomCrawls(await pairWithLogs(store, match, scope)),
+  async (match, db, scope) => phantomCrawls(await pairWithLogs(db, match, scope)),
 );

@@ -2,12 +2,13 @@
 import { SECOND } from "../../time.js";
 import { countOf, dayRange, formatBytes, formatCount, formatDuration, formatShare, listOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
-import { needsBytes, needsDays, needsDuration, needsUserAgent } from "./sites.js";
+import { needsBytes, needsDays, needsDuration, needsUserAgent } from "./hosts.js";
 
 const SHARED_CAPACITY = "All of Google's crawlers share one allowance for the host";
 
 export const urlExplosion = queryCheck<{ since: string | null; peak: number; usual: number }>({
   name: "url-explosion",
+  headline: "A flood of new URLs",
   clear: "No parameter or folder feeds Googlebot new URLs without end.",
   explain({ since, peak, usual }, causes) {
     const names = listOf(
@@ -36,6 +37,7 @@ export const urlExplosion = queryCheck<{ since: string | null; peak: number; usu
 
 export const cacheBusting = queryCheck<{ assets: number; requests: number; share: number }>({
   name: "cache-busting",
+  headline: "Scripts or styles under ever new URLs",
   clear: "Scripts and styles under changing fingerprints take little of the crawl.",
   explain: ({ assets, requests, share }, [worst]) => ({
     severity: "warning",
@@ -49,6 +51,7 @@ export const cacheBusting = queryCheck<{ assets: number; requests: number; share
 
 export const adsbotSpike = queryCheck<{ days: number; from: string; to: string; share: number }>({
   name: "adsbot-spike",
+  headline: "A surge of AdsBot requests",
   clear: "AdsBot's share of the crawl has not jumped.",
   needs: [needsUserAgent, needsDays(2)],
   explain: ({ days, from, to, share }) => ({
@@ -63,6 +66,7 @@ export const adsbotSpike = queryCheck<{ days: number; from: string; to: string; 
 
 export const crawlSpike = queryCheck<{ days: number; from: string; to: string; before: number; during: number }>({
   name: "crawl-spike",
+  headline: "A surge of crawling",
   clear: "No new or unblocked section has raised the crawl.",
   needs: [needsDays(4)],
   explain: ({ days, from, to, before, during }, sections) => ({
@@ -80,6 +84,7 @@ export const crawlSpike = queryCheck<{ days: number; from: string; to: string; b
 
 export const noRevalidation = queryCheck<{ refetches: number; bytes: number; not_modified_share: number }>({
   name: "no-revalidation",
+  headline: "Unchanged pages sent in full",
   clear: "Little is spent on sending unchanged pages again.",
   needs: [needsBytes],
   explain: ({ refetches, bytes, not_modified_share }) => ({
@@ -96,6 +101,7 @@ export const capacityCeiling = queryCheck<
   Record<"slow_requests" | "slow_ms" | "fast_requests" | "fast_ms" | "connection_seconds", number>
 >({
   name: "capacity-ceiling",
+  headline: "Crawling held back by the server’s speed",
   clear: "The crawl does not fall as response times rise.",
   needs: [needsDuration, needsDays(7)],
   explain: ({ slow_requests, slow_ms, fast_requests, fast_ms, connection_seconds }) => ({

@@ -1,9 +1,9 @@
-// Fills the table `robots` for this connection.
+// Fills the view `robots` for this connection.
 import { isUrl } from "../../crawlers/range-files.js";
 import { createRobotsMatcher, MAX_ROBOTS_BYTES, parseRobots, type Robots } from "../../crawlers/robots.js";
 import { Failure } from "../../errors.js";
+import type { Connection } from "../../store/connection.js";
 import { query } from "../../store/queries.js";
-import type { Store } from "../../store/store.js";
 import { HttpFailure, type Messages, nameOf, openDocuments } from "./documents.js";
 
 const BATCH_ROWS = 50_000;
@@ -53,12 +53,12 @@ function assign(files: Map<string, string>, hosts: (string | null)[]): Map<strin
 
 /** Judges every selected URL for each crawler that fetched it, and the listed ones for Googlebot; or only `url`. */
 export async function loadRobots(
-  store: Store,
+  db: Connection,
   files: Map<string, string>,
   messages: Messages,
   url?: string,
 ): Promise<void> {
-  const { hosts } = await store.one<{ hosts: (string | null)[] }>(query("joins/logged-hosts"));
+  const { hosts } = await db.one<{ hosts: (string | null)[] }>(query("joins/logged-hosts"));
   const assigned = assign(files, hosts);
   const parsed = new Map<string, Robots>();
   for (const file of new Set(assigned.values())) {
@@ -70,11 +70,11 @@ export async function loadRobots(
     }
   }
   const judged = [...assigned].filter(([, file]) => parsed.has(file)).map(([host]) => host ?? "");
-  await store.run(query("joins/begin-robots"), { hosts: JSON.stringify(judged), url: url ?? null });
+  await db.run(query("joins/begin-robots"), { hosts: JSON.stringify(judged), url: url ?? null });
 
   const matchers = new Map<string, ReturnType<typeof createRobotsMatcher>>();
   for (let first = 0; ; first += BATCH_ROWS) {
-    const batch = await store.run(query("joins/robots-questions"), { first, count: BATCH_ROWS });
+    const batch = await db.run(query("joins/robots-questions"), { first, count: BATCH_ROWS });
     if (batch.currentRowCount === 0) break;
     const answers = (batch.getRows() as [number, string | null, string, string][]).flatMap(
       ([id, host, crawler, url]) => {
@@ -86,7 +86,7 @@ export async function loadRobots(
         return rule === undefined ? [] : [{ id, allowed: rule.allow, rule: rule.text, line: rule.line }];
       },
     );
-    await store.run(query("joins/add-robots-answers"), { rows: JSON.stringify(answers) });
+    await db.run(query("joins/add-robots-answers"), { rows: JSON.stringify(answers) });
   }
-  await store.run(query("joins/finish-robots"));
+  await db.run(query("joins/finish-robots") + query("scope/mark-kept"), { name: "robots" });
 }

@@ -1,6 +1,7 @@
-// Fills the table `sitemap` for this connection.
+// Fills the view `sitemap` for this connection.
+
+import type { Connection } from "../../store/connection.js";
 import { query } from "../../store/queries.js";
-import type { Store } from "../../store/store.js";
 import { countOf } from "../../wording.js";
 import type { Messages } from "./documents.js";
 import { SitemapReader, type SitemapRow } from "./sitemap.js";
@@ -10,22 +11,22 @@ const NAMED_HOSTS = 5;
 
 /** Each location comes with the host that its bare paths belong to, if that is known. */
 export async function loadSitemap(
-  store: Store,
+  db: Connection,
   sitemaps: { location: string; host: string | null }[],
   messages: Messages,
 ): Promise<void> {
-  await store.run(query("joins/begin-sitemap"));
+  await db.run(query("joins/begin-sitemap"));
   const reader = new SitemapReader(messages);
   for (const { location, host } of sitemaps) {
     const batch: SitemapRow[] = [];
     const flush = (): Promise<unknown> =>
-      store.run(query("joins/add-listed-urls"), { rows: JSON.stringify(batch.splice(0)), host });
+      db.run(query("joins/add-listed-urls"), { rows: JSON.stringify(batch.splice(0)), host });
     for await (const row of reader.read(location)) if (batch.push(row) === BATCH_ROWS) await flush();
     await flush();
   }
   reader.finish();
-  await store.run(query("joins/finish-sitemap"));
-  const hosts = await store.all<{ host: string | null; urls: number; has_logs: boolean }>(query("joins/sitemap-hosts"));
+  await db.run(query("joins/finish-sitemap") + query("scope/mark-kept"), { name: "sitemap" });
+  const hosts = await db.all<{ host: string | null; urls: number; has_logs: boolean }>(query("joins/sitemap-hosts"));
   if (hosts.length === 0 && messages.problems.length === 0) messages.notes.push("The sitemap lists no URLs.");
   for (const { host, urls } of hosts.filter(({ has_logs }) => !has_logs).slice(0, NAMED_HOSTS)) {
     messages.notes.push(

@@ -4,13 +4,13 @@ import { query } from "../../store/queries.js";
 import type { Row, Store } from "../../store/store.js";
 import { countOf, dayRange, listOf } from "../../wording.js";
 import { PURPOSE_HISTORY_DAYS } from "../crawl-stats.js";
-import type { Finding } from "../finding.js";
-import { select } from "../selection.js";
+import type { Finding } from "../problem.js";
+import { withScope } from "../scope.js";
 import { dnsFailures, phantomCrawls } from "./findings.js";
 import { excessOf, findGaps } from "./gaps.js";
 import { BREAKDOWNS, type Breakdown, isEnglish, UNANSWERED_LABELS } from "./labels.js";
 import type { Export } from "./read.js";
-import { type Day, matchExports, type Pairing, pairWithLogs, type Scope, total } from "./stored.js";
+import { type Day, type ExportFilter, matchExports, type Pairing, pairWithLogs, total } from "./stored.js";
 
 /** Every row has `property`. */
 export type ComparisonTables = Record<"totals" | "daily" | "hosts" | `by_${Breakdown}`, Row[]>;
@@ -127,12 +127,13 @@ function notesOf(pairing: Pairing): string[] {
 }
 
 async function logShares(store: Store, { newest, timezone, loggedHosts }: Pairing): Promise<LogShare[]> {
-  await select(store, { from: newest.first_day, to: newest.last_day, timezone }, { segments: {} });
-  return store.all<LogShare>(query("compare/breakdowns"), { hosts: JSON.stringify(loggedHosts) });
+  return withScope(store, { from: newest.first_day, to: newest.last_day, timezone }, {}, (db) =>
+    db.all<LogShare>(query("compare/breakdowns"), { hosts: JSON.stringify(loggedHosts) }),
+  );
 }
 
 /** One scope for each property just imported: its exports' days, unless `scope` names others. */
-function scopesOf(imported: Export[], scope: Scope): Scope[] {
+function scopesOf(imported: Export[], scope: ExportFilter): ExportFilter[] {
   if (imported.length === 0) return [scope];
   return [...new Set(imported.map(({ property }) => property))].map((property) => {
     const days = imported.flatMap((one) => (one.property === property ? [one.first_day, one.last_day] : [])).sort();
@@ -141,7 +142,7 @@ function scopesOf(imported: Export[], scope: Scope): Scope[] {
 }
 
 /** Compares the properties of the exports just imported, or without any, all that are stored. */
-export async function compare(store: Store, imported: Export[], scope: Scope): Promise<Comparison> {
+export async function compare(store: Store, imported: Export[], scope: ExportFilter): Promise<Comparison> {
   const pairings: Pairing[] = [];
   for (const one of scopesOf(imported, scope)) {
     for (const match of await matchExports(store, one)) pairings.push(await pairWithLogs(store, match, one));

@@ -1,7 +1,7 @@
 // The two checks that need Search Console's own counts.
 import { sqlLiteral } from "../../store/queries.js";
 import { countOf, dayRange, dayRuns, formatCount, formatShare, listOf } from "../../wording.js";
-import type { Finding } from "../finding.js";
+import { type Finding, noProblem } from "../problem.js";
 import { type Cause, excessOf, findGaps, type Gap, isSilent } from "./gaps.js";
 import { DNS_LABELS } from "./labels.js";
 import { type Day, type Match, type Pairing, responseShare, total } from "./stored.js";
@@ -47,10 +47,8 @@ const CAUSES: Record<Cause, { why: string; action: string; consequence?: string 
   },
 };
 
-function calm(check: string, host: string | null, summary: string, action: string | null = null): Finding {
-  const state = action === null ? "clear" : "not-observable";
-  return { check, host, state, severity: null, summary, consequence: null, action, evidence: [], sql: null };
-}
+export const PHANTOM_CRAWLS = { check: "phantom-crawls", headline: "Crawls that only Search Console counts" };
+export const DNS_FAILURES = { check: "dns-failures", headline: "DNS failures" };
 
 function nameDays(days: { day: string }[]): string {
   return listOf(dayRuns(days.map(({ day }) => day)), RUNS_NAMED);
@@ -78,23 +76,22 @@ ORDER BY day;`;
 
 export function phantomCrawls(pairing: Pairing): Finding {
   const { host, days } = pairing;
-  const check = "phantom-crawls";
+  const about = { ...PHANTOM_CRAWLS, host };
   const shared = days.filter((day) => day.is_within_logs);
   if (shared.every((day) => day.logs === null)) {
     const period = days.length === 0 ? "this period" : dayRange(days[0]?.day ?? "", days.at(-1)?.day ?? "");
-    return calm(check, host, `No log of ${host} covers a whole day of ${period}.`, "Ingest its logs for those days.");
+    return noProblem(about, `No log of ${host} covers a whole day of ${period}.`, "Ingest its logs for those days.");
   }
   const gaps = findGaps(pairing);
   if (gaps.length === 0) {
-    return calm(check, host, `Over ${countOf(shared.length, "day")}, ${counts(shared)}. No day is far above the logs.`);
+    return noProblem(about, `Over ${countOf(shared.length, "day")}, ${counts(shared)}. No day is far above the logs.`);
   }
   const causes = [...new Set(gaps.map(({ cause }) => cause))]
     .map((name) => ({ ...CAUSES[name], days: gaps.filter(({ cause }) => cause === name).map(({ day }) => day) }))
     .sort((a, b) => total(b.days, excessOf) - total(a.days, excessOf));
   const consequence = causes.flatMap((cause) => cause.consequence ?? []).join(" ");
   return {
-    check,
-    host,
+    ...about,
     state: "found",
     severity: consequence ? "warning" : "notice",
     summary: [
@@ -109,23 +106,22 @@ export function phantomCrawls(pairing: Pairing): Finding {
 }
 
 export function dnsFailures({ newest, host }: Match): Finding {
-  const check = "dns-failures";
+  const about = { ...DNS_FAILURES, host };
   const { property, first_day, last_day } = newest;
   const period = dayRange(first_day, last_day);
   const responses = newest.shares.filter(({ breakdown }) => breakdown === "response");
-  if (responses.length === 0) return calm(check, host, "The export has no table of responses.", HOW_TO_IMPORT);
+  if (responses.length === 0) return noProblem(about, "The export has no table of responses.", HOW_TO_IMPORT);
   const requests = total(newest.days, (day) => day.requests);
   const share = responseShare(newest, DNS_LABELS);
-  if (share === 0) return calm(check, host, `Search Console reports no DNS failure for ${period}.`);
+  if (share === 0) return noProblem(about, `Search Console reports no DNS failure for ${period}.`);
   const failed = `${formatShare(share)} of Google's requests to ${property} (about ${formatCount(share * requests)}) failed in DNS`;
   if (share * requests < Math.max(DNS_FEWEST, (DNS_SHARE_OF_DAY * requests) / newest.days.length)) {
-    return calm(check, host, `For ${period}, ${failed}, which is too few to matter.`);
+    return noProblem(about, `For ${period}, ${failed}, which is too few to matter.`);
   }
   const silent = newest.days.filter(({ requests, bytes }) => isSilent(requests, bytes));
   const troubled = newest.hosts.filter(({ status }) => status?.startsWith("Problems"));
   return {
-    check,
-    host,
+    ...about,
     state: "found",
     severity: share >= DNS_CRITICAL_SHARE ? "critical" : share >= DNS_WARNING_SHARE ? "warning" : "notice",
     summary: [

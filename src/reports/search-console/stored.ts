@@ -1,7 +1,7 @@
 // The imported exports, each beside the logs of its hosts.
 import { toHostName } from "../../config/host-name.js";
+import type { Connection } from "../../store/connection.js";
 import { query } from "../../store/queries.js";
-import type { Store } from "../../store/store.js";
 import { type Export, isInDomain } from "./read.js";
 
 /** Search Console lists no more hosts than this. */
@@ -24,7 +24,7 @@ export interface Day {
   is_within_logs: boolean;
 }
 
-export interface Scope {
+export interface ExportFilter {
   host?: string;
   /** Both inclusive. Default: every stored day. */
   from?: string | null;
@@ -50,11 +50,11 @@ export interface Pairing extends Match {
   days: Day[];
 }
 
-export async function saveExports(store: Store, exports: Export[], timezone: string): Promise<void> {
-  await store.transaction(async () => {
+export async function saveExports(db: Connection, exports: Export[], timezone: string): Promise<void> {
+  await db.transaction(async () => {
     for (const { days, shares, hosts, ...names } of exports) {
       const tables = { days: JSON.stringify(days), shares: JSON.stringify(shares), hosts: JSON.stringify(hosts) };
-      await store.run(query("compare/save"), { ...names, ...tables, timezone });
+      await db.run(query("compare/save"), { ...names, ...tables, timezone });
     }
   });
 }
@@ -75,14 +75,14 @@ function hostsOf(stored: Export, logged: (string | null)[], only: string | undef
   return named.length > 0 ? named : logged.filter((host) => host === null);
 }
 
-function isInScope(stored: Export, { property = stored.property, host }: Scope): boolean {
+function isInScope(stored: Export, { property = stored.property, host }: ExportFilter): boolean {
   return property === stored.property && (host === undefined || isCounted(host, stored) || host === domainOf(stored));
 }
 
-export async function matchExports(store: Store, scope: Scope): Promise<Match[]> {
+export async function matchExports(db: Connection, scope: ExportFilter): Promise<Match[]> {
   const { from = null, to = null } = scope;
-  const exports = await store.all<Export & { timezone: string }>(query("compare/exports"), { from, to });
-  const logged = (await store.all<{ host: string | null }>(query("compare/logged-hosts"))).map(({ host }) => host);
+  const exports = await db.all<Export & { timezone: string }>(query("compare/exports"), { from, to });
+  const logged = (await db.all<{ host: string | null }>(query("compare/logged-hosts"))).map(({ host }) => host);
   return exports
     .filter((newest) => isInScope(newest, scope))
     .map((newest) => ({
@@ -93,11 +93,15 @@ export async function matchExports(store: Store, scope: Scope): Promise<Match[]>
     }));
 }
 
-export async function pairWithLogs(store: Store, match: Match, { from = null, to = null }: Scope): Promise<Pairing> {
+export async function pairWithLogs(
+  db: Connection,
+  match: Match,
+  { from = null, to = null }: ExportFilter,
+): Promise<Pairing> {
   const { newest, timezone, loggedHosts } = match;
   const parameters = { from, to, timezone, property: newest.property, hosts: JSON.stringify(loggedHosts) };
-  const days = await store.all<Day>(query("compare/daily"), parameters);
-  const { sample_rate } = await store.one<{ sample_rate: number }>(query("compare/sample-rate"), parameters);
+  const days = await db.all<Day>(query("compare/daily"), parameters);
+  const { sample_rate } = await db.one<{ sample_rate: number }>(query("compare/sample-rate"), parameters);
   return { ...match, days, sampleRate: sample_rate };
 }
 

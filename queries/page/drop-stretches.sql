@@ -1,2 +1,0 @@
--- Undoes keep-stretches.sql.
-DROP TABLE IF EXISTS temp.main.stretches;

@@ -1,0 +1,14 @@
+-- Binds a scope to the connection, all but its period. NULL selects everything. DuckDB replaces getvariable() with a
+-- constant before it plans a query, so a filter that is not set costs nothing.
+SET VARIABLE selected_host = $host::VARCHAR;
+SET VARIABLE selected_path = $path::VARCHAR;
+SET VARIABLE selected_segment = $segment::VARCHAR;
+SET VARIABLE segment_names = $segment_names::JSON::VARCHAR[];
+SET VARIABLE segment_pattern = $segment_pattern::VARCHAR;
+SET VARIABLE timezone = $timezone::VARCHAR;
+SET VARIABLE against = $against::DATE;
+SET VARIABLE evidence_rows = $evidence_rows::BIGINT;
+SET VARIABLE narrows_views = $narrows_views::BOOLEAN;
+
+-- Makes now() and current_date agree with `ts`, which is in UTC, whatever the machine's zone.
+SET SESSION TimeZone = 'UTC';

@@ -1,2 +1,0 @@
--- Undoes narrow-views.sql.
-DROP VIEW temp.main.labelled_rows;

@@ -1,0 +1,86 @@
+// The options that a program passes, checked as the configuration is.
+import { z } from "zod";
+import { keyName, problemsOf } from "../config/problems.js";
+import * as values from "../config/values.js";
+import { UsageError } from "../errors.js";
+import { LAYERS } from "../formats/entry.js";
+
+const { text, oneOrMore } = values;
+
+const common = { db: text, config: text, offline: values.flag };
+
+const limit = z.union([
+  z.custom<number>(
+    (rows) => rows === Infinity || (Number.isInteger(rows) && Number(rows) >= 0),
+    "must be a whole number, or Infinity",
+  ),
+  z.literal("all").transform(() => Infinity),
+]);
+
+const signal = z.instanceof(AbortSignal, { error: "must be an AbortSignal" });
+
+export const INGEST_OPTIONS = {
+  ...common,
+  host: values.hostName,
+  source: text,
+  layer: z.enum(LAYERS, `must be one of ${LAYERS.join(", ")}`),
+  logFormat: z.string("must be text"),
+  logTimezone: values.timezone,
+  trustProxy: oneOrMore(text),
+  ranges: oneOrMore(text),
+  crawlers: oneOrMore(text),
+  sampleRate: values.sampleRate,
+  visits: values.flag,
+  reparse: values.flag,
+  since: values.day,
+  signal,
+  onProgress: z.custom<() => void>((value) => typeof value === "function", "must be a function"),
+};
+
+export const REPORT_OPTIONS = {
+  ...common,
+  name: text,
+  host: values.hostName,
+  from: values.day,
+  to: values.day,
+  against: values.day,
+  timezone: values.timezone,
+  segment: text,
+  path: values.urlPattern,
+  limit,
+  table: text,
+  queries: text,
+  sitemap: oneOrMore(text),
+  robots: text,
+  signal,
+};
+
+export const ALERTS_OPTIONS = {
+  ...common,
+  host: values.hostName,
+  at: z.coerce.date("must be a valid Date").transform((date) => date.getTime()),
+  signal,
+};
+
+export const INPUTS = oneOrMore(z.string("must be a path or URL"));
+
+/** The value as the schema reads it. `name` is what the message calls it. */
+export function checked<T>(schema: z.ZodType<T>, value: unknown, name = "options"): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const problems = problemsOf(result.error.issues).map(({ path, text }) => `${keyName([name, ...path])} ${text}`);
+  throw new UsageError(problems.join("\n"));
+}
+
+/** Each option may be left out. One object can serve all the functions, so each passes over the options of the others. */
+export function checkedOptions<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  options: unknown,
+): Partial<z.output<z.ZodObject<Shape>>> {
+  const optional = Object.fromEntries(Object.entries(shape).map(([name, schema]) => [name, z.optional(schema)]));
+  const isOthers = (name: string): boolean =>
+    !(name in shape) && name in { ...INGEST_OPTIONS, ...REPORT_OPTIONS, ...ALERTS_OPTIONS };
+  const given = Object.entries(checked(z.record(z.string(), z.unknown(), "must be an object"), options));
+  const own = given.filter(([name, value]) => value !== null && !isOthers(name));
+  return checked(values.section(optional), Object.fromEntries(own)) as Partial<z.output<z.ZodObject<Shape>>>;
+}

@@ -1,0 +1,25 @@
+import { joinsReadBy } from "../reports/joins/joins.js";
+import type { Scoped } from "../reports/scope.js";
+import { withScope } from "../reports/scope.js";
+import type { Context } from "./context.js";
+import { type ScopeOptions, scopeOf } from "./scope.js";
+
+/** Gives `work` a connection for the user's `script`: all the data, with the views narrowed as the options say. */
+export function withSql<T>(
+  context: Context,
+  options: ScopeOptions,
+  script: string,
+  work: (db: Scoped) => Promise<T>,
+): Promise<T> {
+  const { host, from, to, segment, path } = options;
+  const needs = {
+    joins: { only: joinsReadBy(script) },
+    narrowsViews: (host ?? from ?? to ?? segment ?? path) !== undefined,
+  };
+  return context.withStore("read", (store) =>
+    withScope(store, { ...scopeOf(context, options), days: "all" }, needs, (db) => {
+      for (const note of [...db.hostNotes, ...db.joinNotes]) context.log.warn(note);
+      return work(db);
+    }),
+  );
+}

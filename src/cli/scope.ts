@@ -1,0 +1,26 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { addQueryFlags, collect } from "./options.js";
+
+function parsePath(text: string): string {
+  if (!/^[/*]/.test(text)) throw new InvalidArgumentError("Start a pattern with / or *, as in /products/ or *.pdf$.");
+  return text;
+}
+
+export function parseLimit(text: string): number {
+  if (text === "all") return Number.POSITIVE_INFINITY;
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0, or "all".');
+  return Number(text);
+}
+
+/** The query flags, with those that narrow a result to some URLs. */
+export function addScopeFlags(command: Command): Command {
+  return addQueryFlags(command)
+    .option("--segment <name>", "only the URLs of this segment of the configuration")
+    .option("--path <pattern>", "only the URLs that match, written as in robots.txt", parsePath);
+}
+
+export function addJoinFlags(command: Command): Command {
+  return command
+    .option("--sitemap <file|url>", "a sitemap, feed, list of URLs or crawler's export; repeatable", collect)
+    .option("--robots <file|url>", "a robots.txt, live or proposed");
+}

@@ -1,0 +1,139 @@
+// What a piece of work is about. It is bound once, to a connection that only that work uses.
+import type { Config } from "../config/config.js";
+import { urlPatternToRegex } from "../config/url-pattern.js";
+import { UsageError } from "../errors.js";
+import { Connection } from "../store/connection.js";
+import { giveHost } from "../store/given-host.js";
+import { fillIn, query } from "../store/queries.js";
+import type { Store } from "../store/store.js";
+import { addDays } from "../time.js";
+import { type JoinedFiles, type JoinNeeds, loadJoins } from "./joins/joins.js";
+
+/** As in Search Console. */
+const DEFAULT_DAYS = 90;
+
+export interface Scope {
+  readonly host?: string;
+  /** Days as YYYY-MM-DD, both inclusive. */
+  readonly from?: string;
+  readonly to?: string;
+  /** How many of the newest days of data the period has, where `from` and `to` leave that open. Default: 90. */
+  readonly days?: number | "all";
+  /** For a comparison: the first day of the earlier period, when it is not the one just before. */
+  readonly against?: string;
+  /** Where days begin. */
+  readonly timezone: string;
+  readonly segments?: Config["segments"];
+  /** One of `segments`. */
+  readonly segment?: string;
+  /** A URL pattern. */
+  readonly path?: string;
+  readonly files?: JoinedFiles;
+  /** Stops the work's queries. */
+  readonly signal?: AbortSignal;
+}
+
+/** The views that several queries can share, each with the one that works it out. */
+const KEEPABLE = { crawl_days: "day_sums", googlebot_urls: "url_sums", host_days: "host_day_sums" };
+
+/** What the work reads. None of it changes which requests are selected. */
+export interface Needs {
+  joins?: JoinNeeds;
+  keeps?: (keyof typeof KEEPABLE)[];
+  /** For SQL that leaves the filters to us: `requests`, `crawl` and `urls` follow them too. */
+  narrowsViews?: boolean;
+  /** How many rows is_shown() lets through. Default: all. */
+  evidenceRows?: number;
+}
+
+/** Days as YYYY-MM-DD, both inclusive. Null when there is no data to take a default from. */
+export interface Period {
+  from: string | null;
+  to: string | null;
+}
+
+/** A connection on which the `selected_…` views and macros follow a scope. */
+export class Scoped extends Connection {
+  /** What a reader should know about the joined files. */
+  readonly joinNotes: string[] = [];
+
+  constructor(
+    { connection }: Connection,
+    readonly scope: Scope,
+    readonly period: Period,
+    /** The period's first moment and the one after its last, in ISO 8601. */
+    readonly times: { since: string | null; until: string | null },
+    /** Says so if the scope's host was given to logs that name none. */
+    readonly hostNotes: string[],
+  ) {
+    super(connection);
+  }
+}
+
+/** `newest` ends the default period, `latest` all the data, and `farthest` even lines with absurd dates. */
+type Extent = Record<"oldest" | "newest" | "latest" | "farthest", string | null>;
+
+/** See schemas/macros/segment_of.sql. */
+export function segmentVariables(segments: Config["segments"] = {}): Record<string, string | null> {
+  const branches = Object.values(segments).flatMap((patterns, index) =>
+    patterns.map((pattern) => `${urlPatternToRegex(pattern)}.*\\n.{${index + 1}}`),
+  );
+  return {
+    segment_names: branches.length === 0 ? null : JSON.stringify(Object.keys(segments)),
+    segment_pattern: branches.length === 0 ? null : `(?m)\\A(?:${branches.join("|")})`,
+  };
+}
+
+export function checkScope({ from, to, segment, segments = {} }: Omit<Scope, "timezone">): void {
+  if (from !== undefined && to !== undefined && from > to) {
+    throw new UsageError(`--from ${from} is after --to ${to}; swap them`);
+  }
+  const names = Object.keys(segments);
+  if (segment !== undefined && !names.includes(segment)) {
+    const known = names.length > 0 ? `use one of ${names.join(", ")}` : 'name it under "segments" there';
+    throw new UsageError(`the configuration has no segment "${segment}"; ${known}`);
+  }
+}
+
+function periodOf({ from, to, days = DEFAULT_DAYS }: Scope, { oldest, newest, latest, farthest }: Extent): Period {
+  if (oldest === null || newest === null || latest === null || farthest === null) {
+    return { from: from ?? null, to: to ?? null };
+  }
+  const end = days === "all" ? farthest : from !== undefined || to !== undefined ? latest : newest;
+  if (from !== undefined) return { from, to: to ?? (from > end ? from : end) };
+  const last = to !== undefined && to < end ? to : end;
+  const start = days === "all" ? oldest : addDays(last, 1 - days);
+  return { from: last < oldest ? last : start < oldest ? oldest : start, to: to ?? end };
+}
+
+async function bind(connection: Connection, scope: Scope, needs: Needs): Promise<Scoped> {
+  const { host = null, path, segment = null, against = null, timezone } = scope;
+  const hostNotes = await giveHost(connection, scope.host);
+  await connection.run(query("scope/bind"), {
+    ...{ host, segment, against, timezone, ...segmentVariables(scope.segments) },
+    path: path === undefined ? null : urlPatternToRegex(path),
+    evidence_rows: Number.isFinite(needs.evidenceRows) ? (needs.evidenceRows ?? null) : null,
+    narrows_views: needs.narrowsViews || null,
+  });
+  const extent = await connection.one<Extent>(query("scope/extent"), { timezone, default_days: DEFAULT_DAYS });
+  const period = periodOf(scope, extent);
+  const times = await connection.one<Scoped["times"]>(query("scope/bind-period"), { ...period, ...extent, timezone });
+  const scoped = new Scoped(connection, scope, period, times, hostNotes);
+  if (needs.joins)
+    scoped.joinNotes.push(...(await loadJoins(connection, scope.files, { host: scope.host, ...needs.joins })));
+  for (const name of needs.keeps ?? []) {
+    await connection.run(fillIn("scope/keep", name) + query("scope/mark-kept"), { name, view: KEEPABLE[name] });
+  }
+  return scoped;
+}
+
+/** Opens a connection, binds the scope to it, and closes it after the work. Any number can run at once. */
+export async function withScope<T>(
+  store: Store,
+  scope: Scope,
+  needs: Needs,
+  work: (db: Scoped) => Promise<T>,
+): Promise<T> {
+  checkScope(scope);
+  return store.connect(async (connection) => work(await bind(connection, scope, needs)), scope.signal);
+}

@@ -1,0 +1,73 @@
+import type { DuckDBConnection, DuckDBPreparedStatement, DuckDBResultReader } from "@duckdb/node-api";
+import { toValue, type Value } from "./values.js";
+
+export type Row = Record<string, Value>;
+
+/** Values for `$name` parameters. Pass a time as ISO text and cast it; pass a list or a table as JSON text. */
+export type Parameters = Record<string, string | number | boolean | null>;
+
+function bind(statement: DuckDBPreparedStatement, parameters: Parameters): void {
+  for (let index = 1; index <= statement.parameterCount; index++) {
+    const name = statement.parameterName(index);
+    const value = parameters[name];
+    if (value === undefined) throw new Error(`no value for the SQL parameter $${name}`);
+    if (value === null) statement.bindNull(index);
+    else if (typeof value === "string") statement.bindVarchar(index, value);
+    else if (typeof value === "boolean") statement.bindBoolean(index, value);
+    else if (Number.isSafeInteger(value)) statement.bindBigInt(index, BigInt(value));
+    else statement.bindDouble(index, value);
+  }
+}
+
+/** A connection has its own variables and temporary tables. It runs one statement at a time: await each call. */
+export class Connection {
+  constructor(readonly connection: DuckDBConnection) {}
+
+  /** Runs one or more statements, each bound to the parameters that it names, and gives the last one's result. */
+  async run(sql: string, parameters?: Parameters): Promise<DuckDBResultReader> {
+    if (parameters === undefined) return this.connection.runAndReadAll(sql);
+    const statements = await this.connection.extractStatements(sql);
+    for (let index = 0; ; index++) {
+      const statement = await statements.prepare(index);
+      try {
+        bind(statement, parameters);
+        const result = await statement.runAndReadAll();
+        if (index === statements.count - 1) return result;
+      } finally {
+        statement.destroySync();
+      }
+    }
+  }
+
+  async all<T = Row>(sql: string, parameters?: Parameters): Promise<T[]> {
+    return (await this.run(sql, parameters)).convertRowObjects(toValue) as T[];
+  }
+
+  /** The row of a query that always gives one, such as an aggregate. */
+  async one<T = Row>(sql: string, parameters?: Parameters): Promise<T> {
+    const [row] = await this.all<T>(sql, parameters);
+    if (row === undefined) throw new Error("the query gave no row");
+    return row;
+  }
+
+  /** Visits a large result's rows as arrays, without holding them all. */
+  async each<T extends unknown[]>(sql: string, visit: (row: T) => void): Promise<void> {
+    for await (const chunk of await this.connection.stream(sql)) {
+      for (const row of chunk.getRows()) visit(row as T);
+    }
+  }
+
+  async transaction<T>(work: () => Promise<T>): Promise<T> {
+    await this.run("BEGIN");
+    let result: T;
+    try {
+      result = await work();
+    } catch (error) {
+      // After a fatal error there is nothing to roll back, and the first error is the one worth telling.
+      await this.run("ROLLBACK").catch(() => undefined);
+      throw error;
+    }
+    await this.run("COMMIT");
+    return result;
+  }
+}
