@@ -69,3 +69,9 @@ DROP TABLE sitemap;
 DROP TABLE robots;
 CREATE TABLE no_sitemap (host VARCHAR, url VARCHAR, lastmod TIMESTAMP, file VARCHAR);
 CREATE TABLE no_robots (host VARCHAR, url VARCHAR, crawler VARCHAR, allowed BOOLEAN, rule VARCHAR, line INTEGER);
+CREATE TABLE no_search_performance (host VARCHAR, url VARCHAR, clicks BIGINT, impressions BIGINT);
+CREATE TABLE no_site_crawl (
+  host VARCHAR, url VARCHAR, status INTEGER, is_html BOOLEAN, indexable BOOLEAN, reason VARCHAR, canonical VARCHAR,
+  depth INTEGER, inlinks INTEGER
+);
+CREATE TABLE no_redirect_map (host VARCHAR, url VARCHAR, new_host VARCHAR, new_url VARCHAR);
