@@ -17,17 +17,24 @@ around AS (
   FROM answers JOIN erring USING (url_key)
   GROUP BY url_key, last_error
   HAVING arg_min(is_failing(answer), ts) OR bool_or(answer = 'good' AND ts < last_error)
+),
+runs AS (
+  SELECT
+    host, url, recovered_at, arg_max_null(status, ts) AS status, count(*) AS errors, min(ts) AS since,
+    local_day(last_error) - local_day(min(ts)) + 1 AS days_failing
+  FROM answers JOIN around USING (url_key)
+  WHERE is_bad(answer) AND (last_good_answer IS NULL OR ts > last_good_answer)
+  GROUP BY host, url, last_error, recovered_at
 )
 SELECT
   host,
   url,
   CASE WHEN recovered_at IS NULL THEN 'failing' ELSE 'recovered' END AS state,
-  arg_max_null(status, ts) AS status,
-  local_day(last_error) - local_day(min(ts)) + 1 AS days_failing,
-  count(*) AS errors,
-  min(ts) AS failing_since,
-  recovered_at
-FROM answers JOIN around USING (url_key)
-WHERE is_bad(answer) AND (last_good_answer IS NULL OR ts > last_good_answer)
-GROUP BY host, url, last_error, recovered_at
-ORDER BY state, days_failing DESC, errors DESC, host, url;
+  status,
+  days_failing,
+  errors,
+  since AS failing_since,
+  recovered_at,
+  visits
+FROM visits_at_stake('runs')
+ORDER BY state, coalesce(visits, 0) DESC, days_failing DESC, errors DESC, host, url;

@@ -20,6 +20,11 @@ export function columnsOf(rows: Row[]): string[] {
   return [...new Set(rows.flatMap(Object.keys))];
 }
 
+/** Without those that are unknown in every row. */
+export function knownColumns(rows: Row[]): string[] {
+  return columnsOf(rows).filter((name) => rows.some((row) => row[name] !== null));
+}
+
 function wordNumber(value: number, column: string): string {
   if (/(^|_)share(_|$)/.test(column)) return formatShare(value);
   if (/(^|_)bytes(_|$)/.test(column)) return formatBytes(value);

@@ -2,7 +2,7 @@ import type { UrlHistory } from "../reports/url-history.js";
 import type { Row } from "../store/store.js";
 import { HOUR } from "../time.js";
 import { formatCount, formatDuration, formatTime } from "../wording.js";
-import { columnsOf } from "./cells.js";
+import { knownColumns } from "./cells.js";
 import type { Block, Output } from "./output.js";
 
 function summaryBlocks(row: Row, { url, timezone }: UrlHistory): Block[] {
@@ -30,7 +30,7 @@ function summaryBlocks(row: Row, { url, timezone }: UrlHistory): Block[] {
 /** Leaves out the columns that are empty throughout, and those in `hidden`. */
 function section(text: string, rows: Row[], hidden: string[]): Block[] {
   if (rows.length === 0) return [];
-  const columns = columnsOf(rows).filter((name) => !hidden.includes(name) && rows.some((row) => row[name] !== null));
+  const columns = knownColumns(rows).filter((name) => !hidden.includes(name));
   return [
     { kind: "heading", level: 2, text },
     { kind: "table", rows: rows.map((row) => ({ ...row, location: row.location ?? "" })), columns },

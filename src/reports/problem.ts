@@ -11,6 +11,11 @@ export interface Problem {
   severity: Severity | "notice";
   /** What happened, where, since when and how much. */
   summary: string;
+  /**
+   * The visits from search that are at stake, or null if unknown. Sum them over distinct URLs with the one definition,
+   * schemas/macros/visits_at_stake.sql.
+   */
+  visits: number | null;
   /** What Google does about it. */
   consequence: string | null;
   /** The next step. */
@@ -40,7 +45,7 @@ export function noProblem(
   action: string | null = null,
 ): Finding {
   const state = action === null ? "clear" : "not-observable";
-  return { ...check, state, severity: null, summary, consequence: null, action, evidence: [], sql: null };
+  return { ...check, state, severity: null, summary, visits: null, consequence: null, action, evidence: [], sql: null };
 }
 
 export function problemOf({ host, headline, severity, summary, consequence, action, examples, sql }: Episode): Problem {
@@ -50,6 +55,7 @@ export function problemOf({ host, headline, severity, summary, consequence, acti
     headline,
     severity,
     summary: summary.replace(consequence, "").trim(),
+    visits: null,
     consequence,
     action,
     evidence,
@@ -68,4 +74,17 @@ export function findingOf(episode: Episode): Finding {
     evidence: [{ id, state, started, ended, requests, urls, examples }],
     episode: state,
   };
+}
+
+export type Stake = Pick<Finding, "severity" | "visits" | "episode">;
+
+/**
+ * Sorts what is critical first, and then by the visits that are still at stake. An open episode is not put behind
+ * anything for want of a count. It leaves ties, and so everything where no visits are known, to the caller.
+ */
+export function byStake(a: Stake, b: Stake): number {
+  const urgency = ({ severity, episode }: Stake): number => Number(severity === "critical" && episode !== "recovered");
+  const stake = ({ visits, episode }: Stake): number =>
+    episode === "recovered" ? 0 : (visits ?? (episode === "open" ? Number.MAX_SAFE_INTEGER : 0));
+  return urgency(b) - urgency(a) || stake(b) - stake(a);
 }

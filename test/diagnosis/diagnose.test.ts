@@ -90,7 +90,7 @@ test("a URL's terminal escapes stay text", async () => {
 test("a rule's past episodes are explained once and then listed", () => {
   const past = (started: string): Finding => ({
     ...{ check: "timeouts", host: null, state: "found", severity: "notice", episode: "recovered" },
-    ...{ summary: "It timed out.", consequence: null, action: null, sql: null, evidence: [{ started }] },
+    ...{ summary: "It timed out.", visits: null, consequence: null, action: null, sql: null, evidence: [{ started }] },
   });
   const text = terminal(["2026-06-01", "2026-06-02", "2026-06-03"].map(past));
   expect(text.match(/It timed out/g)).toHaveLength(1);

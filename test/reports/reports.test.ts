@@ -15,9 +15,9 @@ test("at-risk", async () => {
     // Only Googlebot's own request shows a recovery.
     { time: nov(5), url: "/down", userAgent: AGENTS.other },
   ]);
-  const down = ["/down", "failing", 500, 3, 3, nov(2), null];
-  const back = ["/back", "recovered", 404, 2, 2, nov(3), nov(5)];
-  expect(await rowsOf(store, "at-risk")).toEqual([down, ["/never-up", "failing", 503, 1, 1, nov(1), null], back]);
+  const down = ["/down", "failing", 500, 3, 3, nov(2), null, null];
+  const back = ["/back", "recovered", 404, 2, 2, nov(3), nov(5), null];
+  expect(await rowsOf(store, "at-risk")).toEqual([down, ["/never-up", "failing", 503, 1, 1, nov(1), null, null], back]);
   expect(await rowsOf(store, "at-risk", { from: "2026-11-04" })).toEqual([down, back]);
   expect(await rowsOf(store, "at-risk", { to: "2026-11-04", path: "/back" })).toEqual([
     ["/back", "failing", 404, 2, 2, nov(3), null],

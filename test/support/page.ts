@@ -26,7 +26,7 @@ export function finding(fields: Partial<Finding> = {}): Finding {
       headline: "Impostors",
       summary: "One address.",
     },
-    ...{ consequence: null, action: null, evidence: [], sql: null },
+    ...{ visits: null, consequence: null, action: null, evidence: [], sql: null },
     ...fields,
   } as Finding;
 }

@@ -83,7 +83,7 @@ export function queryCheck<Overall>({
       if (first !== undefined) {
         const evidence = [first, ...rest].map(evidenceOf);
         const explanation = await explain(overallOf(first) as Overall, evidence, db);
-        findings.push({ ...about, state: "found", ...explanation, evidence, sql: runnable(text, host) });
+        findings.push({ ...about, state: "found", visits: null, ...explanation, evidence, sql: runnable(text, host) });
       } else findings.push(noProblem(about, reason?.summary ?? clear, reason?.action));
     }
     return findings;

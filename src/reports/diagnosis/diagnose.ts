@@ -2,7 +2,7 @@
 import type { Episode } from "../../alerts/episode.js";
 import { query, sqlLiteral } from "../../store/queries.js";
 import { countOf } from "../../wording.js";
-import { type Finding, findingOf, noProblem } from "../problem.js";
+import { byStake, type Finding, findingOf, noProblem } from "../problem.js";
 import type { Needs, Period, Scoped } from "../scope.js";
 import type { Examination } from "./check.js";
 import { CHECKS } from "./checks.js";
@@ -75,7 +75,7 @@ export async function diagnose(db: Scoped, { episodes = [], only }: DiagnoseOpti
         : [noProblem({ check: name, headline, host: db.scope.host ?? null }, NO_CRAWL.summary, NO_CRAWL.action)]),
     );
   }
-  return findings.sort((a, b) => rankOf(a) - rankOf(b));
+  return findings.sort((a, b) => byStake(a, b) || rankOf(a) - rankOf(b) || (b.visits ?? 0) - (a.visits ?? 0));
 }
 
 export async function scarcityNotes(db: Scoped): Promise<string[]> {

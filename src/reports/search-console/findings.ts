@@ -98,6 +98,7 @@ export function phantomCrawls(pairing: Pairing): Finding {
       `On ${gaps.length} of ${countOf(shared.length, "day")}, ${counts(gaps.map(({ day }) => day))}.`,
       ...causes.map((cause) => `The likely cause on ${nameDays(cause.days)}: ${cause.why}.`),
     ].join(" "),
+    visits: null,
     consequence: consequence || "The gap itself costs nothing, but reports and alerts miss what Google got in it.",
     action: causes.map((cause) => cause.action).join(" "),
     evidence: gaps.map(({ day: { day, search_console, logs }, cause }) => ({ day, search_console, logs, cause })),
@@ -138,6 +139,7 @@ export function dnsFailures({ newest, host }: Match): Finding {
           ]
         : []),
     ].join(" "),
+    visits: null,
     consequence: CAUSES["no answer"].consequence ?? null,
     action:
       "Open Host status in Crawl Stats for the days and hosts. Check that each host resolves, " +

@@ -1,0 +1,2 @@
+CREATE OR REPLACE MACRO is_selected_channel(channel) AS
+getvariable('selected_channels') IS NULL OR list_contains(getvariable('selected_channels')::VARCHAR[], channel);

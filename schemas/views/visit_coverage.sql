@@ -1,0 +1,11 @@
+-- The times that each host's logs cover, and whether visits were counted in them. Where not, no visit means nothing.
+CREATE OR REPLACE VIEW visit_coverage AS
+WITH spans AS (
+  SELECT log_spans.*, visits AND NOT list_contains(missing, 'referer') AS is_counted FROM log_spans JOIN reads USING (read_id)
+)
+SELECT host, started, ended, is_counted FROM spans WHERE host IS NOT NULL
+UNION ALL
+SELECT hosts.host, started, ended, is_counted
+FROM spans
+JOIN (SELECT DISTINCT source, host FROM hosted_kinds) AS hosts USING (source)
+WHERE spans.host IS NULL;
