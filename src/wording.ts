@@ -57,3 +57,10 @@ export function dayRuns(days: string[]): string[] {
   const lasts = days.filter((day, index) => days[index + 1] !== addDays(day, 1));
   return firsts.map((first, index) => dayRange(first, lasts[index] ?? first));
 }
+
+/** "85 failures (5xx, 429, timeouts) and 5 with another 4xx": how a count of errors divides. */
+export function errorKinds(errors: number, failures: number): string {
+  if (failures === 0) return `${formatCount(errors)} with a 4xx, and no failure`;
+  const others = errors > failures ? ` and ${formatCount(errors - failures)} with another 4xx` : "";
+  return `${countOf(failures, "failure")} (5xx, 429, timeouts)${others}`;
+}

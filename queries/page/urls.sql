@@ -1,5 +1,5 @@
 -- Which URLs did Google request most under each label of one $breakdown, and how many URLs are there?
--- `place` is as in trends.sql. Rows are counted by integers alone, and text is fetched for the winners.
+-- `place` is as in trends.sql. Rows are counted by integers alone, and last-answers.sql has the rest.
 WITH slices AS MATERIALIZED (
   SELECT
     kind_id,
@@ -10,12 +10,12 @@ WITH slices AS MATERIALIZED (
 ),
 -- Only purpose pays for the join that finds it.
 crawled AS (
-  SELECT url_key, kind_id, ts, row_id, false AS is_discovery FROM selected_rows WHERE $breakdown <> 'purpose'
+  SELECT url_key, kind_id, ts, false AS is_discovery FROM selected_rows WHERE $breakdown <> 'purpose'
   UNION ALL
-  SELECT url_key, kind_id, ts, row_id, purpose = 'Discovery' FROM selected_crawl WHERE $breakdown = 'purpose'
+  SELECT url_key, kind_id, ts, purpose = 'Discovery' FROM selected_crawl WHERE $breakdown = 'purpose'
 ),
 counted AS (
-  SELECT slice_id, is_discovery, count(*) AS requests, max(ts) AS last_crawl, arg_max(row_id, ts) AS row_id
+  SELECT slice_id, is_discovery, url_key, count(*) AS requests, max(ts) AS latest
   FROM crawled
   JOIN slices USING (kind_id)
   GROUP BY url_key, slice_id, is_discovery
@@ -23,17 +23,16 @@ counted AS (
 -- Of equally requested URLs, the latest are the more telling.
 winners AS MATERIALIZED (
   SELECT
-    is_discovery,
+    slice_id, is_discovery,
     count(*) AS url_count,
-    unnest(max({'requests': requests, 'last_crawl': last_crawl, 'row_id': row_id}, $limit), recursive := true)
+    unnest(max({'requests': requests, 'latest': latest, 'url_key': url_key}, $limit), recursive := true)
   FROM counted
   GROUP BY slice_id, is_discovery
 )
 SELECT
   place,
   CASE WHEN $breakdown <> 'purpose' THEN label WHEN is_discovery THEN 'Discovery' ELSE 'Refresh' END AS label,
-  url_count, host, url, status, response, requests, last_crawl
+  url_count, url_key::VARCHAR AS url_key, requests
 FROM winners
-JOIN selected_rows USING (row_id)
-JOIN slices USING (kind_id)
-ORDER BY requests DESC, last_crawl DESC, url;
+JOIN (SELECT DISTINCT slice_id, place, label FROM slices) USING (slice_id)
+ORDER BY requests DESC, latest DESC, url_key;

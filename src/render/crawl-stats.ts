@@ -2,8 +2,9 @@
 import { BREAKDOWN_TABLES, PURPOSE_CAVEAT, PURPOSE_HISTORY_DAYS } from "../reports/crawl-stats.js";
 import type { Report } from "../reports/report.js";
 import type { Row } from "../store/store.js";
-import { countOf, formatBytes, formatCount, formatShare } from "../wording.js";
+import { countOf, errorKinds, formatBytes, formatCount, formatShare } from "../wording.js";
 import type { Block, Tone } from "./output.js";
+import { FAILED_LABEL } from "./page/model.js";
 import { trendBlocks } from "./trend.js";
 
 const HOSTS_IN_FULL = 5;
@@ -24,7 +25,7 @@ export function hostName(row: Row): string {
   return String(row.host ?? "(no host in the logs)");
 }
 
-function totalsBlock(totals: Row): Block {
+function totalsBlock(totals: Row, errors: number): Block {
   const requests = Number(totals.requests);
   const failures = Number(totals.failures);
   const days = Number(totals.days);
@@ -41,6 +42,12 @@ function totalsBlock(totals: Row): Block {
         avg_response_ms === null ? "unknown (not logged)" : `${formatCount(Number(avg_response_ms))} ms`,
       ],
       ["Failures", failures === 0 ? "none" : failed],
+      [
+        "Errors",
+        errors === 0
+          ? "none"
+          : `${formatCount(errors)} (${formatShare(errors / requests)}): ${errorKinds(errors, failures)}`,
+      ],
     ],
   };
 }
@@ -97,7 +104,7 @@ function hostBlocks(totals: Row, tables: Report["tables"]): Block[] {
   const caveat = `With ${countOf(history, "day")} of logs, ${PURPOSE_CAVEAT}.`;
   return [
     heading,
-    totalsBlock(totals),
+    totalsBlock(totals, Number(rowsOf("by_file_type").find(({ label }) => label === FAILED_LABEL)?.requests ?? 0)),
     ...statusBlocks(rowsOf("host_status")),
     ...trendBlocks(rowsOf("daily")),
     ...BREAKDOWN_TABLES.flatMap((table): Block[] => {

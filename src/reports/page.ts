@@ -44,15 +44,23 @@ export interface TrendRow extends SliceRow {
   requests: number;
 }
 
-export interface UrlRow extends SliceRow {
+/** `requests` are those under the label. */
+interface LabelledUrl extends SliceRow {
   url_count: number;
+  url_key: string;
+  requests: number;
+}
+
+interface LastAnswer {
+  url_key: string;
   host: string | null;
   url: string;
   status: number | null;
   response: string;
-  requests: number;
   last_crawl: string;
 }
+
+export type UrlRow = LabelledUrl & LastAnswer;
 
 /** The charts' steps, each named by its start on the clock of the report's zone, written as if that were UTC. */
 interface Timeline {
@@ -93,13 +101,16 @@ function chooseHosts(totals: Row[], episodes: Episode[]): (string | null)[] {
 }
 
 async function readUrls(db: Scoped, hosts: string): Promise<UrlRow[]> {
-  const urls: UrlRow[] = [];
+  const urls: LabelledUrl[] = [];
   // One at a time, so that only one count for each URL is in memory.
   for (const breakdown of BREAKDOWNS) {
-    const rows = await db.all<UrlRow>(query("page/urls"), { hosts, breakdown, limit: URLS_PER_ROW });
+    const rows = await db.all<LabelledUrl>(query("page/urls"), { hosts, breakdown, limit: URLS_PER_ROW });
     for (const row of rows) urls.push({ ...row, breakdown });
   }
-  return urls;
+  const keys = `[${urls.map(({ url_key }) => url_key)}]`;
+  const answers = await db.all<LastAnswer>(query("page/last-answers"), { keys });
+  const lastAnswers = new Map(answers.map((answer) => [answer.url_key, answer]));
+  return urls.map((url) => ({ ...url, ...(lastAnswers.get(url.url_key) as LastAnswer) }));
 }
 
 async function readSums(db: Scoped, report: Report, { unit, steps }: Timeline, hosts: string): Promise<Sums> {

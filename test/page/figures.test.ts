@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ticks } from "../../src/render/page/chart.js";
 import { weeklyChange } from "../../src/render/page/trends.js";
+import { viewBody } from "../../src/render/page/view.js";
 import { episode, finding, pageOf } from "../support/page.js";
 
 const at = (day: number, clock = "12:00") => `2026-11-${String(day).padStart(2, "0")}T${clock}Z`;
@@ -13,6 +14,7 @@ test("a day without logs is unknown, and a day with logs but no crawl is zero", 
   expect(view.series).toEqual({
     requests: [2, 0, null, 1],
     errors: [1, 0, null, 0],
+    failures: [1, 0, null, 0],
     bytes: [10_000, 0, null, 5000],
     avg_response_ms: [null, null, null, null],
   });
@@ -88,6 +90,54 @@ test("a row lists its most requested URLs, counting only its own requests", asyn
     { label: "Discovery", trend: [31, null, null, null], urlCount: 31 },
     { label: "Refresh", trend: [3, null, null, null], urls: [{ url: "/often", requests: 3 }] },
   ]);
+});
+
+test("a URL that has recovered shows its own last status under the label of its failure", async () => {
+  const [{ breakdowns }] = (await pageOf([502, 502, 200].map((status, day) => ({ time: at(day + 1), status })))).views;
+  expect(breakdowns.response[0]).toMatchObject({
+    label: "Server error (5XX)",
+    urls: [{ requests: 2, last_status: "200", last_crawl: "2026-11-03 12:00 UTC" }],
+  });
+});
+
+test("a host with an open block is not said to have no problems", async () => {
+  const requests = [{ time: at(2) }, { time: at(2), host: "shut.example.com", status: 403 }];
+  const block = episode({
+    host: "shut.example.com",
+    rule: "blocked",
+    state: "open",
+    ended: null,
+    severity: "critical",
+  });
+  const { hosts, views } = await pageOf(requests, { episodes: [block] });
+  expect(hosts).toMatchObject([
+    { host: "shut.example.com", open_problems: "1 critical", "Server connectivity": "Reachable" },
+    { open_problems: "None", "Server connectivity": "No problems" },
+  ]);
+  expect(views[1].status.map(({ status }) => status)).not.toContain("No problems");
+});
+
+test("errors are divided into failures and the rest, and a notice is no all-clear", async () => {
+  const page = await pageOf(
+    [503, 429, 404, 200].map((status) => ({ time: at(2), status })),
+    { findings: [finding()] },
+  );
+  const { markup } = viewBody(page, page.views[0]);
+  expect(markup).toContain("2 failures (5xx, 429, timeouts) and 1 with another 4xx");
+  expect(markup).toContain('<div class="verdict notice"><h2>Nothing is urgent');
+});
+
+test("what is critical comes first, and then what has the most visits at stake", async () => {
+  const stakes = [
+    ["warning", null],
+    ["warning", 5],
+    ["notice", 80],
+    ["critical", 1],
+  ];
+  const { cards } = await pageOf([{ time: at(2) }], {
+    findings: stakes.map(([severity, visits]) => finding({ severity, visits })),
+  });
+  expect(cards.map(({ visits }) => visits)).toEqual([1, 80, 5, null]);
 });
 
 test("episodes are placed by the report's clock, and those outside the period are dropped", async () => {

@@ -1,6 +1,7 @@
 // What needs attention: the episodes and findings that open the page.
 import type { Risk } from "../../alerts/episode.js";
 import { countOf, formatTime } from "../../wording.js";
+import { knownColumns } from "../cells.js";
 import { type Html, html } from "../html.js";
 import { adviceOf } from "../problem.js";
 import { sketch } from "./chart.js";
@@ -54,7 +55,9 @@ ${risks.length > 0 && html`<dt>Risk</dt><dd>${risks.map((risk) => RISKS[risk]).j
 
 function evidenceOf({ headline, host, evidence, sql }: Card): Html | false {
   const name = `${headline} on ${host}`;
-  const rows = evidence.length > 0 && html`<div data-table>${table({ name, rows: evidence })}${csvButton(name)}</div>`;
+  const rows =
+    evidence.length > 0 &&
+    html`<div data-table>${table({ name, rows: evidence, columns: knownColumns(evidence) })}${csvButton(name)}</div>`;
   const query =
     sql !== null &&
     html`<details><summary>The query, for <code>crawlwatch sql</code></summary><pre>${sql}</pre></details>`;
@@ -72,14 +75,13 @@ function cardOf({ number, card }: NumberedCard, timezone: string, namesHost: boo
 <p>${card.summary}</p>${rest}</div>${facts(card, timezone)}</article>`;
 }
 
-function verdict({ critical, warning }: LevelCounts, view?: View): [level: Level, text: string] {
+function verdict({ critical, warning, notice }: LevelCounts, view?: View): [level: Level, text: string] {
   if (critical + warning > 0) {
     const problems = countOf(critical + warning, "problem needs", "problems need");
     return [critical > 0 ? "critical" : "warning", `${problems} attention`];
   }
-  return view?.totals.requests
-    ? ["recovered", "No open problems"]
-    : ["notice", "No verified Googlebot requests to judge"];
+  if (!view?.totals.requests) return ["notice", "No verified Googlebot requests to judge"];
+  return notice > 0 ? ["notice", "Nothing is urgent"] : ["recovered", "No open problems"];
 }
 
 /** Of many, one of each kind, so that a fault which all hosts share does not hide the others. */

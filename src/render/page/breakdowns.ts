@@ -15,6 +15,8 @@ const TITLES: Record<Breakdown, string> = {
   googlebot_type: "Googlebot type",
 };
 
+const URLS_NOTE = "Requests are those of this row. The last status and crawl are the URL’s own, whatever it got.";
+
 /** A figure with a small drawing before it. */
 function illustrated({ label }: Slice, drawing: Html, text: string): Html {
   return html`<span class="illustrated ${isErrorLabel(label) && "bad"}">${drawing}<span>${text}</span></span>`;
@@ -60,5 +62,5 @@ export function slicePanel(page: Page, view: View, slice: Slice): Html {
   return html`<div class="panel"><form method="dialog" class="card-head"><div><h2 id="panel-title">${label}</h2>
 <p class="quiet">${view.name} · ${countOf(requests, "request")} · ${formatShare(share)} of all</p></div><button class="tool">Close</button></form>
 ${meaning && html`<p class="meaning">${meaning}</p>`}
-${sliceChart(page, view, slice, isErrorLabel(label))}${tableCard({ name: "URLs", heading: name, rows: urls })}</div>`;
+${sliceChart(page, view, slice, isErrorLabel(label))}${tableCard({ name: "URLs", heading: name, rows: urls }, URLS_NOTE)}</div>`;
 }

@@ -1,7 +1,7 @@
 // Turns episodes and findings into the cards of "what needs attention".
 import type { Episode } from "../../alerts/episode.js";
 import { type PageData, STEP_UNITS } from "../../reports/page.js";
-import { type Finding, isProblem, type Problem, problemOf } from "../../reports/problem.js";
+import { byStake, type Finding, isProblem, type Problem, problemOf, type Stake } from "../../reports/problem.js";
 import { DAY, toWallClock } from "../../time.js";
 import type { Card, Level, LevelCounts } from "./model.js";
 import { capitalised, siteName } from "./words.js";
@@ -53,6 +53,10 @@ function cardOf(problem: Problem): Card {
   return { ...problem, host: siteName(problem.host), headline: capitalised(problem.headline), level: problem.severity };
 }
 
+function stakeOf({ severity, visits, level, episode }: Card): Stake {
+  return { severity, visits, episode: episode && (level === "recovered" ? level : "open") };
+}
+
 /** The most pressing first, and of equally pressing episodes the newest. */
 export function composeCards(data: PageData): Card[] {
   const found = new Set(data.findings.filter(isProblem));
@@ -63,7 +67,9 @@ export function composeCards(data: PageData): Card[] {
     if (cause) found.delete(cause);
     cards.push(episodeCard(episode, cause, data));
   }
-  return [...cards, ...[...found].map(cardOf)].sort((a, b) => RANKS.indexOf(a.level) - RANKS.indexOf(b.level));
+  return [...cards, ...[...found].map(cardOf)].sort(
+    (a, b) => byStake(stakeOf(a), stakeOf(b)) || RANKS.indexOf(a.level) - RANKS.indexOf(b.level),
+  );
 }
 
 export function countLevels(cards: Card[]): LevelCounts {

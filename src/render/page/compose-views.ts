@@ -12,6 +12,7 @@ import {
   type Breakdown,
   type Card,
   FAILED_LABEL,
+  type LevelCounts,
   type Series,
   type Slice,
   type Totals,
@@ -96,10 +97,12 @@ function figures(
   const failed = breakdowns.file_type.find(({ label }) => label === FAILED_LABEL);
   return {
     totals: totalsOf(scope.rowsOf("totals")[0]),
+    failures: Number(scope.rowsOf("totals")[0]?.failures ?? 0),
     series: {
       requests,
       bytes: series("bytes"),
       avg_response_ms: series("avg_response_ms"),
+      failures: series("failures"),
       errors: failed?.trend ?? requests.map((value) => (value === null ? null : 0)),
     },
     breakdowns,
@@ -125,14 +128,20 @@ function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
   return [...rows.values()];
 }
 
+/** Host status is only about failures, so a host that refuses Google would otherwise be said to have no problems. */
+export function statusBeside(status: string, { critical, warning }: LevelCounts): string {
+  return status === "No problems" && critical + warning > 0 ? "Reachable" : status;
+}
+
 function hostView(data: PageData, host: string | null, index: number, cards: Card[]): View {
   const tables: Record<string, Row[]> = { ...data.report.tables, daily: data.byStep };
   const rowsOf = (table: string): Row[] => (tables[table] ?? []).filter((row) => row.host === host);
   const partSteps = data.partSteps.filter((row) => row.host === host).map(({ step }) => data.steps.indexOf(step));
+  const levels = countLevels(cards.filter((card) => card.host === siteName(host)));
   return {
     name: siteName(host),
     combined: false,
-    levels: countLevels(cards.filter((card) => card.host === siteName(host))),
+    levels,
     ...figures(data, { place: index + 1, rowsOf }),
     partSteps: partSteps.filter((position) => position >= 0),
     checks: checkRows(
@@ -141,7 +150,7 @@ function hostView(data: PageData, host: string | null, index: number, cards: Car
     ),
     status: rowsOf("host_status").map((row) => ({
       category: String(row.category),
-      status: String(row.status),
+      status: statusBeside(String(row.status), levels),
       detail: capitalised(statusDetail(row)),
     })),
   };

@@ -44,7 +44,9 @@ export interface View {
   combined: boolean;
   levels: LevelCounts;
   totals: Totals;
-  series: Record<keyof Totals | "errors", Series>;
+  /** The errors that were a 5xx, a 429 or a timeout. */
+  failures: number;
+  series: Record<keyof Totals | "errors" | "failures", Series>;
   /** The steps that the logs cover only in part, as positions in the series. */
   partSteps: number[];
   status: HostStatus[];

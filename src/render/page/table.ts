@@ -9,6 +9,8 @@ interface Table {
   /** Shown above it in a card. Default: the name. */
   heading?: string;
   rows: Row[];
+  /** Default: all that the rows have. */
+  columns?: string[];
   /** Headings that differ from the column's name. */
   titles?: Record<string, string>;
   /** Markup to show in place of a cell's text, by column. */
@@ -20,8 +22,7 @@ const UNWRAPPED_LENGTH = 30;
 const UNSCROLLED_ROWS = 25;
 
 /** A table that the page's script can sort and download: a cell keeps its exact value where its text is rounded. */
-export function table({ name, rows, titles = {}, cells = {} }: Table): Html {
-  const names = columnsOf(rows);
+export function table({ name, rows, columns: names = columnsOf(rows), titles = {}, cells = {} }: Table): Html {
   const shown = toCells({ kind: "table", rows, columns: names });
   const kinds = shown.columns.map(({ numeric }, at) =>
     numeric ? "number" : shown.rows.some((texts) => (texts[at]?.length ?? 0) > UNWRAPPED_LENGTH) ? "long" : "word",

@@ -1,6 +1,6 @@
 // The three Crawl Stats charts, one breakdown row's trend, and what their tooltips say.
 
-import { formatBytes, formatCount, formatShare } from "../../wording.js";
+import { errorKinds, formatBytes, formatCount, formatShare } from "../../wording.js";
 import { type Html, type HtmlValue, html } from "../html.js";
 import { numberedCards } from "./attention.js";
 import { type Axis, type Chart, flags, plot, stepLabels } from "./chart.js";
@@ -74,11 +74,12 @@ export function weeklyChange({ series, partSteps }: View): number | null {
 }
 
 function requestFacts(page: Page, view: View): Html {
-  const share = view.breakdowns.file_type.find(({ label }) => label === FAILED_LABEL)?.share ?? 0;
+  const { share = 0, requests = 0 } = view.breakdowns.file_type.find(({ label }) => label === FAILED_LABEL) ?? {};
   const change = page.unit === "day" ? weeklyChange(view) : null;
   const percent = Math.round((change ?? 0) * 100);
   const facts = [
     view.totals.requests > 0 && `${share === 0 ? "None" : formatShare(share)} got an error`,
+    requests > 0 && errorKinds(requests, view.failures),
     change !== null &&
       `${percent === 0 ? "Level" : `${percent > 0 ? "Up" : "Down"} ${formatCount(Math.abs(percent))}%`} week on week`,
   ];
@@ -96,18 +97,19 @@ export function crawlCharts(page: Page, view: View): Html {
         : html`<div class="drawing">${index === 0 && flags(axis)}${plot(chart, axis)}${stepLabels(axis)}</div>`;
     return html`<div class="metric ${metric.key}"><div><h3>${metric.title}</h3><p class="figure ${total === null && "quiet"}">${total === null ? "Unknown" : metric.format(total)}</p>${index === 0 && requestFacts(page, view)}</div>${drawing}</div>`;
   });
-  const { requests, errors, bytes, avg_response_ms } = view.series;
+  const { requests, errors, failures, bytes, avg_response_ms } = view.series;
   const figures = page.steps.map((step, at) => ({
     [page.unit]: page.unit === "day" ? step.slice(0, 10) : `${step.slice(0, 10)} ${clock(step)}`,
     requests: requests[at] ?? null,
     errors: errors[at] ?? null,
+    failures: failures[at] ?? null,
     bytes: bytes[at] ?? null,
     avg_response_ms: avg_response_ms[at] ?? null,
   }));
   const name = `Figures by ${page.unit}`;
   return html`<section><h2>Crawl requests by ${page.unit}</h2><div class="card" data-table>
 ${stack("Charts", axis, rows)}${legend(axis, errors.some(Boolean))}
-<div class="card-foot"><details class="screen"><summary>${name}</summary>${table({ name, rows: figures, titles: { bytes: "Download size", avg_response_ms: "Response time (ms)" } })}</details>${csvButton(name)}</div></div>${notes(page)}</section>`;
+<div class="card-foot"><details class="screen"><summary>${name}</summary>${table({ name, rows: figures, titles: { failures: "Of them failures", bytes: "Download size", avg_response_ms: "Response time (ms)" } })}</details>${csvButton(name)}</div></div>${notes(page)}</section>`;
 }
 
 export function sliceChart(page: Page, view: View, slice: Slice, isBad: boolean): Html {
@@ -127,6 +129,9 @@ export function tooltip(page: Page, view: View, index: number, slice?: Slice): H
     : METRICS.map(({ key, short, format }) => [
         figure(short, view.series[key][index], format),
         key === "requests" && figure("Errors", view.series.errors[index]),
+        key === "requests" &&
+          Boolean(view.series.errors[index]) &&
+          figure("Of them failures", view.series.failures[index]),
       ]);
   const episodes = axis.marks.filter(({ span: [from, to] }) => from < index + 1 && to >= index).slice(0, 3);
   return html`<strong>${weekday(step)} ${fullDay(step)}${page.unit === "hour" && `, ${clock(step)}`}</strong>

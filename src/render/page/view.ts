@@ -14,14 +14,19 @@ const METHOD = [
   "Search Console’s figures will differ: it also counts fetches that never reached the site, and its days may begin at another hour.",
 ];
 
+const STATUS_SCOPE = "As in Search Console, only failures (5xx, 429, timeouts) count here. A 403 or a 404 does not.";
+
 const STATUS_LEVELS: Record<string, string> = {
   "Problems last week": "critical",
   "Problems in the past": "warning",
   "No problems": "recovered",
+  Reachable: "notice",
+  None: "recovered",
 };
 
 function statusText(status: string): Html {
-  return html`<span class="status ${STATUS_LEVELS[status] ?? "unknown"}">${status}</span>`;
+  const level = STATUS_LEVELS[status] ?? /critical|warning/.exec(status)?.[0] ?? "unknown";
+  return html`<span class="status ${level}">${status}</span>`;
 }
 
 function hostStatus({ status }: View): Html {
@@ -29,7 +34,7 @@ function hostStatus({ status }: View): Html {
     ({ category, status, detail }) =>
       html`<div class="card"><h3>${category}</h3><p>${statusText(status)}</p><p class="footnote">${detail}</p></div>`,
   );
-  return html`<section><h2>Host status</h2><div class="tiles">${tiles}</div></section>`;
+  return html`<section><h2>Host status</h2><div class="tiles">${tiles}</div><p class="footnote">${STATUS_SCOPE}</p></section>`;
 }
 
 function hosts(page: Page): Html {
@@ -48,7 +53,7 @@ function hosts(page: Page): Html {
       titles: { bytes: "Download size", avg_response_ms: "Response time (ms)" },
       cells: { host: link, ...Object.fromEntries(statusColumns.map((column) => [column, statusText])) },
     },
-    "DNS resolution is not observable: a request that fails there never reaches a log. See Search Console.",
+    `${STATUS_SCOPE} DNS resolution is not observable: a request that fails there never reaches a log. See Search Console.`,
   );
   return html`<section class="hosts"><h2>Host status</h2>${card}</section>`;
 }
