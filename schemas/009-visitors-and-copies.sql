@@ -19,6 +19,16 @@ CREATE TABLE visitor_counts (
   duplicate BOOLEAN NOT NULL       -- a copy of this log has the slot too
 );
 
+-- What many visits have in common.
+CREATE TABLE visit_kinds (
+  kind_id INTEGER NOT NULL,
+  source VARCHAR NOT NULL,
+  layer VARCHAR NOT NULL,
+  host VARCHAR,
+  channel VARCHAR NOT NULL,
+  status INTEGER
+);
+
 -- One row per visit, so that it can be known again. Nothing in it derives from the visitor, not even a hash of the line.
 CREATE TABLE visit_rows (
   row_id BIGINT NOT NULL,
@@ -26,13 +36,10 @@ CREATE TABLE visit_rows (
   line_offset BIGINT NOT NULL,
   hour TIMESTAMP NOT NULL,
   second SMALLINT NOT NULL,        -- within the hour
-  layer VARCHAR NOT NULL,
-  host VARCHAR,
+  kind_id INTEGER NOT NULL,
   path VARCHAR NOT NULL,
-  channel VARCHAR NOT NULL,
-  status INTEGER,
   bytes BIGINT,
-  request_key BIGINT,              -- a hash of the server's request id, the path and the layer
+  request_key BIGINT,              -- a hash of the server's request id and the path
   duplicate BOOLEAN NOT NULL,      -- as in request_rows
   shadowed BOOLEAN NOT NULL        -- a layer further out logged the host's visits at that time
 );

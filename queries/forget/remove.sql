@@ -10,6 +10,7 @@ DELETE FROM reads WHERE read_id IN (SELECT read_id FROM forgotten);
 INSERT INTO emptied SELECT started, ended FROM log_spans SEMI JOIN forgotten USING (read_id);
 INSERT INTO emptied SELECT DISTINCT hour, hour + INTERVAL 1 HOUR FROM visit_rows SEMI JOIN forgotten USING (read_id);
 DELETE FROM visit_rows WHERE read_id IN (SELECT read_id FROM forgotten);
+DELETE FROM visit_kinds WHERE kind_id NOT IN (SELECT kind_id FROM visit_rows);
 DELETE FROM rewrites WHERE read_id IN (SELECT read_id FROM forgotten);
 DELETE FROM copies WHERE read_of(earlier) IN (SELECT read_id FROM forgotten) OR read_of(later) IN (SELECT read_id FROM forgotten);
 DELETE FROM log_spans WHERE read_id IN (SELECT read_id FROM forgotten);

@@ -1,6 +1,7 @@
--- The times in which rows were changed or removed, those in which visits were, and whether there can be copies.
+-- The times in which rows were changed or removed, those in which visits were, and what can repeat what.
 SELECT
   (SELECT [epoch_ms(min(ts)), epoch_ms(max(ts))] FROM touched HAVING count(*) > 0) AS requests,
   (SELECT [epoch_ms(min(started)), epoch_ms(max(ended))] FROM emptied HAVING count(*) > 0) AS visits,
   EXISTS (FROM copies) AS has_copies,
-  (SELECT count(*) > 1 FROM reads) OR EXISTS (FROM rewrites) AS has_several_logs;
+  (SELECT count(*) > 1 FROM reads) OR EXISTS (FROM rewrites) AS has_several_logs,
+  (SELECT count(DISTINCT layer) > 1 FROM visit_kinds) AS has_several_layers;

@@ -1,9 +1,9 @@
--- Passes over the staged visits that an earlier read of the same log gave, under the same options. Such reads have ids
--- from $first_read on, and one can be staged beside its copy.
-INSERT INTO already_stored
+-- The staged visits that an earlier read of the same log gave, under the same options. Such reads have ids from
+-- $first_read on, and one can be staged beside its copy.
 WITH staged AS MATERIALIZED (
   SELECT row_id::BIGINT AS row_id, read_id, line_offset::BIGINT AS line_offset, time::BIGINT // 1000 AS second, path
   FROM staged_visits()
+  WHERE kind != 0
 ),
 known AS (
   FROM staged
@@ -16,7 +16,7 @@ same_logs AS (
   JOIN reads USING (read_id)
   JOIN reads AS earlier ON earlier.read_id = earlier_id AND earlier.options = reads.options
 )
-SELECT staged.row_id
+SELECT to_json(coalesce(list(staged.row_id), []))::VARCHAR AS row_ids
 FROM staged
 JOIN known USING (line_offset, second, path)
 WHERE known.row_id < staged.row_id AND (staged.read_id, known.read_id) IN (SELECT (read_id, earlier_id) FROM same_logs);

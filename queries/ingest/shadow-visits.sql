@@ -5,6 +5,7 @@ WHERE row_id IN (
   WITH near AS NOT MATERIALIZED (
     SELECT row_id, host, shadowed, layer_depth(layer) AS depth, epoch_ms(hour) // 60000 + second // 60 AS minute
     FROM visit_rows
+    JOIN visit_kinds USING (kind_id)
     WHERE hour BETWEEN epoch_ms($started - 3900000) AND epoch_ms($ended + 300000)
   ),
   shadows AS (

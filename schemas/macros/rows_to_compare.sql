@@ -9,10 +9,11 @@ WITH both_kinds AS (
   WHERE ts BETWEEN started AND ended
   UNION ALL BY NAME
   SELECT
-    true AS is_visit, row_id, read_id, line_offset, hour + to_seconds(second) AS ts, host, request_key, duplicate,
-    hash(source, layer, path, channel, status, bytes) AS shape
+    true AS is_visit, row_id, read_id, line_offset, hour + to_seconds(second) AS ts, host, duplicate,
+    -- A CDN passes its id on to the origin, whose row is no second delivery.
+    xor(request_key, layer_depth(layer)) AS request_key, hash(hash(source, layer, channel, status), path, bytes) AS shape
   FROM visit_rows
-  JOIN reads USING (read_id)
+  JOIN visit_kinds USING (kind_id)
   WHERE hour BETWEEN date_trunc('hour', started) AND ended AND ts BETWEEN started AND ended
 )
 SELECT both_kinds.*, log_edition(both_kinds.read_id, edition) AS log

@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW visits AS
 SELECT hour, source, host_of(host) AS host, path, channel, status, count(*) AS visits
 FROM visit_rows
-JOIN reads USING (read_id)
+JOIN visit_kinds USING (kind_id)
 WHERE NOT duplicate AND NOT shadowed
 GROUP BY ALL;
 

@@ -95,6 +95,7 @@ export const VISIT_SHAPE = {
 
 /** What many visits have in common. The last two say whether it is a page, and are not stored. */
 export interface VisitKind {
+  source: string;
   layer: string;
   host: string | null;
   channel: string;

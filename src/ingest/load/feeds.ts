@@ -38,20 +38,30 @@ export interface FedQuery<S extends PlainShape> {
   shape: S;
 }
 
-/** Gives the number of rows that the last statement changed. Without rows, nothing is run. */
-export async function runFed<S extends PlainShape>(
+/** Lets `work` run a query on these rows. */
+export async function withFed<S extends PlainShape, T>(
   store: Store,
   { file, feed: name, shape }: FedQuery<S>,
   rows: RowOf<S>[],
-  parameters?: Parameters,
-): Promise<number> {
-  if (rows.length === 0) return 0;
+  work: (sql: string) => Promise<T>,
+): Promise<T> {
   const feed = feedOf(store, name, shape);
   for (let at = 0; at < rows.length; at += BLOCK_ROWS)
     feed.blocks.push(blockOf(shape, rows.slice(at, at + BLOCK_ROWS)));
   try {
-    return (await store.run(query(file), parameters)).rowsChanged;
+    return await work(query(file));
   } finally {
     feed.blocks = [];
   }
+}
+
+/** Gives the number of rows that the last statement changed. Without rows, nothing is run. */
+export async function runFed<S extends PlainShape>(
+  store: Store,
+  fed: FedQuery<S>,
+  rows: RowOf<S>[],
+  parameters?: Parameters,
+): Promise<number> {
+  if (rows.length === 0) return 0;
+  return (await withFed(store, fed, rows, (sql) => store.run(sql, parameters))).rowsChanged;
 }

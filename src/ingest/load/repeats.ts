@@ -24,6 +24,7 @@ interface Changes {
   visits: Span | null;
   has_copies: boolean;
   has_several_logs: boolean;
+  has_several_layers: boolean;
 }
 
 /** Two logs that each grow by a line at a time show only over a longer time that one is a copy. */
@@ -49,6 +50,7 @@ export async function settleRepeats(store: Store, arrivals: Arrivals): Promise<v
   if (candidates > 0) await store.run(query("copies/flag"), { first_new_row: firstRowId });
 
   const visited = changes.visits === null ? visitTimes : widen(visitTimes, changes.visits);
-  if (visited !== undefined) await store.run(query("ingest/shadow-visits"), { started: visited[0], ended: visited[1] });
+  if (visited !== undefined && (changes.has_several_layers || changes.visits !== null))
+    await store.run(query("ingest/shadow-visits"), { started: visited[0], ended: visited[1] });
   if (changes.visits !== null) await store.run("TRUNCATE emptied");
 }

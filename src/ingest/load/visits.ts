@@ -1,19 +1,19 @@
-import type { Block } from "../../store/feed.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { type Scanned, type Span, VISIT_SHAPE, type VisitBatch, type VisitKind } from "../piece.js";
 import type { Read } from "../read.js";
-import { feedOf, runFed } from "./feeds.js";
+import { feedOf, withFed } from "./feeds.js";
 import { numberRows } from "./number-rows.js";
 import type { VisitorHosts } from "./visitor-hosts.js";
 
 const STAGED_SHAPE = { row_id: "DOUBLE", ...VISIT_SHAPE } as const;
 
-const ADD = {
-  file: "ingest/add-visits",
+const ADD_KINDS = {
+  file: "ingest/add-visit-kinds",
   feed: "staged_visit_kinds",
   shape: {
-    kind: "DOUBLE",
+    position: "DOUBLE",
+    source: "VARCHAR",
     layer: "VARCHAR",
     host: "VARCHAR",
     channel: "VARCHAR",
@@ -43,13 +43,27 @@ export class Visits {
 
   /** `firstRead` is the lowest id of an earlier read of these logs, if there is one. */
   async add(scans: Scanned[], firstRead: number | undefined): Promise<void> {
-    const kinds = new Map<string, VisitKind & { kind: number }>();
-    const blocks = scans.flatMap(({ visits }) => (visits === undefined ? [] : this.stage(visits, kinds)));
-    if (blocks.length === 0) return;
+    const batches = scans.flatMap(({ visits }) => (visits === undefined || visits.rows === 0 ? [] : [visits]));
+    if (batches.length === 0) return;
+    const kindIds = await this.addKinds(batches);
     const feed = feedOf(this.store, "staged_visits", STAGED_SHAPE);
-    feed.blocks = blocks;
-    if (firstRead !== undefined) await this.store.run(query("ingest/match-visits"), { first_read: firstRead });
-    await runFed(this.store, ADD, [...kinds.values()]);
+    feed.blocks = batches.flatMap(({ blocks }, index) =>
+      blocks.map(({ rows, columns }) => {
+        const row_id = numberRows(columns, this.firstId + this.offered, kindIds[index] ?? [], this);
+        this.offered += rows;
+        return { rows, columns: { row_id, ...columns } };
+      }),
+    );
+    if (firstRead !== undefined) {
+      const { row_ids } = await this.store.one<{ row_ids: string }>(query("ingest/match-visits"), {
+        first_read: firstRead,
+      });
+      const stored = new Set<number>(JSON.parse(row_ids));
+      for (const { kind, row_id } of feed.blocks.map((block) => block.columns)) {
+        for (const [row, id] of row_id.entries()) if (stored.has(id)) kind[row] = 0;
+      }
+    }
+    await this.store.run(query("ingest/add-visits"));
     feed.blocks = [];
   }
 
@@ -60,17 +74,19 @@ export class Visits {
     this.dropped = (await this.store.one<{ visits: number }>(query("ingest/drop-visits"), parameters)).visits;
   }
 
-  private stage(batch: VisitBatch, kinds: Map<string, VisitKind & { kind: number }>): Block<typeof STAGED_SHAPE>[] {
-    const kindIds = batch.kinds.map((kind) => {
-      const text = JSON.stringify(kind);
-      const known = kinds.get(text) ?? { ...kind, host: this.hosts.nameFor(kind.host), kind: kinds.size };
-      kinds.set(text, known);
-      return known.kind;
-    });
-    return batch.blocks.map(({ rows, columns }) => {
-      const row_id = numberRows(columns, this.firstId + this.offered, kindIds, this);
-      this.offered += rows;
-      return { rows, columns: { row_id, ...columns } };
-    });
+  /** For each batch, the ids of its kinds. 0 stands for a visit that is not to be stored. */
+  private async addKinds(batches: VisitBatch[]): Promise<number[][]> {
+    const distinct = new Map<string, VisitKind & { position: number }>();
+    const positions = batches.map(({ kinds }) =>
+      kinds.map((kind) => {
+        const text = JSON.stringify(kind);
+        const known = distinct.get(text) ?? { ...kind, host: this.hosts.nameFor(kind.host), position: distinct.size };
+        distinct.set(text, known);
+        return known.position;
+      }),
+    );
+    const { store } = this;
+    const ids = await withFed(store, ADD_KINDS, [...distinct.values()], (sql) => store.all<{ kind_id: number }>(sql));
+    return positions.map((list) => list.map((position) => ids[position]?.kind_id ?? 0));
   }
 }

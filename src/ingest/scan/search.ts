@@ -5,7 +5,6 @@ interface SearchExports {
   memory: WebAssembly.Memory;
   findToken(at: number, end: number, token: number, length: number): number;
   findEnding(at: number, end: number, table: number): number;
-  endingSlot(at: number): number;
   lineEnd(at: number): number;
   lineStart(at: number): number;
   plainEnd(at: number, lowest: number, stop: number): number;
@@ -15,8 +14,8 @@ interface SearchExports {
 const PAGE_BYTES = 65_536;
 const MARGIN_BYTES = 256;
 const FINGERPRINT_BYTES = 8;
-/** The place and size of the table that `findEnding` looks in. */
-const ENDINGS = 4096;
+/** The table that `findEnding` looks in. */
+const ENDINGS = { at: 4096, places: 3, bytesPerPlace: 16 };
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const SPACE = 0x20;
@@ -28,14 +27,14 @@ export type LineVisitor = (start: number, end: number) => unknown;
 /** Holds one piece of a log in WebAssembly's memory and finds its lines. */
 export class Haystack {
   /** Where a piece begins. The fingerprint, the tokens and the endings are kept below it. */
-  readonly start = 2 * ENDINGS + MARGIN_BYTES;
+  readonly start = ENDINGS.at + MARGIN_BYTES;
   end = this.start;
   bytes: Buffer;
   words: DataView;
   /** See search.wat. */
   readonly fold: SearchExports["fold"];
   private readonly search: SearchExports;
-  private endings: { tokens: string[]; bySlot: Map<number, Buffer[]> } | undefined;
+  private endings: { tokens: string[]; words: Buffer[] } | undefined;
 
   constructor() {
     const module = new WebAssembly.Module(readFileSync(packageFile("dist/search.wasm")));
@@ -79,18 +78,15 @@ export class Haystack {
   }
 
   /**
-   * Like `eachLineWith`, between two positions, and in one pass however many tokens there are. Each must end in a dot or
-   * in "m_", and have at least four characters.
+   * Like `eachLineWith`, between two positions, and in one pass however many tokens there are. Each has at least four
+   * characters, and ends in a letter and then a dot or an underscore.
    */
   eachLineWithEnding(tokens: string[], start: number, end: number, visit: LineVisitor): void {
-    const { bySlot } = this.endings?.tokens === tokens ? this.endings : this.enterEndings(tokens);
-    for (
-      let at = this.search.findEnding(start, end, ENDINGS);
-      at < end;
-      at = this.search.findEnding(at, end, ENDINGS)
-    ) {
-      const isToken = bySlot.get(this.search.endingSlot(at))?.some((token) => this.hasBefore(at, token));
-      at = isToken ? this.visitLine(at, visit) : at + 1;
+    const { words } = this.endings?.tokens === tokens ? this.endings : this.enterEndings(tokens);
+    for (let at = start; at < end; ) {
+      const hit = this.search.findEnding(at, end, ENDINGS.at);
+      if (hit === end) return;
+      at = this.followsAny(hit, words) ? this.visitLine(hit, visit) : hit + 1;
     }
   }
 
@@ -138,26 +134,28 @@ export class Haystack {
     return this.words.getInt32(4 * half, true);
   }
 
-  private enterEndings(tokens: string[]): { bySlot: Map<number, Buffer[]> } {
-    const bySlot = new Map<number, Buffer[]>();
-    this.bytes.fill(0, ENDINGS, 2 * ENDINGS);
-    for (const token of tokens) {
-      const last = FINGERPRINT_BYTES + this.bytes.write(token, FINGERPRINT_BYTES, "latin1") - 1;
-      const slot = this.search.endingSlot(last);
-      this.bytes[ENDINGS + slot] = 1;
-      bySlot.set(slot, [...(bySlot.get(slot) ?? []), Buffer.from(token.slice(0, -1))]);
+  private enterEndings(tokens: string[]): { words: Buffer[] } {
+    const { at, places, bytesPerPlace } = ENDINGS;
+    const table = this.bytes.subarray(at, at + places * bytesPerPlace).fill(0);
+    const words = tokens.map((token) => Buffer.from(token.slice(0, -1)));
+    for (const [index, word] of words.entries()) {
+      for (const [place, byte] of word.subarray(-places).entries()) {
+        const cell = place * bytesPerPlace + (byte % bytesPerPlace);
+        table[cell] = (table[cell] ?? 0) | (1 << (index % 8));
+      }
     }
-    this.endings = { tokens, bySlot };
+    this.endings = { tokens, words };
     return this.endings;
   }
 
-  private hasBefore(at: number, lowerCase: Buffer): boolean {
+  private followsAny(at: number, lowerCase: Buffer[]): boolean {
     const { bytes } = this;
-    const start = at - lowerCase.length;
-    for (let index = 0; index < lowerCase.length; index++) {
-      if (((bytes[start + index] ?? 0) | SPACE) !== lowerCase[index]) return false;
+    for (const word of lowerCase) {
+      let left = word.length;
+      while (left > 0 && ((bytes[at - word.length + left - 1] ?? 0) | SPACE) === word[left - 1]) left--;
+      if (left === 0) return true;
     }
-    return true;
+    return false;
   }
 
   private findToken(from: number, address: number, length: number): number {

@@ -48,40 +48,36 @@
         (br $blocks)))
     (local.get $end))
 
-  ;; A number below 4096 for the three bytes before $at, in any case.
-  (func $endingSlot (export "endingSlot") (param $at i32) (result i32)
-    (i32.shr_u
-      (i32.mul
-        (i32.or (i32.shr_u (i32.load (i32.sub (local.get $at) (i32.const 4))) (i32.const 8)) (i32.const 0x202020))
-        (i32.const 0x9e3779b1))
-      (i32.const 20)))
-
-  ;; The first dot after a letter, or underscore after an m, whose slot is set in $table, or $end if there is none.
+  ;; The first dot or underscore from $at that may end a token, or $end if there is none. $table has 16 bytes for each of
+  ;; the three places before it. They say, by the low half of the byte there, which of eight groups of tokens it fits.
   (func (export "findEnding") (param $at i32) (param $end i32) (param $table i32) (result i32)
-    (local $bytes v128) (local $before v128) (local $hits i32) (local $hit i32)
+    (local $first v128) (local $second v128) (local $third v128) (local $low v128) (local $dot v128) (local $bar v128)
+    (local $bytes v128) (local $hits i32)
+    (local.set $first (v128.load (local.get $table)))
+    (local.set $second (v128.load offset=16 (local.get $table)))
+    (local.set $third (v128.load offset=32 (local.get $table)))
+    (local.set $low (i8x16.splat (i32.const 0x0f)))
+    (local.set $dot (i8x16.splat (i32.const 0x2e)))
+    (local.set $bar (i8x16.splat (i32.const 0x5f)))
+    (local.set $at (i32.sub (local.get $at) (i32.const 3)))
     (block $none
       (loop $blocks
         (br_if $none (i32.ge_u (local.get $at) (local.get $end)))
-        (local.set $bytes (v128.load (local.get $at)))
-        (local.set $before (v128.load (i32.sub (local.get $at) (i32.const 1))))
-        (local.set $hits (i8x16.bitmask (v128.or
+        (local.set $bytes (v128.load offset=3 (local.get $at)))
+        (local.set $hits (i8x16.bitmask (v128.andnot
           (v128.and
-            (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x2e)))
-            (i8x16.gt_s (local.get $before) (i8x16.splat (i32.const 0x40))))
-          (v128.and
-            (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x5f)))
-            (i8x16.eq (v128.or (local.get $before) (i8x16.splat (i32.const 0x20))) (i8x16.splat (i32.const 0x6d)))))))
-        (block $tried
-          (loop $places
-            (br_if $tried (i32.eqz (local.get $hits)))
-            (local.set $hit (i32.add (local.get $at) (i32.ctz (local.get $hits))))
-            (br_if $none (i32.ge_u (local.get $hit) (local.get $end)))
-            (if (i32.load8_u (i32.add (local.get $table) (call $endingSlot (local.get $hit))))
-              (then (return (local.get $hit))))
-            (local.set $hits (i32.and (local.get $hits) (i32.sub (local.get $hits) (i32.const 1))))
-            (br $places)))
+            (v128.or (i8x16.eq (local.get $bytes) (local.get $dot)) (i8x16.eq (local.get $bytes) (local.get $bar)))
+            ;; A digit has the low half of some letter, but not its second bit, which this moves to the top.
+            (i16x8.shl (v128.load offset=2 (local.get $at)) (i32.const 1)))
+          (i8x16.eq (v128.const i64x2 0 0) (v128.and
+            (i8x16.swizzle (local.get $first) (v128.and (v128.load (local.get $at)) (local.get $low)))
+            (v128.and
+              (i8x16.swizzle (local.get $second) (v128.and (v128.load offset=1 (local.get $at)) (local.get $low)))
+              (i8x16.swizzle (local.get $third) (v128.and (v128.load offset=2 (local.get $at)) (local.get $low)))))))))
         (local.set $at (i32.add (local.get $at) (i32.const 16)))
-        (br $blocks)))
+        (br_if $blocks (i32.eqz (local.get $hits))))
+      (local.set $at (i32.add (i32.sub (local.get $at) (i32.const 13)) (i32.ctz (local.get $hits))))
+      (return (select (local.get $at) (local.get $end) (i32.lt_u (local.get $at) (local.get $end)))))
     (local.get $end))
 
   ;; The next newline from $at. The caller puts one after the piece.

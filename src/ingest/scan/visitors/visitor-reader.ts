@@ -49,12 +49,15 @@ export class VisitorReader {
   /** The parser refuses a line that has lost a part of its address. */
   private hasAddress({ peerStart, peerEnd }: CutLine): boolean {
     const { bytes } = this.haystack;
-    let [dots, digits] = [0, 0];
+    let dots = 0;
+    let digits = 0;
     for (let at = peerStart; at < peerEnd; at++) {
       const byte = bytes[at] ?? 0;
       if (byte >= ZERO && byte <= NINE && digits < 3) digits++;
-      else if (byte === DOT && digits > 0) [dots, digits] = [dots + 1, 0];
-      else return isIPv6(this.haystack.text(peerStart, peerEnd));
+      else if (byte === DOT && digits > 0) {
+        dots++;
+        digits = 0;
+      } else return isIPv6(this.haystack.text(peerStart, peerEnd));
     }
     return dots === 3 && digits > 0;
   }

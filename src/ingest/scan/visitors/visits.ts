@@ -98,6 +98,7 @@ export class VisitFinder {
     if (known !== undefined) return known;
     const { host, status, contentType, path } = request.entry;
     const kind: VisitKind = {
+      source: origin.source,
       layer: origin.layer,
       host: host?.slice(0, MAX_NAME_LENGTH) ?? origin.host,
       channel,
@@ -105,7 +106,7 @@ export class VisitFinder {
       content_type: contentType?.slice(0, MAX_NAME_LENGTH) ?? null,
       extension: extensionOf(path ?? ""),
     };
-    const text = `${kind.layer} ${kind.host} ${channel} ${status} ${kind.extension} ${kind.content_type}`;
+    const text = `${kind.source} ${kind.layer} ${kind.host} ${channel} ${status} ${kind.extension} ${kind.content_type}`;
     const index = this.kindsByText.get(text) ?? this.batch.kinds.push(kind) - 1;
     this.kindsByText.set(text, index);
     byChannel[channel] = index;
