@@ -50,3 +50,4 @@ WHERE is_repeat
 GROUP BY ALL;
 
 DROP TABLE flips;
+SELECT EXISTS (FROM repeats) AS flagged;

@@ -14,8 +14,20 @@ families AS (
   JOIN nearest ON nearest.node = neighbour
   GROUP BY edges.node
 ),
+-- But a log that has a whole stretch of another more than once, as `grep >> file` leaves it, has no say.
+restated AS (
+  SELECT fuller_node AS node
+  FROM links
+  SEMI JOIN copies USING (earlier, later)
+  SEMI JOIN (FROM links WHERE fuller_node IS NOT NULL) USING (earlier, later)
+  QUALIFY fuller_node IS NOT NULL AND count(fuller_node) OVER (
+    PARTITION BY earlier, later, is_visit ORDER BY earlier_node ROWS BETWEEN 3 PRECEDING AND 3 FOLLOWING
+  ) > 3
+),
 members AS MATERIALIZED (
-  SELECT key, log, host, lines, coalesce(family, node) AS grp, family IS NOT NULL AS is_linked
+  SELECT
+    key, log, host, CASE WHEN node IN (FROM restated) THEN 1 ELSE lines END AS lines,
+    coalesce(family, node) AS grp, family IS NOT NULL AS is_linked
   FROM nodes
   LEFT JOIN families USING (node)
 ),

@@ -9,6 +9,7 @@ SELECT
 FROM (
   SELECT
     key, log, host, is_visit, min(row_id) * 2 + is_visit::INTEGER AS node, min(row_id) AS row_id, count(*) AS lines,
+    max(row_id) - min(row_id) > count(*) AS is_scattered,
     min(shape) AS shape, min(ts) AS ts, min(line_offset) AS line_offset, min(line_hash) AS line_hash,
     min(duration_ms) AS duration_ms, min(ip) FILTER (verdict = 1 AND NOT looks_masked(ip)) AS whole_ip
   FROM alike
@@ -21,6 +22,10 @@ SELECT
   least(one.lines, other.lines) AS lines, least(one.weight, other.weight) AS weight,
   one.line_hash = other.line_hash AS is_identical, coalesce(one.whole_ip != other.whole_ip, false) AS has_other_client,
   (other.line_offset < one.line_offset) = (other.row_id > one.row_id) AS has_moved_up,
+  CASE
+    WHEN one.is_scattered AND one.lines > other.lines THEN one.node
+    WHEN other.is_scattered AND other.lines > one.lines THEN other.node
+  END AS fuller_node,
   -- A copy in another format may have lost the milliseconds or the duration, but cannot have other ones.
   coalesce(one.duration_ms = other.duration_ms, true)
     AND (one.ts = other.ts OR epoch_ms(one.ts) % 1000 = 0 OR epoch_ms(other.ts) % 1000 = 0) AS agrees

@@ -1,6 +1,7 @@
 // Finds the logs that repeat one another, and flags the rows that would count a request twice. See queries/copies.
 import { query } from "./queries.js";
 import type { Store } from "./store.js";
+import { rebuildSummaries } from "./summaries.js";
 
 /** In epoch milliseconds. */
 type Stretch = [started: number, ended: number];
@@ -27,13 +28,15 @@ export async function compareLogs(store: Store, stretches: Stretch[], hadCopies:
   return rows;
 }
 
-/** Flags the doubles that a release before format 9 stored. The summaries have to be made afresh after it. */
+/** Flags the doubles that a release before format 9 stored. */
 export async function flagStoredCopies(store: Store): Promise<void> {
   await store.run(query("ingest/prepare"));
   await store.run(query("copies/prepare"));
   const history = await store.all<{ started: number; ended: number }>(query("copies/stored-rewrites"));
+  let flagged = false;
   for (const { started, ended } of history) {
-    if ((await compareLogs(store, [[started, ended]], false)) > 0)
-      await store.run(query("copies/flag"), { first_new_row: 0 });
+    if ((await compareLogs(store, [[started, ended]], false)) === 0) continue;
+    flagged = (await store.one<{ flagged: boolean }>(query("copies/flag"), { first_new_row: 0 })).flagged;
   }
+  if (flagged) await rebuildSummaries(store);
 }

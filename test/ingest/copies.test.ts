@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { forget } from "../../src/ingest/forget.js";
 import { flagStoredCopies } from "../../src/store/copies.js";
+import { rebuildSummaries } from "../../src/store/summaries.js";
 import { line, lines, load, START, seeded, setUp, visitLine, visitorLine } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
 
@@ -48,6 +49,11 @@ const COPIES: [string, string, string[]][] = [
   ["sorted", "b.log", A.toSorted()],
   ["cut with grep", "b.log", grep(A, /Googlebot/)],
   ["cut with grep to a few lines", "b.log", grep(A, /p[234]7 .*Googlebot/)],
+  [
+    "appended to by grep, again and again",
+    "b.log",
+    [40, 100, 200].flatMap((end) => grep(A.slice(0, end), /Googlebot/)),
+  ],
   ["cut with tail", "b.log", A.slice(-30)],
 ];
 
@@ -206,7 +212,9 @@ test("the doubles that an earlier release stored are flagged, and nothing is del
   await store.run(
     "TRUNCATE copies; TRUNCATE rewrites; UPDATE request_rows SET duplicate = false; UPDATE reads SET marks = NULL",
   );
+  await rebuildSummaries(store);
   await flagStoredCopies(store);
+  expect(await store.one("SELECT sum(requests) AS n FROM day_counts")).toEqual({ n: 132 });
   expect(await store.all("SELECT row_id, duplicate FROM request_rows ORDER BY row_id")).toEqual(rows);
   expect(rows.filter((row) => !row.duplicate)).toHaveLength(132);
 });

@@ -101,7 +101,7 @@ test.each(Array.from({ length: SEEDS }, (_, seed) => seed + 1))("a random histor
     (step) =>
       save(`grep-${step}`, { lines: written(anyFile()[1]).filter(({ text }) => /Googlebot/.test(text)), unwritten: 0 }),
     (step) => {
-      // A stretch that one log has twice is two stretches.
+      // A stretch that a log has twice counts twice until a log that has it once is read.
       const [one, other] = [written(anyFile()[1]), written(anyFile()[1])];
       const areApart = !one.some(({ event }) => event && other.some((line) => line.event === event));
       save(`cat-${step}`, { lines: areApart ? [...one, ...other] : one, unwritten: 0 });

@@ -6,6 +6,7 @@ import { listCrawlers } from "../../src/crawlers/catalogue.js";
 import { ingest } from "../../src/index.js";
 import { CHANNELS } from "../../src/ingest/channels.js";
 import { forget } from "../../src/ingest/forget.js";
+import { DAY } from "../../src/time.js";
 import { cli, cliJson } from "../support/cli.js";
 import { line, load, START, setUp, visitLine } from "../support/logs.js";
 import { AGENTS } from "../support/site.js";
@@ -188,4 +189,13 @@ test("the flag, the configuration and the API count visits, and nothing personal
     readFileSync(join(cwd, "crawlwatch.duckdb"), "latin1");
   expect(stored).toContain("/landing");
   expect(stored).not.toMatch(/secret|198\.51\.100\.77|Windows NT/);
+});
+
+test("visits that keepDays dropped are not loaded again", async () => {
+  const { write, store } = await setUp();
+  const settings = { keepDays: 2, now: START + 20 * DAY };
+  const daily = (days: number) => Array.from({ length: days }, (_, day) => visitLine("/", (day * DAY) / 1000)).join("");
+  await load(store, write("a", daily(10)), ON, settings);
+  expect((await load(store, write("a", daily(11)), ON, settings)).visits).toBe(1);
+  expect(await total(store)).toBe(3);
 });

@@ -1,6 +1,7 @@
 import type { Block, Feed } from "../../store/feed.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
+import { isoTime } from "../../time.js";
 import type { Stamp } from "../ledger.js";
 import { BLOCK_ROWS, ROW_SHAPE, type Scanned, type Span } from "../piece.js";
 import type { Read } from "../read.js";
@@ -174,6 +175,7 @@ export class Loader {
   private async begin(): Promise<Uncommitted> {
     if (this.open === undefined) {
       await this.store.run("BEGIN");
+      const { firstId, offered } = this.loaded.visits;
       this.open = {
         firstRowId: this.nextRowId,
         reads: new Map(),
@@ -182,7 +184,12 @@ export class Loader {
         rejected: 0,
         rejectedLines: new RejectedLines(this.store),
         visitorCounts: new VisitorCounts(this.store, this.visitorHosts),
-        visits: new Visits(this.store, this.visitorHosts, this.loaded.visits.firstId + this.loaded.visits.offered),
+        visits: new Visits(
+          this.store,
+          this.visitorHosts,
+          firstId + offered,
+          Date.parse(this.firstKeptDay ?? isoTime(0)),
+        ),
       };
     }
     return this.open;

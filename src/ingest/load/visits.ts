@@ -35,6 +35,8 @@ export class Visits {
     private readonly store: Store,
     private readonly hosts: VisitorHosts,
     readonly firstId: number,
+    /** `keepDays` has dropped the visits before this time. */
+    private readonly keptFrom: number,
   ) {}
 
   static async nextId(store: Store): Promise<number> {
@@ -59,8 +61,8 @@ export class Visits {
         first_read: firstRead,
       });
       const stored = new Set<number>(JSON.parse(row_ids));
-      for (const { kind, row_id } of feed.blocks.map((block) => block.columns)) {
-        for (const [row, id] of row_id.entries()) if (stored.has(id)) kind[row] = 0;
+      for (const { kind, row_id, time } of feed.blocks.map((block) => block.columns)) {
+        for (const [row, id] of row_id.entries()) if (stored.has(id) || (time[row] ?? 0) < this.keptFrom) kind[row] = 0;
       }
     }
     await this.store.run(query("ingest/add-visits"));
