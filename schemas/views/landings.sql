@@ -5,4 +5,5 @@ SELECT
   host_of(host) AS host, path, hour, hour + to_seconds(second) AS ts, channel,
   coalesce(status IN (301, 302, 303, 307, 308), false) AS is_redirected
 FROM visit_rows
+JOIN visit_kinds USING (kind_id)
 WHERE NOT duplicate AND NOT shadowed AND is_selected_channel(channel);
