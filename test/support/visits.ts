@@ -18,15 +18,19 @@ export async function addVisits(store: Store, visits: TestVisit[]): Promise<Stor
   }));
   await store.run(
     `UPDATE reads SET visits = true;
-    INSERT INTO visit_rows BY NAME
-    SELECT
-      row_number() OVER () AS row_id, (SELECT min(read_id) FROM reads) AS read_id, 0 AS line_offset, 'origin' AS layer,
-      date_trunc('hour', epoch_ms(time)) AS hour, time // 1000 % 3600 AS second, host, path, channel, status,
-      false AS duplicate, false AS shadowed
+    CREATE OR REPLACE TEMP TABLE test_visits AS
+    SELECT (SELECT count(*) FROM visit_kinds) + row_number() OVER () AS kind_id, *
     FROM (
       SELECT unnest(from_json($rows, '[{"time": "BIGINT", "path": "VARCHAR", "count": "BIGINT", "host": "VARCHAR",
         "channel": "VARCHAR", "status": "INTEGER"}]'), recursive := true)
-    ), range(count)`,
+    );
+    INSERT INTO visit_kinds BY NAME
+    SELECT kind_id, (SELECT min(source) FROM reads) AS source, 'origin' AS layer, host, channel, status FROM test_visits;
+    INSERT INTO visit_rows BY NAME
+    SELECT
+      row_number() OVER () AS row_id, (SELECT min(read_id) FROM reads) AS read_id, 0 AS line_offset, kind_id, path,
+      date_trunc('hour', epoch_ms(time)) AS hour, time // 1000 % 3600 AS second, false AS duplicate, false AS shadowed
+    FROM test_visits, range(count)`,
     { rows: JSON.stringify(rows) },
   );
   return store;
