@@ -86,12 +86,8 @@ function detectInRecords(own: Outcome, paths: Path[], lines: string[], options: 
   return own instanceof Failure || isBetter(best.requests, ownRequests) ? best.outcome : own;
 }
 
-function detectAfterPrefix(
-  lines: string[],
-  content: string[],
-  options: FormatOptions,
-  outer: Step[],
-): Layout | undefined {
+function detectAfterPrefix(content: string[], options: FormatOptions, outer: Step[]): Layout | undefined {
+  const lines = content.slice(0, RECORDS_TO_SEARCH);
   for (const step of prefixesToTry(content)) {
     const layout = detectWithin(step, lines, options, outer);
     const requests = requestsOf(layout, lines, options);
@@ -99,7 +95,8 @@ function detectAfterPrefix(
     const isWhole = ({ peer, forwardedFor, host }: Entry): boolean =>
       endsInAddress(peer ?? forwardedFor ?? "") && (host === null || isHostName(host));
     if (layout instanceof Failure || requests.filter(isWhole).length * 2 <= requests.length) continue;
-    const line = content.find((text) => isRequest(createParser(layout, options)(text))) ?? "";
+    const parse = createParser(layout, options);
+    const line = lines.find((text) => isRequest(parse(text))) ?? "";
     const prefix = toText(line.slice(0, line.length - String(createStepper(step)(line)).length)).slice(0, 100);
     const shape = prefix.trim().replace(/\d/g, "0");
     return {
@@ -131,7 +128,7 @@ function detect(lines: string[], options: FormatOptions, outer: Step[], innerLin
     if (layout !== undefined) return { ...layout, warnings: [`it is passed over as messages, since ${found.message}`] };
   }
   const mayHavePrefix = found instanceof Unrecognised && !outer.some((step) => "words" in step);
-  return (mayHavePrefix && detectAfterPrefix(lines, content, options, outer)) || found;
+  return (mayHavePrefix && detectAfterPrefix(content, options, outer)) || found;
 }
 
 /**
