@@ -1,4 +1,4 @@
-// Ingest beside a hand-written DuckDB statement and GoAccess. Usage: npm run bench [-- NAME…]
+// Ingest beside a hand-written DuckDB statement and GoAccess, and with visits. Usage: npm run bench [-- NAME…]
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -56,6 +56,10 @@ function fresh(run: () => Measurement): Measurement {
   return run();
 }
 
+function load(file: string, ...flags: string[]): Measurement {
+  return fresh(() => crawlwatch(["ingest", file, "--db", DB, "--format", "json", ...flags]));
+}
+
 function goAccess(file: string, ours: Measurement): string {
   if (spawnSync("goaccess", ["--version"]).error) return "not installed";
   const theirs = measure("goaccess", [
@@ -70,12 +74,14 @@ function goAccess(file: string, ours: Measurement): string {
 
 const chosen = process.argv.slice(2);
 const rows: string[][] = [];
+const visitRows: string[][] = [];
 for (const { name, target, ...input } of INPUTS.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
   const file = await input.file();
   const sql = query(name === "cloudflare" ? "bench/cloudflare" : "bench/combined");
   // Taking turns lets a machine's slow moments hit both alike.
   const pairs = Array.from({ length: RUNS }, () => ({
-    ours: fresh(() => crawlwatch(["ingest", file, "--db", DB, "--format", "json"])),
+    ours: load(file),
+    withVisits: name === "all-googlebot" ? undefined : load(file, "--visits"),
     baseline: fresh(() => node(["--input-type=module", "--eval", BASELINE, "--", DB, `\n${sql}`, file])),
   }));
   const ours = median(pairs.map((pair) => pair.ours));
@@ -92,6 +98,14 @@ for (const { name, target, ...input } of INPUTS.filter(({ name }) => chosen.leng
     against(baseline.seconds / ours.seconds, "at least", target),
     name === "all-googlebot" ? goAccess(file, ours) : "",
   ]);
+  const runs = pairs.flatMap((pair) => pair.withVisits ?? []);
+  if (runs.length === 0) continue;
+  const withVisits = median(runs);
+  const { visits }: { visits: number } = JSON.parse(withVisits.stdout);
+  const ratio = against(withVisits.seconds / ours.seconds, "at most", 1.5);
+  visitRows.push([name, formatCount(visits), seconds(withVisits), megabytes(withVisits), ratio]);
 }
 removeDatabase(DB);
 printTable(["Input", "Rows", "crawlwatch", "Peak memory", "DuckDB statement", "Times as fast", "GoAccess"], rows);
+if (visitRows.length > 0)
+  printTable(["With --visits", "Visits", "crawlwatch", "Peak memory", "Times as long"], visitRows);

@@ -19,7 +19,7 @@ export async function reviseRejected(store: Store, ranges: Ranges): Promise<void
     const revised = raw.map(({ stored_row, line, options }) => {
       const unparsed = readers.get(options) ?? new UnparsedLines(JSON.parse(options), createVerifier(ranges));
       readers.set(options, unparsed);
-      return { stored_row, time: unparsed.timeIn(line), line: line && unparsed.crawlersPart(line) };
+      return { stored_row, ...(line === "" ? { line, time: null } : unparsed.salvage(line)) };
     });
     if ((await runFed(store, REVISE, revised)) === 0) return;
   }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { MAX_HOSTS } from "../../src/ingest/load/kind-ids.js";
+import { MAX_HOSTS, MAX_KINDS } from "../../src/ingest/load/kind-ids.js";
 import { cli, cliJson } from "../support/cli.js";
 import { line, lines, load, START, setUp, storedPaths, visitorLine } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
@@ -202,4 +202,22 @@ test("the crawlers' records that a format leaves out are counted and named", asy
     dropped: { edgeWorkerFetch: 2 },
     warnings: [expect.stringMatching(/a\.log: left out .*: 2 edgeWorkerFetch$/)],
   });
+});
+
+test("made-up user agents stop at the limit, their requests still count, and Google's keep theirs", async () => {
+  const { write, store } = await setUp();
+  const forged = Array.from({ length: MAX_KINDS.unverified + 50 }, (_, index) =>
+    line("/", { ip: ADDRESSES.impostor, agent: `Googlebot/${index}` }),
+  );
+  const long = line("/long", { agent: `Googlebot/${"1".repeat(5000)}` });
+  const { added, warnings } = await load(store, write("a", forged.join("") + line("/real") + long));
+  expect(added).toBe(forged.length + 2);
+  expect(warnings).toContainEqual(expect.stringContaining("more different user agents"));
+  expect(
+    await store.all("SELECT crawler, count(*) AS n FROM requests WHERE user_agent = '(other)' GROUP BY ALL"),
+  ).toEqual([{ crawler: "Googlebot Desktop", n: 50 }]);
+  expect(await store.all("SELECT length(user_agent) AS n FROM crawl ORDER BY n")).toEqual([
+    { n: AGENTS.desktop.length },
+    { n: 1000 },
+  ]);
 });

@@ -69,6 +69,7 @@ test("rejected lines follow their log to another source", async () => {
 });
 
 const unparsed = new UnparsedLines({}, createVerifier(builtInRanges()));
+const IMPOSTOR = line("/cut", { ip: ADDRESSES.impostor }).slice(0, -5);
 const SECRETS = /198\.51\.100\.77|db8::7|alice|private|Firefox/;
 const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:144.0) Gecko/20100101 Firefox/144.0";
 const visitorFrom = (ip: string) => line("/private?token=1", { ip, agent: FIREFOX }).replace("- -", "- alice");
@@ -87,15 +88,32 @@ test.each([
     ...Array.from(visitor, (_, at) => visitor.slice(0, at) + crawler + visitor.slice(at)),
     ...Array.from(visitor, (_, at) => visitor.slice(0, at + 1) + crawler),
   ];
-  expect(splices.map((text) => unparsed.crawlersPart(text)).filter((kept) => SECRETS.test(kept))).toEqual([]);
+  expect(splices.map((text) => unparsed.salvage(text).line).filter((kept) => SECRETS.test(kept))).toEqual([]);
 });
 
 test.each([
   [visitorLine().slice(0, 70) + line("/crawled"), `[...]${line("/crawled").trimEnd()}`],
   [line("/crawled").slice(0, -9) + visitorLine(), `${line("/crawled").split("/2.1")[0]}[...]`],
   [visitorLine().slice(0, 60) + line("/crawled").slice(75), expect.stringMatching(/^Googlebot Desktop, .*: 000\.00\./)],
-])("the crawler's part of a spliced line is kept", async (spliced, kept) => {
+  [`${IMPOSTOR}\n`, IMPOSTOR],
+])("the crawler's part of a spliced or cut line is kept", async (spliced, kept) => {
   const { write, store } = await setUp();
   await load(store, write("a", lines(3) + spliced));
   expect(await store.all("SELECT line FROM rejected")).toEqual([{ line: kept }]);
+});
+
+test("the lines that an earlier release kept whole lose the visitor's part at the next ingest, and get a time", async () => {
+  const { write, store } = await setUp();
+  const spliced = visitorLine(7).slice(0, 70) + line("/crawled", { second: 8 });
+  const file = write("a", lines(3) + spliced + undated);
+  await load(store, file);
+  await store.run("UPDATE rejected_lines SET is_raw = true, ts = NULL, line = if(line LIKE '[%', $spliced, line)", {
+    spliced,
+  });
+  await load(store, file);
+  expect(await seconds(store)).toEqual([8, 2]);
+  expect(await store.all("SELECT line[:16] AS start FROM rejected")).toEqual([
+    { start: "[...]66.249.66.1" },
+    { start: "66.249.66.1 /x M" },
+  ]);
 });

@@ -129,10 +129,9 @@ export class CrawlerLines {
   private reject(key: LineKey, start: number, line: string, reason: string): true {
     if (this.piece.open) this.openLine = 0;
     else {
-      const { unparsed } = this.reader;
-      const time = unparsed.timeIn(line) ?? this.timeBefore(start);
-      const kept = Buffer.from(unparsed.crawlersPart(line), "latin1").toString();
-      this.rejected.push({ ...key, time, reason, line: kept });
+      const kept = this.reader.unparsed.salvage(line);
+      const time = kept.time ?? this.timeBefore(start);
+      this.rejected.push({ ...key, time, reason, line: Buffer.from(kept.line, "latin1").toString() });
     }
     return true;
   }

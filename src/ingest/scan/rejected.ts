@@ -39,6 +39,15 @@ function holdsOneRequest(text: string): boolean {
   return !opensTwice && ONCE.every((pattern) => (text.match(pattern)?.length ?? 0) < 2);
 }
 
+/** The user agent of a line that is in order up to it. Had such a line parsed, it would be stored as a request. */
+function intactAgentIn(line: string): string {
+  try {
+    return JSON.stringify(JSON.parse(line));
+  } catch {
+    return /^[^"]*"[A-Z]+ [^ "]+ HTTP\/[\d.]+" \d{3} \S+ "[^"]*" "([^"]*)/.exec(line)?.[1] ?? "";
+  }
+}
+
 /** Reads what can be read of lines that their format does not fit. Lines have one character for each byte. */
 export class UnparsedLines {
   private readonly parseTime: ReturnType<typeof createTimeParser>;
@@ -52,7 +61,13 @@ export class UnparsedLines {
     this.resolveClient = createClientResolver(options.trustProxy ?? []);
   }
 
-  timeIn(line: string): number | null {
+  /** What may be stored of a line, and the time in it. */
+  salvage(line: string): { line: string; time: number | null } {
+    const part = this.crawlersPart(line);
+    return { line: part, time: this.timeIn(part) ?? this.timeIn(line) };
+  }
+
+  private timeIn(line: string): number | null {
     const time = this.parseTime(TIME.exec(line.slice(0, 4 * MAX_KEPT_LENGTH))?.[0].replace("\t", " "));
     return Number.isNaN(time) ? null : time;
   }
@@ -62,16 +77,20 @@ export class UnparsedLines {
   }
 
   /** The part of the line that is surely the crawler's, without anybody else's address. */
-  crawlersPart(whole: string): string {
+  private crawlersPart(whole: string): string {
     const line = whole.slice(0, MAX_KEPT_LENGTH);
     const { crawlers: address, strangers } = this.addressesIn(line);
-    // Beside the crawler's own address, another is a proxy's, unless an access line starts with it. Without the crawler's,
-    // the URL may be that of the stranger whose address the line has.
+    // Beside the crawler's own address, another is a proxy's, unless an access line starts with it. Without the
+    // crawler's, it is an impostor's or, if the line is broken before the user agent, perhaps a visitor's.
+    const hasOneClient = strangers.length === 1 && isIP(line.slice(strangers[0]?.start, strangers[0]?.end)) !== 0;
     const isSound =
-      address < 0
-        ? strangers.length === 0 && this.isNamedIn(line)
-        : !strangers.some(({ end }) => end > address && line.startsWith(" - ", end));
+      address >= 0
+        ? !strangers.some(({ end }) => end > address && line.startsWith(" - ", end))
+        : strangers.length === 0
+          ? this.isNamedIn(line)
+          : hasOneClient && this.isNamedIn(intactAgentIn(line));
     if (isSound && holdsOneRequest(line)) {
+      if (address < 0) return line;
       return strangers.reduceRight((text, { start, end }) => text.slice(0, start) + LEFT_OUT + text.slice(end), line);
     }
     for (const end of this.endsOfNames(line)) {
