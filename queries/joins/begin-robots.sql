@@ -4,6 +4,9 @@ CREATE OR REPLACE TEMP TABLE robots_questions AS
 WITH hosts AS (
   SELECT nullif(unnest($hosts::JSON::VARCHAR[]), '') AS host
 ),
+readers AS (
+  SELECT unnest(coalesce(getvariable('selected_crawlers')::VARCHAR[], ['Googlebot Smartphone'])) AS crawler
+),
 questions AS (
   SELECT host, url, coalesce(crawler, 'Googlebot') AS crawler
   FROM selected_rows
@@ -13,9 +16,9 @@ questions AS (
     GROUP BY url_key, crawler
   )
   UNION
-  SELECT host, url, 'Googlebot Smartphone' FROM sitemap WHERE $url::VARCHAR IS NULL
+  SELECT host, url, crawler FROM sitemap, readers WHERE $url::VARCHAR IS NULL
   UNION
-  SELECT host, $url::VARCHAR, 'Googlebot Smartphone' FROM hosts WHERE $url::VARCHAR IS NOT NULL
+  SELECT host, $url::VARCHAR, crawler FROM hosts, readers WHERE $url::VARCHAR IS NOT NULL
 )
 SELECT (row_number() OVER () - 1)::INTEGER AS id, *
 FROM questions

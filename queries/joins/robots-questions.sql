@@ -1,2 +1,5 @@
 -- A batch of the URLs to judge.
-SELECT id, host, crawler, url FROM robots_questions WHERE id >= $first AND id < $first + $count;
+SELECT id, host, coalesce(robots_token, crawler), url
+FROM robots_questions
+LEFT JOIN crawler_facts USING (crawler)
+WHERE id >= $first AND id < $first + $count;

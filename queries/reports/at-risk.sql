@@ -3,6 +3,7 @@
 -- Note: A row is a URL's latest run of errors to Googlebot. Google drops a URL soon after a 4xx, and after some days
 -- of 5xx, 429 or timeouts.
 -- Note: A URL that was a 4xx or a redirect from its first request on is left out: nothing shows that it was indexed.
+-- Visits: at stake
 WITH answers AS NOT MATERIALIZED (
   FROM selected_history() WHERE is_googlebot AND NOT is_robots AND answer <> 'declined'
 ),

@@ -1,4 +1,4 @@
--- Which crawlers came, Google's beside any others that are kept, and how many of their requests were really theirs?
+-- Which of the crawlers that are kept came, and how many of their requests were really theirs?
 --
 -- Note: The URLs, errors and bytes are those of the verified requests. Where both a CDN and its origin are logged,
 -- each has its own row.

@@ -3,6 +3,13 @@
 SET VARIABLE selected_host = $host::VARCHAR;
 SET VARIABLE selected_path = $path::VARCHAR;
 SET VARIABLE selected_segment = $segment::VARCHAR;
+SET VARIABLE selected_crawlers = $crawlers::JSON::VARCHAR[];
+SET VARIABLE selected_channels = $channels::JSON::VARCHAR[];
+SET VARIABLE crawler_facts = from_json($crawler_facts::JSON, '[{
+  "crawler": "VARCHAR", "operator": "VARCHAR", "purpose": "VARCHAR", "robots_token": "VARCHAR",
+  "is_ai": "BOOLEAN", "is_by_claim": "BOOLEAN"
+}]');
+SET VARIABLE channel_facts = from_json($channel_facts::JSON, '[{"channel": "VARCHAR", "kind": "VARCHAR", "operator": "VARCHAR"}]');
 SET VARIABLE segment_names = $segment_names::JSON::VARCHAR[];
 SET VARIABLE segment_pattern = $segment_pattern::VARCHAR;
 SET VARIABLE timezone = $timezone::VARCHAR;

@@ -32,11 +32,11 @@ stake_counts AS (
     ) AS landed
   FROM stake_pages
   JOIN (
-    SELECT host, path, hour, ts, is_redirected FROM landings
+    SELECT host, path, hour, ts, is_redirected, channel FROM landings
     UNION ALL
-    SELECT host, '', hour, ts, is_redirected FROM landings WHERE EXISTS (FROM stake_pages WHERE page = '')
+    SELECT host, '', hour, ts, is_redirected, channel FROM landings WHERE EXISTS (FROM stake_pages WHERE page = '')
   ) AS landed ON landed.host IS NOT DISTINCT FROM stake_pages.host AND path = page
-  WHERE hour >= (SELECT min(began) - INTERVAL 31 DAYS FROM stake_pages)
+  WHERE is_selected_channel(channel) AND hour >= (SELECT min(began) - INTERVAL 31 DAYS FROM stake_pages)
   GROUP BY stake_pages.host, page, since
 ),
 stake_clicks AS (

@@ -2,4 +2,4 @@
 CREATE OR REPLACE VIEW crawl_rows_with_purpose AS
 SELECT crawl_rows.*, purpose_of(first_row_id, status) AS purpose
 FROM crawl_rows
-LEFT JOIN (SELECT first_row_id FROM url_states) ON first_row_id = row_id;
+LEFT JOIN (SELECT first_row_id FROM scoped_states) ON first_row_id = row_id;

@@ -4,7 +4,7 @@ WITH sums AS (
   SELECT
     local_day(ts) AS day, kind_id, count(*) AS times, count(location) AS locations, sum(bytes) AS sent,
     count(CASE WHEN NOT contains(ip, ':') THEN 1 END) AS over_ipv4, sum(duration_ms) AS total_ms, count(duration_ms) AS timed
-  FROM request_rows
+  FROM scoped_rows
   WHERE counted AND is_selected_time(ts) AND is_selected_url(concat_ws('?', path, query))
   GROUP BY ALL
 )

@@ -48,10 +48,14 @@ SELECT
   CASE
     WHEN agent_type IN ('Smartphone', 'Desktop') AND coalesce(has_referer, content IN ('JavaScript', 'CSS', 'Font'))
       THEN 'Page resource load'
+    WHEN selects_crawlers() THEN coalesce(agent_type, crawler)
     ELSE agent_type
   END AS googlebot_type,
   -- In a log without user agents, the common crawlers' addresses are the nearest thing to Googlebot.
-  coalesce(starts_with(crawler, 'Googlebot'), crawler_class = 'common') AS is_googlebot,
+  -- A scope's crawlers stand in its place.
+  CASE WHEN selects_crawlers() THEN coalesce(list_contains(getvariable('selected_crawlers')::VARCHAR[], crawler), false)
+    ELSE coalesce(starts_with(crawler, 'Googlebot'), crawler_class = 'common')
+  END AS is_googlebot,
   -- `outcome` is what the status says. This is what Google makes of it; answer_at() gives a request's.
   CASE
     WHEN timeout THEN 'timeout'

@@ -1,9 +1,8 @@
 -- The rows of `visits` one by one, so that a query reads only those it needs. Count them with visit_count().
--- A scope with a crawler keeps only the visits that its operator sent.
 CREATE OR REPLACE VIEW landings AS
 SELECT
-  host_of(host) AS host, path, hour, hour + to_seconds(second) AS ts, channel,
+  host_of(host) AS host, path, hour, hour + to_seconds(second) AS ts, channel, status,
   coalesce(status IN (301, 302, 303, 307, 308), false) AS is_redirected
 FROM visit_rows
 JOIN visit_kinds USING (kind_id)
-WHERE NOT duplicate AND NOT shadowed AND is_selected_channel(channel);
+WHERE NOT duplicate AND NOT shadowed;

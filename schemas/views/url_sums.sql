@@ -13,7 +13,7 @@ WITH flags AS MATERIALIZED (
 -- With a URL's rows scattered, DuckDB would write its wide running totals to disk for nearly every row.
 sorted AS (
   SELECT url_key, row_id, ts, kind_id, bytes
-  FROM request_rows
+  FROM scoped_rows
   WHERE counted AND is_selected_time(ts) AND is_selected_url(concat_ws('?', path, query))
   ORDER BY url_key
 ),
@@ -45,7 +45,7 @@ totals AS (
 SELECT
   host, url, path, query, is_robots,
   totals.* EXCLUDE (row_id, first_row_id, ok_kind_id, answered_after_redirect),
-  first_row_id IN (SELECT first_row_id FROM url_states WHERE first_row_id IS NOT NULL) AS is_new,
+  first_row_id IN (SELECT first_row_id FROM scoped_states WHERE first_row_id IS NOT NULL) AS is_new,
   -- A log shows http://host/a and https://host/a as one URL, so the redirect between them must not pass for a move.
   answer = 'good' OR (answer = 'redirect' AND last_good IS NOT NULL AND coalesce(
     location = 'https://' || host || url, scheme IS DISTINCT FROM 'https' AND answered_after_redirect

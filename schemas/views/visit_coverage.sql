@@ -7,5 +7,5 @@ SELECT host, started, ended, is_counted FROM spans WHERE host IS NOT NULL
 UNION ALL
 SELECT hosts.host, started, ended, is_counted
 FROM spans
-JOIN (SELECT DISTINCT source, host FROM hosted_kinds) AS hosts USING (source)
+JOIN (SELECT source, host FROM hosted_kinds UNION SELECT source, host_of(host) FROM visit_kinds) AS hosts USING (source)
 WHERE spans.host IS NULL;

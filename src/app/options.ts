@@ -47,6 +47,7 @@ export const REPORT_OPTIONS = {
   timezone: values.timezone,
   segment: text,
   path: values.urlPattern,
+  crawler: text,
   limit,
   table: text,
   queries: text,

@@ -4,7 +4,9 @@ import type { Scope } from "../reports/scope.js";
 import type { Context } from "./context.js";
 
 export interface ScopeOptions
-  extends Partial<Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "segment" | "path" | "signal">> {
+  extends Partial<
+    Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "segment" | "path" | "crawler" | "signal">
+  > {
   sitemap?: string[];
   robots?: string;
 }
@@ -23,7 +25,8 @@ function joinedHosts(config: Config, { sitemap, robots }: ScopeOptions): Config[
 }
 
 export function scopeOf({ config, fail }: Pick<Context, "config" | "fail">, options: ScopeOptions): Scope {
-  const { host, from, to, against, segment, path, signal, timezone = config.timezone } = options;
+  const { host, from, to, against, segment, path, crawler, signal, timezone = config.timezone } = options;
   const files = { hosts: joinedHosts(config, options), onProblems: fail };
-  return { host, from, to, against, segment, path, signal, timezone, segments: config.segments, files };
+  const { segments, customCrawlers } = config;
+  return { host, from, to, against, segment, path, crawler, signal, timezone, segments, customCrawlers, files };
 }

@@ -1,4 +1,6 @@
+import { crawlerNotes } from "../reports/crawler-notes.js";
 import { joinsReadBy } from "../reports/joins/joins.js";
+
 import type { Scoped } from "../reports/scope.js";
 import { withScope } from "../reports/scope.js";
 import type { Context } from "./context.js";
@@ -17,8 +19,8 @@ export function withSql<T>(
     narrowsViews: (host ?? from ?? to ?? segment ?? path) !== undefined,
   };
   return context.withStore("read", (store) =>
-    withScope(store, { ...scopeOf(context, options), days: "all" }, needs, (db) => {
-      for (const note of [...db.hostNotes, ...db.joinNotes]) context.log.warn(note);
+    withScope(store, { ...scopeOf(context, options), days: "all" }, needs, async (db) => {
+      for (const note of [...db.hostNotes, ...(await crawlerNotes(db)), ...db.joinNotes]) context.log.warn(note);
       return work(db);
     }),
   );

@@ -12,9 +12,16 @@ export function parseLimit(text: string): number {
   return Number(text);
 }
 
-/** The query flags, with those that narrow a result to some URLs. */
+export function addCrawlerFlag(command: Command): Command {
+  return command.option(
+    "--crawler <name>",
+    "this crawler, operator or group (such as bingbot or ai) in place of Google",
+  );
+}
+
+/** The query flags, with those that narrow a result to a crawler or to some URLs. */
 export function addScopeFlags(command: Command): Command {
-  return addQueryFlags(command)
+  return addCrawlerFlag(addQueryFlags(command))
     .option("--segment <name>", "only the URLs of this segment of the configuration")
     .option("--path <pattern>", "only the URLs that match, written as in robots.txt", parsePath);
 }

@@ -7,7 +7,7 @@ import { DEFAULT_HISTORY_ROWS } from "../reports/url-history.js";
 import { contextOf } from "./context.js";
 import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
 import { print } from "./print.js";
-import { addJoinFlags, parseLimit } from "./scope.js";
+import { addCrawlerFlag, addJoinFlags, parseLimit } from "./scope.js";
 
 async function run(
   text: string,
@@ -20,6 +20,6 @@ export function define(command: Command): void {
   command
     .argument("<url>", "a whole URL, or a path with its query")
     .option("--limit <rows>", `the most rows in each list, or "all" (default: ${DEFAULT_HISTORY_ROWS})`, parseLimit);
-  addOutputFlags(addJoinFlags(addQueryFlags(command))).action(run);
+  addOutputFlags(addJoinFlags(addCrawlerFlag(addQueryFlags(command)))).action(run);
   command.addHelpText("after", "\nHere the default is all the data.");
 }

@@ -1,10 +1,9 @@
 // Crawl Stats as a page for people: one section for each of the busiest hosts.
 import { BREAKDOWN_TABLES, PURPOSE_CAVEAT, PURPOSE_HISTORY_DAYS } from "../reports/crawl-stats.js";
-import type { Report } from "../reports/report.js";
+import { FAILED_LABEL, type Report } from "../reports/report.js";
 import type { Row } from "../store/store.js";
 import { countOf, errorKinds, formatBytes, formatCount, formatShare } from "../wording.js";
 import type { Block, Tone } from "./output.js";
-import { FAILED_LABEL } from "./page/model.js";
 import { trendBlocks } from "./trend.js";
 
 const HOSTS_IN_FULL = 5;
@@ -96,7 +95,7 @@ function failingBlocks(rows: Row[]): Block[] {
   return [heading, { kind: "table", rows: shown, columns: ["url", "status", "requests", "errors", "last_crawl"] }];
 }
 
-function hostBlocks(totals: Row, tables: Report["tables"]): Block[] {
+function hostBlocks(totals: Row, { tables, crawler }: Report): Block[] {
   const rowsOf = (table: string): Row[] => (tables[table] ?? []).filter(({ host }) => host === totals.host);
   const heading: Block = { kind: "heading", level: 2, text: hostName(totals) };
   if (totals.requests === 0) return [heading, { kind: "text", text: "No crawl request in this period." }];
@@ -108,7 +107,10 @@ function hostBlocks(totals: Row, tables: Report["tables"]): Block[] {
     ...statusBlocks(rowsOf("host_status")),
     ...trendBlocks(rowsOf("daily")),
     ...BREAKDOWN_TABLES.flatMap((table): Block[] => {
-      const blocks = breakdownBlocks(BREAKDOWN_TITLES[table], rowsOf(table));
+      const blocks = breakdownBlocks(
+        crawler && table === "by_googlebot_type" ? "crawler" : BREAKDOWN_TITLES[table],
+        rowsOf(table),
+      );
       const isYoung = table === "by_purpose" && history < PURPOSE_HISTORY_DAYS;
       return isYoung ? [...blocks, { kind: "text", text: caveat, tone: "quiet" }] : blocks;
     }),
@@ -126,11 +128,11 @@ function overviewBlocks(totals: Row[]): Block[] {
   return totals.length > HOSTS_IN_FULL ? [...blocks, { kind: "text", text, tone: "quiet" }] : blocks;
 }
 
-export function crawlStatsBlocks({ tables }: Report): Block[] {
-  const totals = tables.totals ?? [];
+export function crawlStatsBlocks(report: Report): Block[] {
+  const totals = report.tables.totals ?? [];
   if (totals.every(({ requests }) => requests === 0)) return [];
   return [
     ...(totals.length > 1 ? overviewBlocks(totals) : []),
-    ...totals.slice(0, HOSTS_IN_FULL).flatMap((row) => hostBlocks(row, tables)),
+    ...totals.slice(0, HOSTS_IN_FULL).flatMap((row) => hostBlocks(row, report)),
   ];
 }

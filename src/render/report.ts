@@ -7,8 +7,8 @@ import { columnsOf } from "./cells.js";
 import { crawlStatsBlocks, hostName } from "./crawl-stats.js";
 import type { Block, Output } from "./output.js";
 
-function titleOf({ report, from, to, timezone }: Report): string {
-  const name = report === CRAWL_STATS ? "Crawl Stats" : report;
+function titleOf({ report, from, to, timezone, crawler }: Report): string {
+  const name = (report === CRAWL_STATS ? "Crawl Stats" : report) + (crawler ? ` for ${crawler}` : "");
   return from === null || to === null ? name : `${name}, ${dayRange(from, to)} (${timezone})`;
 }
 

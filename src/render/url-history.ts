@@ -5,7 +5,7 @@ import { formatCount, formatDuration, formatTime } from "../wording.js";
 import { knownColumns } from "./cells.js";
 import type { Block, Output } from "./output.js";
 
-function summaryBlocks(row: Row, { url, timezone }: UrlHistory): Block[] {
+function summaryBlocks(row: Row, { url, timezone, crawler }: UrlHistory): Block[] {
   const when = (time: unknown): string => (typeof time === "string" ? formatTime(time, timezone) : "never");
   const hours = row.hours_between_crawls;
   const pace = hours ? `, one every ${formatDuration(Number(hours) * HOUR)}` : "";
@@ -19,6 +19,7 @@ function summaryBlocks(row: Row, { url, timezone }: UrlHistory): Block[] {
     ["Requests", formatCount(Number(row.requests)) + pace],
     ["Errors", formatCount(Number(row.errors))],
   ];
+  if (crawler) fields.unshift(["Crawler", crawler]);
   if (row.failing) fields.push(["Last good answer", when(row.last_good_answer)]);
   if (row.segment) fields.push(["Segment", String(row.segment)]);
   return [
@@ -50,7 +51,7 @@ export function urlHistoryOutput(history: UrlHistory): Output {
       ...section("robots.txt", robots, hidden),
       ...section("How the answer changed", answers, hidden),
       ...section("Latest requests", requests, [...hidden, "response", "ip", "referer"]),
-      ...section("Similar URLs that Google crawled", variants, []),
+      ...section(`Similar URLs that ${history.crawler ?? "Google"} crawled`, variants, []),
     ],
     rows: requests,
   };

@@ -7,6 +7,7 @@ import { packageFile } from "../package-files.js";
 import { decodeText } from "../sources/text.js";
 import { CRAWL_STATS } from "./crawl-stats.js";
 import { joinsReadBy } from "./joins/joins.js";
+import { VISIT_USES, type VisitUse } from "./visit-notes.js";
 
 export interface ReportFile {
   name: string;
@@ -24,6 +25,10 @@ export interface ReportFile {
   narrowsViews: boolean;
   /** From its `Days:` line: how many of the newest days it covers by default. */
   days?: number;
+  /** From its `Crawler:` line: whose requests it counts by default. */
+  crawler?: string;
+  /** From its `Visits:` line: which visits it shows, so that the notes can say what they rest on. */
+  visits?: VisitUse;
 }
 
 const OUR_FOLDER = "queries/reports";
@@ -34,7 +39,7 @@ function readReport(name: string, file: string): ReportFile {
   const comment = /^\s*(?:((?:--.*\r?\n[ \t]*)+)|\/\*([\s\S]*?)\*\/)/.exec(sql);
   const paragraphs = (comment?.[1] ?? comment?.[2] ?? "")
     .replace(/^[ \t]*(--+|\*)/gm, "")
-    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Joins|Days):)/)
+    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Joins|Days|Crawler|Visits):)/)
     .map((paragraph) => paragraph.replace(/\s+/g, " ").trim());
   const tagged = (tag: string): string[] =>
     paragraphs.filter((text) => text.startsWith(tag)).map((text) => text.slice(tag.length).trim());
@@ -46,6 +51,8 @@ function readReport(name: string, file: string): ReportFile {
     needs: words("Needs:"),
     joins: words("Joins:"),
     days,
+    crawler: tagged("Crawler:")[0],
+    visits: VISIT_USES.find((use) => tagged("Visits:").includes(use)),
   };
   if (file.startsWith(packageFile(OUR_FOLDER))) return { name, file, sql, ...header, narrowsViews: false };
   // A user's file need declare nothing. One that applies the filters itself, as a copy of ours does, may need the

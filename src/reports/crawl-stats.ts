@@ -2,8 +2,8 @@ import { query } from "../store/queries.js";
 import type { Row } from "../store/store.js";
 import { addDays } from "../time.js";
 import { countOf, dayRange, listOf } from "../wording.js";
-import { emptyNotes, filterNotes, sourceNotes } from "./notes.js";
-import type { Report } from "./report.js";
+import { hostsIn, scopeNotes, sourceNotes } from "./notes.js";
+import { FAILED_LABEL, headOf, type Report } from "./report.js";
 import type { Period, Scoped } from "./scope.js";
 
 export const CRAWL_STATS = "crawl-stats";
@@ -61,21 +61,28 @@ function purposeNotes(totals: Row[]): string[] {
   const history =
     totals.length === 1
       ? countOf(Number(young[0]?.history_days), "day")
-      : `under ${PURPOSE_HISTORY_DAYS} days for ${listOf(
-          young.map((row) => String(row.host ?? "the unnamed host")),
-          3,
-        )}`;
+      : `under ${PURPOSE_HISTORY_DAYS} days for ${hostsIn(young)}`;
   return [
     `The logs hold ${history}, so ${PURPOSE_CAVEAT}. ` + `Purpose needs ${PURPOSE_HISTORY_DAYS} days of history.`,
   ];
 }
 
+async function refusalNotes(db: Scoped, { by_file_type }: Tables): Promise<string[]> {
+  if (!by_file_type.some(({ label }) => label === FAILED_LABEL)) return [];
+  const hosts = await db.all(query("notes/refusals"));
+  if (hosts.length === 0) return [];
+  return [
+    `On the last day of its crawl, ${hostsIn(hosts)} refused most requests. Host status counts only failures, and does not show that.`,
+  ];
+}
+
 async function notesOf(db: Scoped, tables: Tables): Promise<string[]> {
-  if (tables.by_response.length === 0) return emptyNotes(db);
+  if (tables.by_response.length === 0) return [];
   const notes = [
     ...uncoveredNotes(tables.daily, db.period),
     ...(await sourceNotes(db, NEEDS)),
     ...purposeNotes(tables.totals),
+    ...(await refusalNotes(db, tables)),
   ];
   if (tables.totals.some(({ host }) => host === null)) {
     notes.push("Some logs name no host. Ingest them with --host NAME to say which site they are about.");
@@ -86,6 +93,6 @@ async function notesOf(db: Scoped, tables: Tables): Promise<string[]> {
 /** Quickest where the scope keeps `crawl_days`. */
 export async function crawlStats(db: Scoped): Promise<Report> {
   const tables = await readTables(db);
-  const notes = [...db.hostNotes, ...filterNotes(db.scope), ...(await notesOf(db, tables)), ...db.joinNotes];
-  return { report: CRAWL_STATS, ...db.period, timezone: db.scope.timezone, notes, tables };
+  const notes = [...(await scopeNotes(db)), ...(await notesOf(db, tables)), ...db.joinNotes];
+  return { report: CRAWL_STATS, ...headOf(db), notes, tables };
 }

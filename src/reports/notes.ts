@@ -1,8 +1,9 @@
 // What a reader must know before trusting a report's figures.
 
-import type { Connection } from "../store/connection.js";
+import type { Connection, Row } from "../store/connection.js";
 import { query } from "../store/queries.js";
-import { countOf, formatShare, listOf } from "../wording.js";
+import { countOf, dayRange, formatShare, listOf } from "../wording.js";
+import { crawlerNotes } from "./crawler-notes.js";
 import type { Scope, Scoped } from "./scope.js";
 
 interface Source {
@@ -88,10 +89,37 @@ async function whyEmpty(db: Connection, host: string | undefined): Promise<strin
 
 /** Why the scope holds no crawl request, if it holds none. */
 export async function emptyNotes(db: Scoped): Promise<string[]> {
-  return (await db.one(query("notes/has-crawl"))).has_crawl ? [] : [await whyEmpty(db, db.scope.host)];
+  if ((await db.one(query("notes/has-crawl"))).has_crawl) return [];
+  return [db.crawlers ? `No request of ${db.crawlers.label} counts here.` : await whyEmpty(db, db.scope.host)];
 }
 
 export function filterNotes({ segment, path }: Pick<Scope, "segment" | "path">): string[] {
   const filters = [segment && `in the segment "${segment}"`, path && `matching ${path}`].filter(Boolean);
   return filters.length === 0 ? [] : [`Only URLs ${filters.join(" and ")} are counted.`];
+}
+
+export function hostsIn(rows: Row[], word: (row: Row) => string = () => ""): string {
+  return listOf(
+    rows.map((row) => `${row.host ?? "the unnamed host"}${word(row)}`),
+    3,
+  );
+}
+
+async function otherHostNotes(db: Scoped): Promise<string[]> {
+  const hosts = await db.all(query("notes/other-hosts"));
+  if (hosts.length === 0) return [];
+  const named = hostsIn(hosts, ({ first_day, last_day }) => ` (${dayRange(String(first_day), String(last_day))})`);
+  return [`Not in these figures, having been crawled only outside this period: ${named}.`];
+}
+
+/** What the scope leaves out, or why it holds nothing. */
+export async function scopeNotes(db: Scoped): Promise<string[]> {
+  const empty = await emptyNotes(db);
+  return [
+    ...db.hostNotes,
+    ...empty,
+    ...filterNotes(db.scope),
+    ...(await crawlerNotes(db)),
+    ...(empty.length === 0 ? await otherHostNotes(db) : []),
+  ];
 }

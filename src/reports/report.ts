@@ -1,4 +1,8 @@
 import type { Row } from "../store/store.js";
+import type { Scoped } from "./scope.js";
+
+/** The file type of every request that got a 4xx, a 5xx or a timeout: the errors. */
+export const FAILED_LABEL = "Unknown (failed requests)";
 
 export interface Report {
   report: string;
@@ -6,9 +10,16 @@ export interface Report {
   from: string | null;
   to: string | null;
   timezone: string;
+  /** Whose requests count in place of Google's, in words. */
+  crawler?: string;
   description?: string;
   notes: string[];
   /** Of a report with one table, which may have no rows to tell them by. */
   columns?: string[];
   tables: Record<string, Row[]>;
+}
+
+/** What a result says of its scope. */
+export function headOf({ period, scope, crawlers }: Scoped): Pick<Report, "from" | "to" | "timezone" | "crawler"> {
+  return { ...period, timezone: scope.timezone, ...(crawlers && { crawler: crawlers.label }) };
 }

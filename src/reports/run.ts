@@ -4,10 +4,12 @@ import type { Row, Store } from "../store/store.js";
 import { countOf } from "../wording.js";
 import { findReport, type ReportFile } from "./catalogue.js";
 import { CRAWL_STATS, crawlStats } from "./crawl-stats.js";
-import { emptyNotes, filterNotes, sourceNotes } from "./notes.js";
-import type { Report } from "./report.js";
+import { notedOf, saidOf } from "./crawlers.js";
+import { scopeNotes, sourceNotes } from "./notes.js";
+import { headOf, type Report } from "./report.js";
 import { type Scope, type Scoped, withScope } from "./scope.js";
 import { firstRows, streamScript } from "./statements.js";
+import { visitNotes } from "./visit-notes.js";
 
 export const DEFAULT_ROW_LIMIT = 100;
 
@@ -55,23 +57,21 @@ export async function runReport(
   if (name === CRAWL_STATS) return runCrawlStats(store, scope, joins);
   const file = findReport(name, queries);
   const needs = { joins: { only: file.joins }, narrowsViews: file.narrowsViews };
-  return withScope(store, { days: file.days, ...scope }, needs, async (db) => {
+  return withScope(store, { days: file.days, ...scope, crawler: scope.crawler ?? file.crawler }, needs, async (db) => {
     const { columns, rows, more } = await readRows(db, file, limit);
     const notes = [
-      ...db.hostNotes,
-      ...(await emptyNotes(db)),
-      ...filterNotes(scope),
+      ...(await scopeNotes(db)),
       ...db.joinNotes,
-      ...file.notes,
+      ...file.notes.map((note) => notedOf(db.crawlers, note)),
       ...(await sourceNotes(db, file.needs)),
+      ...(file.visits ? await visitNotes(db, file.visits) : []),
     ];
     if (more) notes.push(`Only the first ${countOf(limit, "row")}; "--limit all" gives the rest.`);
     const tables = { [file.name.replaceAll("-", "_")]: rows };
     return {
       report: file.name,
-      ...db.period,
-      timezone: scope.timezone,
-      description: file.description,
+      ...headOf(db),
+      description: saidOf(db.crawlers, file.description),
       notes,
       columns,
       tables,

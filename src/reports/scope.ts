@@ -7,12 +7,13 @@ import { giveHost } from "../store/given-host.js";
 import { fillIn, query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { addDays } from "../time.js";
+import { type ChosenCrawlers, type CrawlerScope, chosenCrawlers, crawlerVariables } from "./crawlers.js";
 import { type JoinedFiles, type JoinNeeds, loadJoins } from "./joins/joins.js";
 
 /** As in Search Console. */
 const DEFAULT_DAYS = 90;
 
-export interface Scope {
+export interface Scope extends CrawlerScope {
   readonly host?: string;
   /** Days as YYYY-MM-DD, both inclusive. */
   readonly from?: string;
@@ -36,10 +37,12 @@ export interface Scope {
 /** The views that several queries can share, each with the one that works it out. */
 const KEEPABLE = { crawl_days: "day_sums", googlebot_urls: "url_sums", host_days: "host_day_sums" };
 
+export type Keepable = keyof typeof KEEPABLE;
+
 /** What the work reads. None of it changes which requests are selected. */
 export interface Needs {
   joins?: JoinNeeds;
-  keeps?: (keyof typeof KEEPABLE)[];
+  keeps?: Keepable[];
   /** For SQL that leaves the filters to us: `requests`, `crawl` and `urls` follow them too. */
   narrowsViews?: boolean;
   /** How many rows is_shown() lets through. Default: all. */
@@ -56,6 +59,9 @@ export interface Period {
 export class Scoped extends Connection {
   /** What a reader should know about the joined files. */
   readonly joinNotes: string[] = [];
+  /** Undefined for Google's crawl. */
+  readonly crawlers: ChosenCrawlers | undefined;
+  private readonly kept = new Set<Keepable>();
 
   constructor(
     { connection }: Connection,
@@ -67,6 +73,15 @@ export class Scoped extends Connection {
     readonly hostNotes: string[],
   ) {
     super(connection);
+    this.crawlers = chosenCrawlers(scope);
+  }
+
+  /** Works these views out once, for all later queries. */
+  async keep(names: Keepable[] = []): Promise<void> {
+    for (const name of names.filter((each) => !this.kept.has(each))) {
+      await this.run(fillIn("scope/keep", name) + query("scope/mark-kept"), { name, view: KEEPABLE[name] });
+      this.kept.add(name);
+    }
   }
 }
 
@@ -84,7 +99,8 @@ export function segmentVariables(segments: Config["segments"] = {}): Record<stri
   };
 }
 
-export function checkScope({ from, to, segment, segments = {} }: Omit<Scope, "timezone">): void {
+export function checkScope({ from, to, segment, segments = {}, ...rest }: Omit<Scope, "timezone">): void {
+  chosenCrawlers(rest);
   if (from !== undefined && to !== undefined && from > to) {
     throw new UsageError(`--from ${from} is after --to ${to}; swap them`);
   }
@@ -110,7 +126,7 @@ async function bind(connection: Connection, scope: Scope, needs: Needs): Promise
   const { host = null, path, segment = null, against = null, timezone } = scope;
   const hostNotes = await giveHost(connection, scope.host);
   await connection.run(query("scope/bind"), {
-    ...{ host, segment, against, timezone, ...segmentVariables(scope.segments) },
+    ...{ host, segment, against, timezone, ...segmentVariables(scope.segments), ...crawlerVariables(scope) },
     path: path === undefined ? null : urlPatternToRegex(path),
     evidence_rows: Number.isFinite(needs.evidenceRows) ? (needs.evidenceRows ?? null) : null,
     narrows_views: needs.narrowsViews || null,
@@ -121,9 +137,7 @@ async function bind(connection: Connection, scope: Scope, needs: Needs): Promise
   const scoped = new Scoped(connection, scope, period, times, hostNotes);
   if (needs.joins)
     scoped.joinNotes.push(...(await loadJoins(connection, scope.files, { host: scope.host, ...needs.joins })));
-  for (const name of needs.keeps ?? []) {
-    await connection.run(fillIn("scope/keep", name) + query("scope/mark-kept"), { name, view: KEEPABLE[name] });
-  }
+  await scoped.keep(needs.keeps);
   return scoped;
 }
 

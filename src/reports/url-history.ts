@@ -1,9 +1,11 @@
 import { UsageError } from "../errors.js";
 import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
+import { crawlerNotes } from "./crawler-notes.js";
+import { saidOf } from "./crawlers.js";
 import { loadJoins } from "./joins/joins.js";
 import { emptyNotes, sourceNotes } from "./notes.js";
-import type { Report } from "./report.js";
+import { headOf, type Report } from "./report.js";
 import { type Scope, withScope } from "./scope.js";
 
 export const DEFAULT_HISTORY_ROWS = 20;
@@ -57,7 +59,8 @@ export async function urlHistory(
       robots: await read("robots"),
     };
     if (tables.summary.length > 0) notes.push(...(await sourceNotes(db, [])));
-    else notes.push("Google did not request this URL in these logs.", ...(await emptyNotes(db)));
-    return { report: "url", url, ...db.period, timezone: scope.timezone, notes, tables };
+    else notes.push(saidOf(db.crawlers, "Google did not request this URL in these logs."), ...(await emptyNotes(db)));
+    notes.push(...(await crawlerNotes(db)));
+    return { report: "url", url, ...headOf(db), notes, tables };
   });
 }

@@ -42,7 +42,7 @@ function listDefinitions(): Definition[] {
 
 function usesOf({ sql }: Definition): Set<string> {
   const code = sql.replace(/--.*|^COMMENT ON .*/gm, "");
-  return new Set(code.match(/(?<=(?:FROM|JOIN) )\w+|(?<=kept_or\('\w+', ')\w+|\w+(?=\()/g));
+  return new Set(code.match(/(?<=(?:FROM|JOIN) )\w+|(?<=(?:kept_or|query_table)\(.*')\w+(?=')|\w+(?=\()/g));
 }
 
 /** A view's name, and those of the views and macros that are built on it. */

@@ -28,7 +28,9 @@ test("every report file runs as it stands on a plain connection, as in the DuckD
     for (const name of readdirSync(packageFile(`queries/${folder}`))) {
       const sql = readFileSync(packageFile(`queries/${folder}/${name}`), "utf8");
       const result = await connection.runAndReadAll(sql);
-      if (!/Takes .*--(sitemap|robots)/.test(sql)) expect(result.currentRowCount, name).toBeGreaterThan(0);
+      // Only a scope knows who runs each crawler.
+      if (name !== "ai-crawlers.sql" && !/Takes .*--(sitemap|robots)/.test(sql))
+        expect(result.currentRowCount, name).toBeGreaterThan(0);
     }
   }
 });

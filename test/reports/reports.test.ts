@@ -20,7 +20,7 @@ test("at-risk", async () => {
   expect(await rowsOf(store, "at-risk")).toEqual([down, ["/never-up", "failing", 503, 1, 1, nov(1), null, null], back]);
   expect(await rowsOf(store, "at-risk", { from: "2026-11-04" })).toEqual([down, back]);
   expect(await rowsOf(store, "at-risk", { to: "2026-11-04", path: "/back" })).toEqual([
-    ["/back", "failing", 404, 2, 2, nov(3), null],
+    ["/back", "failing", 404, 2, 2, nov(3), null, null],
   ]);
 });
 

@@ -3,7 +3,7 @@ import { withScope } from "../../src/reports/scope.js";
 import { DAY } from "../../src/time.js";
 import { openSite } from "../support/site.js";
 import { addVisits } from "../support/visits.js";
-import { HOST, nov, report } from "./support.js";
+import { HOST, nov, report, rowsOf } from "./support.js";
 
 const day = (number: number) => Date.parse(nov(1)) + (number - 1) * DAY;
 const visitsOf = async (store, name, choices?) =>
@@ -56,5 +56,43 @@ describe("visits at stake", () => {
     const urls = ["/busy", "/busy?page=2", "/quiet", null];
     expect(await stakes(await openSite(site), urls)).toEqual([11, 4, null, 15]);
     expect(await stakes(await addVisits(await openSite(site), visits), urls)).toEqual([7, 4, 0, 7]);
+  });
+});
+
+describe("active pages", () => {
+  const site = [
+    ...["/a/both", "/a/both?page=2", "/a/crawled", "/logo.png"].map((url) => ({ time: day(2), url })),
+    { time: day(2), url: "/a/gone", status: 404 },
+    { time: day(6), url: "/b/known" },
+    ...[1, 9].map((number) => ({ time: day(number), visitor: true })),
+  ];
+  const visits = [
+    { time: day(5), path: "/a/both", count: 4 },
+    { time: day(3), path: "/b/known", count: 3, channel: "bing" },
+    { time: day(3), path: "/b/visited", count: 2 },
+    { time: day(3), path: "/wp-admin", status: 404 },
+  ];
+
+  test("are in one state each, and are added up by section", async () => {
+    const store = await addVisits(await openSite(site), visits);
+    const { tables, notes } = await report(store, "active-pages");
+    expect(tables.active_pages).toMatchObject([
+      { url: "/a/both", state: "crawled and visited", visits: 4, requests: 2, days_to_first_visit: 3 },
+      { url: "/b/known", state: "crawled and visited", days_to_first_visit: null },
+      { url: "/b/visited", state: "visited only", requests: 0 },
+      { url: "/a/crawled", state: "crawled only", visits: 0 },
+    ]);
+    expect(notes.join()).toContain("Prefetching");
+    expect(await rowsOf(store, "active-sections")).toEqual([
+      ["All", 4, 2, 1, 1, 2 / 3, 9, 3],
+      ["/a/", 2, 1, 1, 0, 0.5, 4, 3],
+      ["/b/", 2, 1, 0, 1, 1, 5, null],
+    ]);
+  });
+
+  test("are not called unvisited where visits were not counted", async () => {
+    const { tables, notes } = await report(await openSite(site), "active-pages");
+    expect(tables.active_pages).toMatchObject(Array(3).fill({ state: "crawled, visits unknown", visits: null }));
+    expect(notes.join()).toContain("--visits");
   });
 });

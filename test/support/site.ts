@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { builtInRanges } from "../../src/crawlers/ranges.js";
+import type { CrawlerChoice } from "../../src/crawlers/catalogue.js";
+import { rangesFrom } from "../../src/crawlers/ranges.js";
 import { createVerifier } from "../../src/crawlers/verifier.js";
 import type { Entry } from "../../src/formats/entry.js";
 import { createJudge } from "../../src/ingest/judge.js";
@@ -22,6 +23,7 @@ export const AGENTS = {
     "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/141.0.7390.122 Mobile Safari/537.36 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
   image: "Googlebot-Image/1.0",
   other: "Mozilla/5.0 (compatible; GoogleOther)",
+  bingbot: "Mozilla/5.0 (compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm)",
   adsbot: "AdsBot-Google (+http://www.google.com/adsbot.html)",
   visitor: "Mozilla/5.0 (X11; Linux x86_64; rv:144.0) Gecko/20100101 Firefox/144.0",
 };
@@ -41,8 +43,10 @@ export interface TestRequest extends Partial<Omit<Entry, "time" | "peer" | "forw
   visitor?: boolean;
 }
 
-/** What the `logs` view says of the log. */
-export interface TestLog {
+/** What the `logs` view says of the log, and how it was read. */
+export interface TestLog extends CrawlerChoice {
+  /** Other operators' lists, by name. */
+  ranges?: Record<string, string[]>;
   missing?: string[];
   sampleRate?: number;
 }
@@ -85,7 +89,9 @@ let logs = 0;
 export async function loadRequests(store: Store, requests: Iterable<TestRequest>, log: TestLog = {}): Promise<void> {
   const ledger = await Ledger.load(store);
   const loader = await Loader.create(store);
-  const judge = createJudge({}, createVerifier(builtInRanges()), false);
+  const { ranges = {}, missing = [], ...options } = log;
+  const lists = Object.entries(ranges).map(([list, prefixes]) => ({ list, prefixes, created: 0, origin: "test" }));
+  const judge = createJudge(options, createVerifier(rangesFrom(lists)), false);
   const builder = new BatchBuilder();
   const visitorCounts: VisitorCount[] = [];
   const origins = new Map<string, { source: string; layer: string; host: null; read: Read; spans: Span[] }>();
@@ -96,8 +102,8 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
       const name = `test-${++logs}.log`;
       const id = keyOf(`${process.pid} ${name}`);
       const identity = { logId: id, name, nameKey: id, marks: "" };
-      const plan = ledger.plan(identity, { source, sampleRate: log.sampleRate });
-      const read = beginRead(identity, plan, { layout: { format: "test", missing: log.missing ?? [] }, now: READ_AT });
+      const plan = ledger.plan(identity, { source, ...options });
+      const read = beginRead(identity, plan, { layout: { format: "test", missing }, now: READ_AT });
       origin = { source, layer, host: null, read, spans: [] };
       origins.set(`${source} ${layer}`, origin);
     }

@@ -75,12 +75,13 @@ function cardOf({ number, card }: NumberedCard, timezone: string, namesHost: boo
 <p>${card.summary}</p>${rest}</div>${facts(card, timezone)}</article>`;
 }
 
-function verdict({ critical, warning, notice }: LevelCounts, view?: View): [level: Level, text: string] {
+function verdict({ critical, warning, notice }: LevelCounts, page: Page, view?: View): [level: Level, text: string] {
   if (critical + warning > 0) {
     const problems = countOf(critical + warning, "problem needs", "problems need");
     return [critical > 0 ? "critical" : "warning", `${problems} attention`];
   }
-  if (!view?.totals.requests) return ["notice", "No verified Googlebot requests to judge"];
+  if (!view?.totals.requests)
+    return ["notice", `No verified ${page.crawler ? `requests of ${page.crawler}` : "Googlebot requests"} to judge`];
   return notice > 0 ? ["notice", "Nothing is urgent"] : ["recovered", "No open problems"];
 }
 
@@ -103,7 +104,7 @@ function unfolded(cards: NumberedCard[]): NumberedCard[] {
 export function attention(page: Page, view?: View): Html {
   const cards = numberedCards(page, view);
   const { levels } = view && page.hostCount > 1 ? view : page;
-  const [level, headline] = verdict(levels, view);
+  const [level, headline] = verdict(levels, page, view);
   const leftOut = Object.values(levels).reduce((sum, count) => sum + count) - cards.length;
   const rest = [
     levels.recovered > 0 && `${countOf(levels.recovered, "episode has", "episodes have")} recovered.`,

@@ -26,15 +26,16 @@ function shareBar({ share }: Slice): Html {
   return html`<svg class="share" aria-hidden="true"><rect width="${Math.max(2, share * 100).toFixed(1)}%" height="100%"/></svg>`;
 }
 
-function breakdownCard(view: View, breakdown: Breakdown): Html {
+function breakdownCard({ crawler }: Page, view: View, breakdown: Breakdown): Html {
   const slices = view.breakdowns[breakdown];
+  const title = crawler && breakdown === "googlebot_type" ? "crawler" : TITLES[breakdown];
   const cell = (draw: (slice: Slice) => Html) => (text: string, index: number) =>
     slices[index] && illustrated(slices[index], draw(slices[index]), text.replace(/^\d+(?=%)/, "$&.0"));
   return tableCard(
     {
-      name: `By ${TITLES[breakdown]}`,
+      name: `By ${title}`,
       rows: slices.map(({ label, requests, share }) => ({ label, requests, share })),
-      titles: { label: capitalised(TITLES[breakdown]) },
+      titles: { label: capitalised(title) },
       cells: {
         label: (text, index) =>
           html`<button type="button" class="open" aria-haspopup="dialog" data-breakdown="${breakdown}" data-slice="${index}">${text}</button>`,
@@ -47,14 +48,15 @@ function breakdownCard(view: View, breakdown: Breakdown): Html {
   );
 }
 
-export function breakdowns(view: View): Html {
-  const cards = BREAKDOWNS.map((breakdown) => breakdownCard(view, breakdown));
+export function breakdowns(page: Page, view: View): Html {
+  const cards = BREAKDOWNS.map((breakdown) => breakdownCard(page, view, breakdown));
   return html`<section><h2>Crawl requests in detail <small class="scripted">Choose a row for its trend and URLs</small></h2><div class="pairs">${cards}</div></section>`;
 }
 
 export function slicePanel(page: Page, view: View, slice: Slice): Html {
   const { label, requests, share, urls, urlCount } = slice;
-  const meaning = meaningOf(label);
+  // What a label means is what it means to Google.
+  const meaning = page.crawler ? undefined : meaningOf(label);
   const name =
     urls.length < urlCount
       ? `The ${formatCount(urls.length)} most requested of ${countOf(urlCount, "URL")}`

@@ -3,6 +3,7 @@
 import { PURPOSE_HISTORY_DAYS } from "../../reports/crawl-stats.js";
 import { type PageData, type SliceRow, URLS_PER_ROW } from "../../reports/page.js";
 import type { Finding } from "../../reports/problem.js";
+import { FAILED_LABEL } from "../../reports/report.js";
 import type { Row } from "../../store/store.js";
 import { countOf, formatTime } from "../../wording.js";
 import { lastAnswer, statusDetail } from "../crawl-stats.js";
@@ -11,7 +12,6 @@ import {
   BREAKDOWNS,
   type Breakdown,
   type Card,
-  FAILED_LABEL,
   type LevelCounts,
   type Series,
   type Slice,

@@ -39,7 +39,7 @@ function omissions({ report, steps }: PageData): string[] {
 }
 
 export function composePage(data: PageData): Page {
-  const { from, to, timezone, notes } = data.report;
+  const { from, to, timezone, notes, crawler = null } = data.report;
   const cards = composeCards(data);
   const hosts = hostRows(data, cards);
   const [filter = null] = filterNotes(data.scope);
@@ -48,8 +48,9 @@ export function composePage(data: PageData): Page {
     unit: data.unit,
     steps: data.steps,
     timezone,
+    crawler,
     judgedAt: data.alerts.at,
-    filter: filter && `${filter} Episodes are judged on the whole host.`,
+    filter: filter && (crawler ? filter : `${filter} Episodes are judged on the whole host.`),
     cards,
     levels: countLevels(cards),
     views: composeViews(data, cards),

@@ -6,7 +6,7 @@ import { html, trustedHtml } from "../html.js";
 import type { Page } from "./model.js";
 import { trimPage } from "./trim.js";
 import { viewBody } from "./view.js";
-import { periodOf, titleOf } from "./words.js";
+import { nameOf, periodOf, titleOf } from "./words.js";
 
 /** Small enough to attach to an email. */
 export const MAX_PAGE_BYTES = 3_000_000;
@@ -33,7 +33,7 @@ function toDocument(page: Page): string {
 <meta name="color-scheme" content="light dark"><meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex">
 <title>${titleOf(page, view)}</title>
 <style>${trustedHtml(style)}</style></head>
-<body><header><div><p class="eyebrow">Googlebot crawl report</p><h1>${view?.name ?? "No crawl data"}</h1>
+<body><header><div><p class="eyebrow">${nameOf(page)}</p><h1>${view?.name ?? "No crawl data"}</h1>
 ${period && html`<p class="quiet">${period} · days in ${page.timezone}</p>`}${page.filter && html`<p>${page.filter}</p>`}</div>${hostSwitch}</header>
 <main>${viewBody(page, view)}</main>
 <footer>Made with crawlwatch.</footer>

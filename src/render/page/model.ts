@@ -27,9 +27,6 @@ export interface Slice {
 export const BREAKDOWNS = ["response", "file_type", "purpose", "googlebot_type"] as const;
 export type Breakdown = (typeof BREAKDOWNS)[number];
 
-/** The file type of every request that got a 4xx, a 5xx or a timeout: what the page calls errors. */
-export const FAILED_LABEL = "Unknown (failed requests)";
-
 export interface HostStatus {
   category: string;
   status: string;
@@ -81,6 +78,8 @@ export interface Page {
   /** When each step starts on the clock of `timezone`, in ISO 8601 as if that were UTC. */
   steps: string[];
   timezone: string;
+  /** Whose requests the figures count in place of Google's, in words. */
+  crawler: string | null;
   /** The moment at which episodes were judged. */
   judgedAt: string | null;
   /** The segment or path that narrows the figures, in words. */

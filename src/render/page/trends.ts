@@ -1,10 +1,11 @@
 // The three Crawl Stats charts, one breakdown row's trend, and what their tooltips say.
 
+import { FAILED_LABEL } from "../../reports/report.js";
 import { errorKinds, formatBytes, formatCount, formatShare } from "../../wording.js";
 import { type Html, type HtmlValue, html } from "../html.js";
 import { numberedCards } from "./attention.js";
 import { type Axis, type Chart, flags, plot, stepLabels } from "./chart.js";
-import { FAILED_LABEL, type Page, type Slice, type Totals, type View } from "./model.js";
+import type { Page, Slice, Totals, View } from "./model.js";
 import { csvButton, table } from "./table.js";
 import { clock, fullDay, weekday } from "./words.js";
 

@@ -73,7 +73,7 @@ function failingUrls({ failing }: View): Html {
 function about(page: Page, { checks }: View): Html {
   const list = (items: string[]): Html => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
   return html`<section class="about"><h2>About these figures</h2>
-${list(METHOD)}
+${list(page.crawler ? [`They come from the site’s access logs. Only the requests of ${page.crawler} count.`] : METHOD)}
 ${page.leftOut.length > 0 && html`<h3>Left out of this page</h3>${list(page.leftOut)}`}
 ${checks.length > 0 && html`<details class="screen"><summary>Checks that found nothing, or that these logs cannot support</summary>${table({ name: "Other checks", rows: checks })}</details>`}</section>`;
 }
@@ -84,5 +84,5 @@ export function viewBody(page: Page, view?: View): Html {
     return html`${attention(page, view)}${page.notes.map((note) => html`<p class="card reason">${note}</p>`)}`;
   }
   return html`${attention(page, view)}${crawlCharts(page, view)}${view.combined ? hosts(page) : hostStatus(view)}
-${view.totals.requests > 0 && [breakdowns(view), failingUrls(view)]}${about(page, view)}`;
+${view.totals.requests > 0 && [breakdowns(page, view), failingUrls(view)]}${about(page, view)}`;
 }

@@ -37,9 +37,13 @@ export function periodOf({ period }: Page): string | undefined {
   return period.from === period.to ? fullDay(period.to) : `${fullDay(period.from)} to ${fullDay(period.to)}`;
 }
 
+export function nameOf({ crawler }: Page): string {
+  return `${capitalised(crawler ?? "Googlebot")} crawl report`;
+}
+
 /** Browsers also name a printed PDF after it. */
 export function titleOf(page: Page, view?: View): string {
-  return ["Googlebot crawl report", view?.name, periodOf(page)].filter(Boolean).join(", ");
+  return [nameOf(page), view?.name, periodOf(page)].filter(Boolean).join(", ");
 }
 
 /** The address of a host's view within the page. */

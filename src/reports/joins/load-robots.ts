@@ -76,16 +76,14 @@ export async function loadRobots(
   for (let first = 0; ; first += BATCH_ROWS) {
     const batch = await db.run(query("joins/robots-questions"), { first, count: BATCH_ROWS });
     if (batch.currentRowCount === 0) break;
-    const answers = (batch.getRows() as [number, string | null, string, string][]).flatMap(
-      ([id, host, crawler, url]) => {
-        const file = assigned.get(host) ?? "";
-        const key = `${crawler} ${file}`;
-        const matcher = matchers.get(key) ?? createRobotsMatcher(parsed.get(file) ?? new Map(), crawler);
-        matchers.set(key, matcher);
-        const rule = matcher(url);
-        return rule === undefined ? [] : [{ id, allowed: rule.allow, rule: rule.text, line: rule.line }];
-      },
-    );
+    const answers = (batch.getRows() as [number, string | null, string, string][]).flatMap(([id, host, token, url]) => {
+      const file = assigned.get(host) ?? "";
+      const key = `${token} ${file}`;
+      const matcher = matchers.get(key) ?? createRobotsMatcher(parsed.get(file) ?? new Map(), token);
+      matchers.set(key, matcher);
+      const rule = matcher(url);
+      return rule === undefined ? [] : [{ id, allowed: rule.allow, rule: rule.text, line: rule.line }];
+    });
     await db.run(query("joins/add-robots-answers"), { rows: JSON.stringify(answers) });
   }
   await db.run(query("joins/finish-robots") + query("scope/mark-kept"), { name: "robots" });
