@@ -72,6 +72,6 @@ CREATE TABLE no_robots (host VARCHAR, url VARCHAR, crawler VARCHAR, allowed BOOL
 CREATE TABLE no_search_performance (host VARCHAR, url VARCHAR, clicks BIGINT, impressions BIGINT);
 CREATE TABLE no_site_crawl (
   host VARCHAR, url VARCHAR, status INTEGER, is_html BOOLEAN, indexable BOOLEAN, reason VARCHAR, canonical VARCHAR,
-  depth INTEGER, inlinks INTEGER
+  depth INTEGER, inlinks INTEGER, scheme VARCHAR
 );
-CREATE TABLE no_redirect_map (host VARCHAR, url VARCHAR, new_host VARCHAR, new_url VARCHAR);
+CREATE TABLE no_redirect_map (host VARCHAR, url VARCHAR, new_host VARCHAR, new_url VARCHAR, scheme VARCHAR, stays BOOLEAN);

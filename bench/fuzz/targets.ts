@@ -4,10 +4,8 @@ import { join } from "node:path";
 import { readLists } from "../../src/crawlers/range-files.js";
 import { createRobotsMatcher, parseRobots } from "../../src/crawlers/robots.js";
 import { Failure } from "../../src/errors.js";
-import { textOf as decode } from "../../src/reports/joins/documents.js";
 import { toLastmod, toListedUrl } from "../../src/reports/joins/listed-url.js";
-import { listEntries } from "../../src/reports/joins/sitemap-list.js";
-import { xmlEntries } from "../../src/reports/joins/sitemap-xml.js";
+import { entriesOf } from "../../src/reports/joins/sitemap-entries.js";
 import { readExports } from "../../src/reports/search-console/read.js";
 import { chunksOf } from "../../src/sources/bytes.js";
 import { type HostileInput, textOf } from "./inputs.js";
@@ -29,8 +27,7 @@ function saved(folder: string, name: string, text: string): string {
 
 /** Stops short of the reader that follows an index's children, so that nothing is fetched. */
 async function readSitemap(text: string): Promise<void> {
-  const decoded = decode(chunksOf(Buffer.from(text, "latin1")), Number.POSITIVE_INFINITY);
-  const entries = text[0] === "<" ? xmlEntries(decoded) : listEntries("sitemap.txt", text.slice(0, 1 << 16), decoded);
+  const entries = entriesOf({ name: "sitemap.txt", chunks: chunksOf(Buffer.from(text, "latin1")) }, Infinity, []);
   for await (const { loc, lastmod = "" } of entries) {
     toListedUrl(loc);
     toLastmod(lastmod);
@@ -51,6 +48,7 @@ export const TARGETS: Target[] = [
       '<?xml version="1.0"?><urlset xmlns="a"><url><loc>https://example.com/a?b&amp;c</loc><lastmod>2026-11-02T10:00Z</lastmod></url></urlset>',
       "<rss><item><link><![CDATA[https://example.com/a]]></link><pubDate>Mon, 02 Nov 2026 10:00:00 GMT</pubDate></item></rss>",
       'Title\nURL,Last modified\n"https://example.com:443/a",2026-11-02\n',
+      "Address;Content Type;Status Code;Indexability;Inlinks\nhttps://example.com/a;text/html;200;Indexable;1.200\n",
       "https://example.com/a\r\n/b\r\n",
     ],
     run: readSitemap,

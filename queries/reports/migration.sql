@@ -1,31 +1,20 @@
--- Which of a migration's old URLs has Googlebot revisited, and what did it get? Takes the old URLs as --sitemap.
+-- Which of a migration's old URLs lead where they should? The worst come first. Takes --redirect-map, or the old URLs
+-- alone as --sitemap.
 --
 -- Note: Give the day of the move as --from, so that earlier visits do not count.
 -- Needs: location
--- Joins: sitemap
-WITH old AS (
-  SELECT
-    *,
-    CASE
-      WHEN state = 'no logs for this host' THEN state
-      WHEN last_crawl IS NULL THEN 'not revisited'
-      WHEN last_failed THEN 'failing'
-      WHEN last_status IN (301, 308) THEN 'moved permanently'
-      WHEN last_status >= 400 THEN 'gone or refused'
-      WHEN last_status >= 300 AND last_status <> 304 THEN 'moved temporarily'
-      ELSE 'not redirected'
-    END AS result
-  FROM sitemap_states()
-)
+-- Joins: redirect_map|sitemap
+-- Visits: at stake
+-- With: migration-summary migration-progress
+-- Keeps: verdicts
+-- Shows: host url verdict visits last_status final_url final_status new_url
 SELECT
-  old.host, old.url, result, old.last_status, old.last_location AS location, target.last_status AS target_status,
-  old.requests, old.last_crawl
-FROM old
-LEFT JOIN googlebot_urls() AS target
-  ON target.host IS NOT DISTINCT FROM redirect_host(old.host, old.last_location)
-  AND target.url = redirect_url(old.url, old.last_location)
+  host, url, result, last_status, location, target_status, requests, last_crawl,
+  verdict, visits, new_url, final_url, final_status, hops
+FROM verdicts()
 ORDER BY
-  list_position(
+  -- A list of old URLs alone keeps the order that it has always had.
+  CASE WHEN NOT EXISTS (FROM redirect_map) THEN list_position(
     ['failing', 'gone or refused', 'moved temporarily', 'not redirected', 'not revisited', 'moved permanently'], result
-  ),
-  old.requests DESC, old.host, old.url;
+  ) END,
+  place, coalesce(visits, 0) DESC, requests DESC, host, url;

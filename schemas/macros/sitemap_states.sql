@@ -4,7 +4,7 @@ SELECT
   sitemap.host, sitemap.url, lastmod, last_crawl, last_status, last_location, last_failed, errors,
   url_key, coalesce(requests, 0) AS requests,
   CASE
-    WHEN NOT EXISTS (FROM hosted_kinds AS kinds WHERE kinds.host IS NOT DISTINCT FROM sitemap.host) THEN 'no logs for this host'
+    WHEN NOT has_logs(sitemap.host) THEN 'no logs for this host'
     WHEN last_crawl IS NULL THEN 'never crawled'
     WHEN NOT answers THEN 'listed but not 200'
     WHEN last_crawl < lastmod THEN 'not crawled since lastmod'

@@ -12,3 +12,4 @@ COMMENT ON COLUMN site_crawl.reason IS 'Why not, such as noindex, Canonicalised,
 COMMENT ON COLUMN site_crawl.canonical IS 'The URL that it declares as canonical.';
 COMMENT ON COLUMN site_crawl.depth IS 'The fewest clicks from where the site crawl began.';
 COMMENT ON COLUMN site_crawl.inlinks IS 'The internal links to it.';
+COMMENT ON COLUMN site_crawl.scheme IS 'http or https. A URL that was crawled under both has two rows.';

@@ -51,8 +51,7 @@ export const REPORT_OPTIONS = {
   limit,
   table: text,
   queries: text,
-  sitemap: oneOrMore(text),
-  robots: text,
+  ...values.joinedFiles(text),
   signal,
 };
 

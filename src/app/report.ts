@@ -1,3 +1,4 @@
+import { JOINS } from "../config/joined-files.js";
 import { UsageError } from "../errors.js";
 import { CRAWL_STATS } from "../reports/crawl-stats.js";
 import type { Report } from "../reports/report.js";
@@ -19,13 +20,15 @@ export interface ReportOptions extends ScopeOptions {
 
 function onlyTable(report: Report, name: string): Report {
   const found = Object.entries(report.tables).find(([table]) => table === name.replaceAll("-", "_"));
-  if (found !== undefined) return { ...report, tables: Object.fromEntries([found]) };
+  const { columns, shown, ...rest } = report;
+  const isFirst = found?.[0] === Object.keys(report.tables)[0];
+  if (found !== undefined) return { ...(isFirst ? report : rest), tables: Object.fromEntries([found]) };
   throw new UsageError(`${report.report} has no table "${name}"; use one of ${Object.keys(report.tables).join(", ")}`);
 }
 
 export async function report(context: Context, options: ReportOptions): Promise<Report> {
   const { name = CRAWL_STATS, limit, table, queries = context.config.queries } = options;
-  const joins = (["sitemap", "robots"] as const).filter((file) => options[file] !== undefined);
+  const joins = JOINS.flatMap(([key, file]) => (options[key] === undefined ? [] : file));
   const whole = await context.withStore("read", (store) =>
     runReport(store, name, scopeOf(context, options), { limit, queries, joins }),
   );

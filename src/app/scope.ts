@@ -1,25 +1,19 @@
 // Flags, API options and query parameters all become one scope.
 import type { Config } from "../config/config.js";
+import { JOINS, type JoinedLocations } from "../config/joined-files.js";
 import type { Scope } from "../reports/scope.js";
 import type { Context } from "./context.js";
 
 export interface ScopeOptions
-  extends Partial<
-    Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "segment" | "path" | "crawler" | "signal">
-  > {
-  sitemap?: string[];
-  robots?: string;
-}
+  extends JoinedLocations,
+    Partial<Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "segment" | "path" | "crawler" | "signal">> {}
 
 /** A file that is named takes the place of what the configuration says for any host. */
-function joinedHosts(config: Config, { sitemap, robots }: ScopeOptions): Config["hosts"] {
+function joinedHosts(config: Config, options: ScopeOptions): Config["hosts"] {
+  const named = JOINS.flatMap(([key]) => (options[key] === undefined ? [] : key));
   const hosts = Object.entries({ "*": {}, ...config.hosts } as Config["hosts"]).map(([name, settings]) => [
     name,
-    {
-      ...settings,
-      ...(sitemap !== undefined && { sitemap: name === "*" ? sitemap : [] }),
-      ...(robots !== undefined && { robots: name === "*" ? robots : undefined }),
-    },
+    { ...settings, ...Object.fromEntries(named.map((key) => [key, name === "*" ? options[key] : undefined])) },
   ]);
   return Object.fromEntries(hosts);
 }

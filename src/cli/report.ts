@@ -33,7 +33,7 @@ export function define(command: Command): void {
   command
     .argument("[name]", "the report", CRAWL_STATS)
     .option("--list", "name and describe the reports")
-    .option("--table <name>", "print only this table of Crawl Stats, such as daily")
+    .option("--table <name>", "print only this table of the report, such as Crawl Stats' daily")
     .option("--limit <rows>", `the most rows of another report, or "all" (default: ${DEFAULT_ROW_LIMIT})`, parseLimit)
     .option("--against <day>", "for period-comparison: the first day of the earlier period", parseDay)
     .option("--queries <folder>", "a folder of your own reports, one .sql file each");

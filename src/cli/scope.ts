@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { flagOf, JOINS } from "../config/joined-files.js";
 import { addQueryFlags, collect } from "./options.js";
 
 function parsePath(text: string): string {
@@ -27,7 +28,9 @@ export function addScopeFlags(command: Command): Command {
 }
 
 export function addJoinFlags(command: Command): Command {
-  return command
-    .option("--sitemap <file|url>", "a sitemap, feed, list of URLs or crawler's export; repeatable", collect)
-    .option("--robots <file|url>", "a robots.txt, live or proposed");
+  for (const [, file] of JOINS) {
+    if (file.isSingle) command.option(`${flagOf(file)} <file|url>`, file.help);
+    else command.option(`${flagOf(file)} <file|url>`, `${file.help}; repeatable`, collect);
+  }
+  return command;
 }

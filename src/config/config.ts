@@ -1,6 +1,7 @@
 import type { CrawlerChoice } from "../crawlers/catalogue.js";
 import type { CustomCrawler } from "../crawlers/known.js";
 import type { FormatOptions, Layer } from "../formats/entry.js";
+import type { JoinedLocations } from "./joined-files.js";
 
 /** How a log is read. Options left out keep the values that the same log was last read with. */
 export interface ReadOptions extends FormatOptions, CrawlerChoice {
@@ -34,8 +35,8 @@ export interface MaintenanceWindow {
   to: number;
 }
 
-/** What can be set for each host. */
-export interface HostConfig {
+/** What can be set for each host. Its paths are absolute. */
+export interface HostConfig extends JoinedLocations {
   /** Overrides by rule name, then by threshold name. */
   thresholds: Record<string, Record<string, number>>;
   /** Paths, with their query if any, that must keep answering. */
@@ -45,9 +46,7 @@ export interface HostConfig {
   maintenance: MaintenanceWindow[];
   /** Who hears of warnings and worse, and who of critical episodes only, besides those in `email`. */
   recipients?: { warning?: string[]; critical?: string[] };
-  /** Absolute paths or URLs. */
   sitemap: string[];
-  robots?: string;
 }
 
 export interface EmailConfig {

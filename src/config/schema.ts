@@ -89,7 +89,6 @@ function thresholdsSchema(rules: RuleNames): z.ZodType<HostConfig["thresholds"]>
 type HostShape = { [Key in keyof HostConfig]-?: z.ZodOptional<z.ZodType<HostConfig[Key]>> };
 
 function hostShape({ folder, timezone, rules }: Surroundings): HostShape {
-  const location = values.location(folder);
   return {
     thresholds: thresholdsSchema(rules).optional().describe("By rule, then by threshold."),
     keyUrls: oneOrMore(values.urlPath).optional().describe("URLs that must keep answering."),
@@ -98,8 +97,7 @@ function hostShape({ folder, timezone, rules }: Surroundings): HostShape {
     recipients: section({ warning: values.addresses.optional(), critical: values.addresses.optional() })
       .optional()
       .describe("Who else hears of warnings and worse, and who of critical episodes only."),
-    sitemap: oneOrMore(location).optional().describe("Sitemaps: files or URLs."),
-    robots: location.optional().describe("robots.txt: a file or URL."),
+    ...values.joinedFiles(values.location(folder)),
   };
 }
 

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { DAY, HOUR, isTimezone, MINUTE, parseTypedTime, SECOND } from "../time.js";
 import { toHostName } from "./host-name.js";
+import { JOINS, type JoinedLocations, type JoinKey } from "./joined-files.js";
 
 /** Text that `read` turns into a value. Where it cannot, the message says what is `expected`. */
 export function typed<T>(expected: string, read: (text: string) => T | undefined): z.ZodType<T> {
@@ -53,6 +54,17 @@ export function location(folder: string): z.ZodType<string> {
     (value) => !HAS_PASSWORD.test(value),
     "holds a password, and this file holds no secrets; leave it out, and give a bucket's credentials in the environment",
   );
+}
+
+type JoinedShape = { [Key in JoinKey]: z.ZodOptional<z.ZodType<NonNullable<JoinedLocations[Key]>>> };
+
+/** The key of each joined file. */
+export function joinedFiles(place: z.ZodType<string>): JoinedShape {
+  const keys = JOINS.map(([key, { help, isSingle }]) => [
+    key,
+    (isSingle ? place : oneOrMore(place)).optional().describe(`The path or URL of ${help}.`),
+  ]);
+  return Object.fromEntries(keys);
 }
 
 /** Text that `check` does not throw on, so that a mistake is named by its key now rather than in the night's run. */

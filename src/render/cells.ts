@@ -36,6 +36,9 @@ function wordNumber(value: number, column: string): string {
 const NULL_WORDS = new Map([
   ["recovered_at", "not yet"],
   ["last_crawl", "never"],
+  ["final_url", ""],
+  ["final_status", "not seen"],
+  ["new_url", ""],
 ]);
 
 function wordValue(value: Value | undefined, column: string): string {

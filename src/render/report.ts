@@ -1,6 +1,7 @@
+import { JOINS } from "../config/joined-files.js";
 import { CRAWL_STATS, PURPOSE_CAVEAT } from "../reports/crawl-stats.js";
 import type { Report } from "../reports/report.js";
-import { JOINED_TABLES } from "../reports/run.js";
+import { tableName } from "../reports/run.js";
 import type { Row } from "../store/store.js";
 import { dayRange } from "../wording.js";
 import { columnsOf } from "./cells.js";
@@ -24,23 +25,23 @@ function rowBlocks(rows: Row[], columns = columnsOf(rows)): Block[] {
   ];
 }
 
-function tableBlocks({ tables, columns }: Report): Block[] {
-  const named = Object.entries(tables);
-  return named.flatMap(([name, rows]): Block[] => [
-    ...(named.length > 1 ? [{ kind: "heading", level: 2, text: name.replaceAll("_", " ") } as const] : []),
-    ...rowBlocks(rows, columns),
-  ]);
+function tableBlocks({ tables, columns, shown = columns }: Report): Block[] {
+  const [[, rows = []] = [], ...companions] = Object.entries(tables);
+  return [
+    ...rowBlocks(rows, shown),
+    ...companions.flatMap(([name, rows]): Block[] =>
+      rows.length === 0 ? [] : [{ kind: "heading", level: 1, text: name.replaceAll("_", " ") }, ...rowBlocks(rows)],
+    ),
+  ];
 }
 
 function summaryBlocks({ tables }: Report): Block[] {
-  return Object.values(JOINED_TABLES)
-    .flat()
-    .flatMap((name): Block[] => {
-      const rows = tables[name];
-      if (rows === undefined) return [];
-      const heading: Block = { kind: "heading", level: 2, text: name.replaceAll("_", " ") };
-      return [heading, rows.length > 0 ? { kind: "table", rows } : { kind: "text", text: "No rows." }];
-    });
+  return JOINS.flatMap(([, { reports }]) => reports.map(tableName)).flatMap((name): Block[] => {
+    const rows = tables[name];
+    if (rows === undefined) return [];
+    const heading: Block = { kind: "heading", level: 2, text: name.replaceAll("_", " ") };
+    return [heading, rows.length > 0 ? { kind: "table", rows } : { kind: "text", text: "No rows." }];
+  });
 }
 
 export function reportOutput(report: Report): Output {
@@ -59,8 +60,8 @@ export function reportOutput(report: Report): Output {
       ...body,
       ...noteBlocks,
     ],
-    // A CSV file has one header, so several tables share it and a first column tells them apart.
-    rows: named.flatMap(([table, rows]) => (named.length > 1 ? rows.map((row) => ({ table, ...row })) : rows)),
+    // A CSV file has one header. Crawl Stats' tables share it, and a first column tells them apart.
+    rows: isFull ? named.flatMap(([table, rows]) => rows.map((row) => ({ table, ...row }))) : (named[0]?.[1] ?? []),
     columns,
   };
 }

@@ -19,8 +19,14 @@ export interface ReportFile {
   notes: string[];
   /** From its `Needs:` line: the columns without which it says less. */
   needs: string[];
-  /** From its `Joins:` line: the files that it reads beside the crawl. */
+  /** From its `Joins:` line: the files that it reads beside the crawl, as in `JoinNeeds`. */
   joins: string[];
+  /** From its `With:` line: the reports whose tables follow its own. */
+  companions: string[];
+  /** From its `Keeps:` line: the views that it shares with them. */
+  keeps: string[];
+  /** From its `Shows:` line: the columns for people to read, when all would be too wide. */
+  shown: string[];
   /** True for a file of the user's that leaves the filters to us. */
   narrowsViews: boolean;
   /** From its `Days:` line: how many of the newest days it covers by default. */
@@ -39,17 +45,20 @@ function readReport(name: string, file: string): ReportFile {
   const comment = /^\s*(?:((?:--.*\r?\n[ \t]*)+)|\/\*([\s\S]*?)\*\/)/.exec(sql);
   const paragraphs = (comment?.[1] ?? comment?.[2] ?? "")
     .replace(/^[ \t]*(--+|\*)/gm, "")
-    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Joins|Days|Crawler|Visits):)/)
+    .split(/\n\s*\n|\n(?=\s*(?:Note|Needs|Joins|With|Keeps|Shows|Days|Crawler|Visits):)/)
     .map((paragraph) => paragraph.replace(/\s+/g, " ").trim());
   const tagged = (tag: string): string[] =>
     paragraphs.filter((text) => text.startsWith(tag)).map((text) => text.slice(tag.length).trim());
-  const words = (tag: string): string[] => tagged(tag).flatMap((text) => text.match(/\w+/g) ?? []);
+  const words = (tag: string): string[] => tagged(tag).flatMap((text) => text.match(/[\w|?-]+/g) ?? []);
   const days = Number.parseInt(tagged("Days:")[0] ?? "", 10) || undefined;
   const header = {
     description: paragraphs[0] ?? "",
     notes: tagged("Note:"),
     needs: words("Needs:"),
-    joins: words("Joins:"),
+    joins: [...words("Joins:"), ...(tagged("Visits:").some((use) => use !== "counted") ? ["search_performance?"] : [])],
+    companions: words("With:"),
+    keeps: words("Keeps:"),
+    shown: words("Shows:"),
     days,
     crawler: tagged("Crawler:")[0],
     visits: VISIT_USES.find((use) => tagged("Visits:").includes(use)),

@@ -14,8 +14,10 @@ export interface Report {
   crawler?: string;
   description?: string;
   notes: string[];
-  /** Of a report with one table, which may have no rows to tell them by. */
+  /** Of the first table of a report other than Crawl Stats, which may have no rows to tell them by. */
   columns?: string[];
+  /** Those of them that a table for people shows. Default: all. */
+  shown?: string[];
   tables: Record<string, Row[]>;
 }
 

@@ -1,5 +1,5 @@
+import type { JoinedFile } from "../config/joined-files.js";
 import { Failure, messageOf } from "../errors.js";
-import { query } from "../store/queries.js";
 import type { Row, Store } from "../store/store.js";
 import { countOf } from "../wording.js";
 import { findReport, type ReportFile } from "./catalogue.js";
@@ -7,14 +7,11 @@ import { CRAWL_STATS, crawlStats } from "./crawl-stats.js";
 import { notedOf, saidOf } from "./crawlers.js";
 import { scopeNotes, sourceNotes } from "./notes.js";
 import { headOf, type Report } from "./report.js";
-import { type Scope, type Scoped, withScope } from "./scope.js";
+import { isKeepable, type Scope, type Scoped, withScope } from "./scope.js";
 import { firstRows, streamScript } from "./statements.js";
 import { visitNotes } from "./visit-notes.js";
 
 export const DEFAULT_ROW_LIMIT = 100;
-
-/** The tables that Crawl Stats gains from a joined file. Each is another report's. */
-export const JOINED_TABLES = { sitemap: ["sitemap_coverage", "sitemap_lag"], robots: ["robots_rules"] };
 
 export interface ReportOptions {
   /** The most rows of a report other than Crawl Stats. */
@@ -22,14 +19,24 @@ export interface ReportOptions {
   /** A folder of the user's own reports. */
   queries?: string;
   /** For Crawl Stats: the files whose tables to add. */
-  joins?: (keyof typeof JOINED_TABLES)[];
+  joins?: JoinedFile[];
 }
 
-function runCrawlStats(store: Store, scope: Scope, only: (keyof typeof JOINED_TABLES)[]): Promise<Report> {
+export function tableName(report: string): string {
+  return report.replaceAll("-", "_");
+}
+
+async function tablesOf(db: Scoped, reports: readonly string[]): Promise<Report["tables"]> {
+  const tables: Report["tables"] = {};
+  for (const name of reports) tables[tableName(name)] = await db.all(findReport(name, undefined).sql);
+  return tables;
+}
+
+function runCrawlStats(store: Store, scope: Scope, joins: JoinedFile[]): Promise<Report> {
+  const only = joins.map(({ view }) => view);
   return withScope(store, scope, { keeps: ["crawl_days"], joins: { only } }, async (db) => {
     const report = await crawlStats(db);
-    for (const name of only.flatMap((file) => JOINED_TABLES[file]))
-      report.tables[name] = await db.all(query(`reports/${name.replaceAll("_", "-")}`));
+    for (const { reports } of joins) Object.assign(report.tables, await tablesOf(db, reports));
     return report;
   });
 }
@@ -56,7 +63,7 @@ export async function runReport(
   const { limit = DEFAULT_ROW_LIMIT, queries, joins = [] } = options;
   if (name === CRAWL_STATS) return runCrawlStats(store, scope, joins);
   const file = findReport(name, queries);
-  const needs = { joins: { only: file.joins }, narrowsViews: file.narrowsViews };
+  const needs = { joins: { only: file.joins }, keeps: file.keeps.filter(isKeepable), narrowsViews: file.narrowsViews };
   return withScope(store, { days: file.days, ...scope, crawler: scope.crawler ?? file.crawler }, needs, async (db) => {
     const { columns, rows, more } = await readRows(db, file, limit);
     const notes = [
@@ -67,13 +74,14 @@ export async function runReport(
       ...(file.visits ? await visitNotes(db, file.visits) : []),
     ];
     if (more) notes.push(`Only the first ${countOf(limit, "row")}; "--limit all" gives the rest.`);
-    const tables = { [file.name.replaceAll("-", "_")]: rows };
+    const tables = { [tableName(file.name)]: rows, ...(await tablesOf(db, file.companions)) };
     return {
       report: file.name,
       ...headOf(db),
       description: saidOf(db.crawlers, file.description),
       notes,
       columns,
+      ...(file.shown.length > 0 && { shown: file.shown }),
       tables,
     };
   });

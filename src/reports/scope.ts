@@ -35,7 +35,16 @@ export interface Scope extends CrawlerScope {
 }
 
 /** The views that several queries can share, each with the one that works it out. */
-const KEEPABLE = { crawl_days: "day_sums", googlebot_urls: "url_sums", host_days: "host_day_sums" };
+const KEEPABLE = {
+  crawl_days: "day_sums",
+  googlebot_urls: "url_sums",
+  host_days: "host_day_sums",
+  verdicts: "verdict_rows",
+};
+
+export function isKeepable(name: string): name is Keepable {
+  return Object.hasOwn(KEEPABLE, name);
+}
 
 export type Keepable = keyof typeof KEEPABLE;
 

@@ -10,6 +10,13 @@ export interface Member {
   chunks: Chunks;
 }
 
+/** A spreadsheet is a zip file whose members are of no use one by one. A reader of workbooks takes it whole. */
+export class IsSpreadsheet extends Failure {
+  constructor(readonly zip: Seekable) {
+    super("it is a spreadsheet; save the sheet as CSV and read that");
+  }
+}
+
 export async function* zipMembers(zip: Seekable, budget: Budget): AsyncIterable<Member> {
   const { configure, Reader, ZipReader } = await import("@zip.js/zip.js");
   configure({ useWebWorkers: false, chunkSize: CHUNK_BYTES });
@@ -21,7 +28,7 @@ export async function* zipMembers(zip: Seekable, budget: Budget): AsyncIterable<
     throw error instanceof Failure ? error : damaged("zip", "its list of files, at the end, is missing or unreadable");
   });
   if (entries.some((entry) => entry.filename === "xl/workbook.xml" || entry.filename === "content.xml")) {
-    throw new Failure("it is a spreadsheet; save the sheet as CSV and read that");
+    throw new IsSpreadsheet(zip);
   }
   for (const entry of entries) if (!entry.directory) yield { path: entry.filename, chunks: budget.meter(unzip(entry)) };
 }

@@ -31,7 +31,7 @@ async function joined(requests: TestRequest[], { sitemap, robots }: Texts) {
   return {
     async report(name: string, from?: string) {
       const { tables, notes } = await runReport(store, name, { ...scope, from });
-      return { rows: Object.values(tables).flat(), notes };
+      return { rows: Object.values(tables)[0], notes };
     },
     check: async (name: string) => (await findingsIn(store, name, scope))[0],
   };

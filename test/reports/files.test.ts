@@ -29,7 +29,7 @@ test("every report file runs as it stands on a plain connection, as in the DuckD
       const sql = readFileSync(packageFile(`queries/${folder}/${name}`), "utf8");
       const result = await connection.runAndReadAll(sql);
       // Only a scope knows who runs each crawler.
-      if (name !== "ai-crawlers.sql" && !/Takes .*--(sitemap|robots)/.test(sql))
+      if (name !== "ai-crawlers.sql" && !/Takes .*--(sitemap|robots|site-crawl|redirect-map)/.test(sql))
         expect(result.currentRowCount, name).toBeGreaterThan(0);
     }
   }

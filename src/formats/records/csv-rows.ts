@@ -9,6 +9,9 @@ export function createRowParser(delimiter: string): RowParser {
   const parser = new Parser(new ParserOptions({ delimiter }));
   return (text) => {
     if (!text.includes('"')) return text.split(delimiter);
+    // Many tools quote every cell, and the parser takes ten times as long to find that out.
+    const quoted = /^".*"$/s.test(text) ? text.slice(1, -1).split(`"${delimiter}"`) : undefined;
+    if (quoted?.every((cell) => !cell.includes('"'))) return quoted;
     try {
       return parser.parse(`${text}\n`, true).rows[0] ?? "open";
     } catch {

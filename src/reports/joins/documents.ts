@@ -6,7 +6,7 @@ import type { Log } from "../../sources/input.js";
 import { listInputs } from "../../sources/list.js";
 import { unpack } from "../../sources/unpack.js";
 import { MINUTE } from "../../time.js";
-import { formatBytes } from "../../wording.js";
+import { countOf, formatBytes } from "../../wording.js";
 
 const DOWNLOAD_TIMEOUT_MS = 2 * MINUTE;
 
@@ -18,6 +18,32 @@ export interface Messages {
   notes: string[];
   /** What could not be read. The rest was. */
   problems: string[];
+}
+
+/** What could not be used in the files that were read. */
+export class Leftovers {
+  #count = 0;
+  #example: string | undefined;
+
+  constructor(
+    private readonly one: string,
+    private readonly many?: string,
+    private readonly advice?: string,
+  ) {}
+
+  add(text: string, file: string): void {
+    this.#count++;
+    this.#example ??= `"${text.slice(0, 80)}" in ${file}`;
+  }
+
+  notes(title: string): string[] {
+    const what = `${countOf(this.#count, this.one, this.many)}, such as ${this.#example}`;
+    return this.#count === 0 ? [] : [`The ${title} was read without ${what}${this.advice ? `; ${this.advice}` : ""}.`];
+  }
+}
+
+export function badUrls(): Leftovers {
+  return new Leftovers("entry that is no URL in UTF-8", "entries that are no URLs in UTF-8");
 }
 
 export function nameOf(location: string): string {

@@ -1,4 +1,4 @@
-// A sitemap's URLs and dates, in the form that the logs have.
+// A joined file's URLs and dates, in the form that the logs have.
 import { upperCaseEscapes } from "../../crawlers/robots.js";
 import { toUrl } from "../../formats/escapes.js";
 import { isoTime } from "../../time.js";
@@ -50,6 +50,15 @@ export function toListedUrl(text: string): ListedUrl | undefined {
   // A log keeps no question mark before an empty query.
   const url = upperCaseEscapes(escaped.indexOf("?") === escaped.length - 1 ? escaped.slice(0, -1) : escaped);
   return { host, url: url.startsWith("/") ? url : `/${url}` };
+}
+
+export function isListedUrl(text: string): boolean {
+  return toListedUrl(text) !== undefined;
+}
+
+/** Null when none is given. */
+export function schemeOf(text: string): string | null {
+  return /^https?(?=:)/i.exec(text)?.[0].toLowerCase() ?? null;
 }
 
 /** A W3C date or a feed's, in ISO 8601; UTC unless it says otherwise. Null for any other, such as 01/02/2026. */

@@ -1,14 +1,16 @@
 // Reads sitemaps of any kind, following each index to its children.
+import { JOINED_FILES } from "../../config/joined-files.js";
 import { isUrl } from "../../crawlers/range-files.js";
 import { Failure } from "../../errors.js";
-import { counted, peek } from "../../sources/bytes.js";
+import { counted } from "../../sources/bytes.js";
 import type { Log } from "../../sources/input.js";
 import { countOf, formatBytes, formatCount } from "../../wording.js";
-import { type Messages, nameOf, openDocuments, textOf } from "./documents.js";
-import { type ListedUrl, type SitemapEntry, toLastmod, toListedUrl } from "./listed-url.js";
+import { badUrls, Leftovers, type Messages, nameOf, openDocuments } from "./documents.js";
+import type { Join } from "./joins.js";
+import { type ListedUrl, toLastmod, toListedUrl } from "./listed-url.js";
+import { entriesOf } from "./sitemap-entries.js";
 import { locateChild } from "./sitemap-index.js";
-import { listEntries } from "./sitemap-list.js";
-import { xmlEntries } from "./sitemap-xml.js";
+import { loadUrlRows } from "./url-rows.js";
 
 /** What Google takes in one file. Its 50 MB are 52,428,800 bytes, uncompressed. */
 const GOOGLE_LIMITS = { entries: 50_000, bytes: 50 * 2 ** 20 };
@@ -24,7 +26,6 @@ export const SITEMAP_LIMITS = {
   urls: 10_000_000,
 };
 
-const HEAD_BYTES = 1 << 16;
 /** When this many children of an index fail in a row, the server is down or is refusing us. */
 const MAX_FAILURES_RUNNING = 10;
 
@@ -33,26 +34,11 @@ export interface SitemapRow extends ListedUrl {
   file: string;
 }
 
-/** What could not be used, by file or in all. */
-interface Leftovers {
-  count: number;
-  example?: string;
-}
-
-async function entriesOf(document: Log, limit: number): Promise<AsyncIterable<SitemapEntry>> {
-  const { head, chunks } = await peek(document.chunks, HEAD_BYTES);
-  // With no head to judge by, reading gives the reason.
-  if (head.length === 0) for await (const _ of chunks);
-  const start = head.toString("utf8", 0, HEAD_BYTES).trimStart();
-  const text = textOf(chunks, limit);
-  return start.startsWith("<") ? xmlEntries(text) : listEntries(document.name, start, text);
-}
-
 /** Yields listed URLs, and adds to `messages` what went wrong on the way. The limits hold for all that it reads. */
 export class SitemapReader {
   readonly #read = new Set<string>();
-  readonly #badUrls: Leftovers = { count: 0 };
-  readonly #badDates: Leftovers = { count: 0 };
+  readonly #badUrls = badUrls();
+  readonly #badDates = new Leftovers("unclear date", undefined, "write 2026-11-02");
   readonly #oversized: string[] = [];
   #files = 0;
   #urls = 0;
@@ -60,6 +46,8 @@ export class SitemapReader {
   constructor(
     private readonly messages: Messages,
     private readonly limits = SITEMAP_LIMITS,
+    /** Whether every URL of a site crawl counts, as a migration's old ones do, or only its indexable pages. */
+    private readonly takesWholeCrawl = false,
   ) {}
 
   async *read(location: string, depth = 0): AsyncIterable<SitemapRow> {
@@ -88,7 +76,6 @@ export class SitemapReader {
 
   /** Says what was left out of the files that could be read. */
   finish(): void {
-    const [urls, dates] = [this.#badUrls, this.#badDates];
     if (this.#oversized.length > 0) {
       const more = this.#oversized.length - NAMED_OVERSIZED;
       const named = this.#oversized.slice(0, NAMED_OVERSIZED).join("; ") + (more > 0 ? `; and ${more} more` : "");
@@ -97,44 +84,33 @@ export class SitemapReader {
           "All of it is counted here. Split it, and list the parts in a sitemap index.",
       );
     }
-    if (urls.count > 0) {
-      const entries = countOf(urls.count, "entry that is no URL in UTF-8", "entries that are no URLs in UTF-8");
-      this.messages.notes.push(`The sitemap was read without ${entries}, such as ${urls.example}.`);
-    }
-    if (dates.count > 0) {
-      this.messages.notes.push(
-        `The sitemap was read without ${countOf(dates.count, "unclear date")}, such as ${dates.example}; write 2026-11-02.`,
-      );
-    }
+    this.messages.notes.push(...this.#badUrls.notes("sitemap"), ...this.#badDates.notes("sitemap"));
   }
 
   async *#readDocument(document: Log, children: string[]): AsyncIterable<SitemapRow> {
     const { bytes, files, urls } = this.limits;
-    function leaveOut(leftovers: Leftovers, text: string): void {
-      leftovers.count++;
-      leftovers.example ??= `"${text.slice(0, 80)}" in ${document.name}`;
-    }
     const size = { entries: 0, bytes: 0 };
     const chunks = counted(document.chunks, (count) => {
       size.bytes += count;
     });
-    for await (const { loc, lastmod: date, isSitemap } of await entriesOf({ ...document, chunks }, bytes)) {
+    const entries = entriesOf({ ...document, chunks }, bytes, this.takesWholeCrawl ? undefined : this.messages.notes);
+    for await (const { loc, lastmod: date, isSitemap } of entries) {
       size.entries++;
       const listed = isSitemap ? undefined : toListedUrl(loc);
       if (isSitemap) {
         if (++this.#files > files) throw new Failure(`it passes the limit of ${formatCount(files)} sitemaps in all`);
         // The copy lets go of the large piece of text that the parser cut it from.
         children.push(Buffer.from(loc).toString());
-      } else if (listed === undefined) leaveOut(this.#badUrls, loc);
+      } else if (listed === undefined) this.#badUrls.add(loc, document.name);
       else {
         if (++this.#urls > urls) throw new Failure(`it passes the limit of ${formatCount(urls)} URLs in all`);
         const lastmod = date === undefined ? null : toLastmod(date);
-        if (date !== undefined && lastmod === null) leaveOut(this.#badDates, date);
+        if (date !== undefined && lastmod === null) this.#badDates.add(date, document.name);
         yield { ...listed, lastmod, file: document.name };
       }
     }
     // A table is an export, which Google is never given.
-    if (/\.[ct]sv(\.gz)?$/i.test(document.name)) return;
+    if (/\.([ct]sv(\.gz)?|xlsx)$/i.test(document.name)) return;
     if (size.entries > GOOGLE_LIMITS.entries || size.bytes > GOOGLE_LIMITS.bytes) {
       this.#oversized.push(`${document.name} has ${countOf(size.entries, "URL")} in ${formatBytes(size.bytes)}`);
     }
@@ -169,4 +145,14 @@ export class SitemapReader {
     if (!(error instanceof Failure)) throw error;
     this.messages.problems.push(`cannot read the sitemap ${nameOf(location)}: ${error.message}`);
   }
+}
+
+export async function load(join: Join): Promise<void> {
+  const reader = new SitemapReader(join.messages, SITEMAP_LIMITS, join.isStandIn);
+  await loadUrlRows<SitemapRow>(join, {
+    file: JOINED_FILES.sitemap,
+    types: { lastmod: "TIMESTAMP", file: "VARCHAR" },
+    read: (location) => reader.read(location),
+  });
+  reader.finish();
 }

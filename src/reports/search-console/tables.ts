@@ -24,7 +24,7 @@ const HOST = /^[^\s/]+\.[^\s/]+$/;
 const ROUNDING = 0.05;
 
 /** Counts are whole, so a separator before three digits can only mark thousands. */
-function toCount(text: string): number | undefined {
+export function toCount(text: string): number | undefined {
   const digits = /^\d{1,3}([\s,.'’]\d{3})+([.,]\d\d?)?$/.test(text) ? text.replace(/\D(?=\d{3})/g, "") : text;
   return /^\d+([.,]\d+)?(e\+?\d+)?$/i.test(digits) ? Math.round(Number(digits.replace(",", "."))) : undefined;
 }

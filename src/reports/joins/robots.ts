@@ -2,9 +2,9 @@
 import { isUrl } from "../../crawlers/range-files.js";
 import { createRobotsMatcher, MAX_ROBOTS_BYTES, parseRobots, type Robots } from "../../crawlers/robots.js";
 import { Failure } from "../../errors.js";
-import type { Connection } from "../../store/connection.js";
 import { query } from "../../store/queries.js";
-import { HttpFailure, type Messages, nameOf, openDocuments } from "./documents.js";
+import { HttpFailure, nameOf, openDocuments } from "./documents.js";
+import type { Join } from "./joins.js";
 
 const BATCH_ROWS = 50_000;
 
@@ -52,14 +52,9 @@ function assign(files: Map<string, string>, hosts: (string | null)[]): Map<strin
 }
 
 /** Judges every selected URL for each crawler that fetched it, and the listed ones for Googlebot; or only `url`. */
-export async function loadRobots(
-  db: Connection,
-  files: Map<string, string>,
-  messages: Messages,
-  url?: string,
-): Promise<void> {
+export async function load({ db, files, messages, url }: Join): Promise<void> {
   const { hosts } = await db.one<{ hosts: (string | null)[] }>(query("joins/logged-hosts"));
-  const assigned = assign(files, hosts);
+  const assigned = assign(new Map(files.map(({ owner, location }) => [owner, location])), hosts);
   const parsed = new Map<string, Robots>();
   for (const file of new Set(assigned.values())) {
     try {
@@ -86,5 +81,5 @@ export async function loadRobots(
     });
     await db.run(query("joins/add-robots-answers"), { rows: JSON.stringify(answers) });
   }
-  await db.run(query("joins/finish-robots") + query("scope/mark-kept"), { name: "robots" });
+  await db.run(query("joins/finish-robots"));
 }
