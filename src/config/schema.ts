@@ -1,5 +1,4 @@
 // The keys of crawlwatch.yaml. Their descriptions reach editors through schemas/config.schema.json.
-import { validate as isCronExpression } from "node-cron";
 import { z } from "zod";
 import { crawlerClasses } from "../crawlers/catalogue.js";
 import { createClientResolver } from "../crawlers/client.js";
@@ -7,6 +6,7 @@ import type { CustomCrawler } from "../crawlers/known.js";
 import { LAYERS } from "../formats/entry.js";
 import { DAY, fromWallClock, parseTypedTime, toWallClock } from "../time.js";
 import { type Config, DEFAULT_CONFIG, type HostConfig, type MaintenanceWindow, type SourceConfig } from "./config.js";
+import { cronPatterns } from "./cron.js";
 import { customCrawlersSchema } from "./custom-crawlers.js";
 import { toHostName } from "./host-name.js";
 import * as values from "./values.js";
@@ -115,7 +115,9 @@ function hostsSchema(shape: HostShape): z.ZodType<Config["hosts"]> {
   });
 }
 
-const schedule = typed('a cron expression such as "15 3 * * *"', (text) => (isCronExpression(text) ? text : undefined));
+const schedule = typed('a cron expression such as "15 3 * * *"', (text) =>
+  cronPatterns(text).length > 0 ? text : undefined,
+);
 
 const memoryLimit = typed("a size such as 400MB or 2GB", (text) =>
   /^\d+(\.\d+)? ?[KMGT]i?B$/i.test(text) ? text : undefined,

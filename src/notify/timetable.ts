@@ -1,15 +1,16 @@
 // When scheduled runs happen. node-cron wakes us; whether a run is owed is decided here, because node-cron drops a
 // time that passes during a run, while the machine sleeps, or in the hour that summer time skips.
-import { createTask, parse, schedule } from "node-cron";
+import { parse, schedule } from "node-cron";
+import { cronMatcher, cronPatterns } from "../config/cron.js";
 import { fromWallClock, HOUR, MINUTE, SECOND, toWallClock } from "../time.js";
 
 /** A failed nightly run should not cost a whole day. */
 export const RETRY_AFTER = 30 * MINUTE;
 
 /** Gives the first scheduled time after another. A time of day happens once a day, whatever the clocks do. */
-function createCalendar(expression: string, zone: string): (after: number) => number {
-  const { second: seconds, minute: minutes, hour: hours } = parse(expression);
-  const pattern = createTask(expression, () => undefined, { timezone: "UTC" });
+export function createCalendar(expression: string, zone: string): (after: number) => number {
+  const { second: seconds, minute: minutes, hour: hours } = parse(cronPatterns(expression)[0] ?? expression);
+  const pattern = cronMatcher(expression);
   return (after) => {
     const offset = toWallClock(after, zone) - after;
     // A schedule for every hour goes by elapsed time, so that it also runs in the hour that autumn repeats.
@@ -50,7 +51,7 @@ export async function keepTimetable({ expression, timezone, lastRun, run, onWait
     });
   };
   const tasks = [
-    schedule(expression, wake, { timezone, suppressMissedWarning: true }),
+    ...cronPatterns(expression).map((pattern) => schedule(pattern, wake, { timezone, suppressMissedWarning: true })),
     // UTC has no hour that is skipped or repeated.
     schedule("* * * * *", wake, { timezone: "UTC", suppressMissedWarning: true }),
   ];

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { keepTimetable } from "../../src/notify/timetable.js";
+import { createCalendar, keepTimetable } from "../../src/notify/timetable.js";
 import { HOUR, isoTime, MINUTE } from "../../src/time.js";
 
 afterEach(() => vi.useRealTimers());
@@ -49,6 +49,34 @@ test("a start runs at once if a run was missed or there never was one, and other
   expect(await after("2026-11-02T02:15Z")).toEqual(["11-08T12:00"]);
   expect(await after(null)).toEqual(["11-08T12:00"]);
   expect(await after("2026-11-06T02:15Z")).toEqual([]);
+});
+
+// November 2026 begins on a Sunday.
+test.each([
+  ["0 3 1,15 * mon", "11-01 11-02 11-09 11-15 11-16"],
+  ["0 0 3 1,15 * mon", "11-01 11-02 11-09 11-15 11-16"],
+  ["0\t3  1,15\t* MON", "11-01 11-02 11-09 11-15 11-16"],
+  ["0 3 1-31 * mon", "11-01 11-02 11-03 11-04 11-05"],
+  ["0 3 15 * 0-7", "11-01 11-02 11-03 11-04 11-05"],
+  ["0 3 10 dec fri", "12-04 12-10 12-11 12-18 12-25"],
+  ["0 3 31 nov mon", "11-02 11-09 11-16 11-23 11-30"],
+  ["0 3 */2 * mon", "11-09 11-23 12-07 12-21 01-11"],
+  ["0 3 1,15 * */2", "11-01 11-15 12-01 12-15 04-01"],
+  ["0 3 ? * mon", "11-02 11-09 11-16 11-23 11-30"],
+  ["0 3 * * 1#1", "11-02 12-07 01-04 02-01 03-01"],
+  ["@weekly", "11-01 11-08 11-15 11-22 11-29"],
+])("the day fields of %j mean what they do in system cron", (expression, expected) => {
+  const nextAfter = createCalendar(expression, "UTC");
+  const times = [Date.parse("2026-10-31T12:00Z")];
+  while (times.length <= 5) times.push(nextAfter(times.at(-1)));
+  expect(times.slice(1).map((time) => isoTime(time).slice(5, 10))).toEqual(expected.split(" "));
+});
+
+test("with both day fields, a run is made, and made up for, on the days of either", async () => {
+  const expression = "30 0 3 1,15 * mon";
+  expect(await runsOf(expression, "2026-11-15T01:00Z", hours(26))).toEqual(["11-15T02:00", "11-16T02:00"]);
+  const missed = await runsOf(expression, "2026-11-10T12:00Z", hours(1), { lastRun: "2026-11-02T02:01Z" });
+  expect(missed).toEqual(["11-10T12:00"]);
 });
 
 test("a night that the machine slept through is caught up within a minute", async () => {
