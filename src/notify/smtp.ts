@@ -2,6 +2,7 @@ import { Failure, messageOf, UsageError } from "../errors.js";
 import { SECOND } from "../time.js";
 import { renderEmailHtml } from "./email-html.js";
 import type { Letter } from "./letter.js";
+import { adviseOn, type SmtpError } from "./smtp-advice.js";
 import { renderText } from "./text.js";
 
 /** The database stays locked while mail is sent, so a server that hangs is given up on soon. */
@@ -24,15 +25,6 @@ export function parseSmtpUrl(text: string | undefined): URL {
   );
 }
 
-function nextStep(error: Error & { code?: string }): string {
-  if (MESSAGE_ERRORS.includes(error.code ?? "")) return "check the addresses in the configuration";
-  if (error.code === "EAUTH") return "check the user and password in CRAWLWATCH_SMTP_URL";
-  if (/certificate/i.test(error.message)) return "name the certificate's issuer in NODE_EXTRA_CA_CERTS";
-  if (/wrong version|Greeting/.test(error.message)) return "use smtps:// for port 465 and smtp:// for 587 or 25";
-  if (error.code === "ETLS") return "a password needs TLS, unless CRAWLWATCH_SMTP_URL ends in ?requireTLS=false";
-  return "check the server and CRAWLWATCH_SMTP_URL";
-}
-
 export type Send = (recipient: string, letter: Letter, id: string) => Promise<void>;
 
 /** Sends each message over its own connection, so that a refused one cannot affect the next. */
@@ -42,13 +34,15 @@ export function createMailer(smtpUrl: string | undefined, from: string): Send {
     if (serverFailure) throw serverFailure;
     const url = parseSmtpUrl(smtpUrl);
     const { createTransport } = await import("nodemailer");
+    const greetingTimeout = Number(url.searchParams.get("greetingTimeout")) || CONNECT_TIMEOUT_MS;
     const transport = createTransport({
       url: url.href,
       // A password never crosses a network in the clear.
       requireTLS: url.password !== "" && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname),
-      connectionTimeout: CONNECT_TIMEOUT_MS,
-      greetingTimeout: CONNECT_TIMEOUT_MS,
-      socketTimeout: ANSWER_TIMEOUT_MS,
+      // nodemailer cuts the wait for a greeting short at either of the other two.
+      greetingTimeout,
+      connectionTimeout: Math.max(greetingTimeout, CONNECT_TIMEOUT_MS),
+      socketTimeout: Math.max(greetingTimeout + SECOND, ANSWER_TIMEOUT_MS),
     });
     try {
       await transport.sendMail({
@@ -62,8 +56,8 @@ export function createMailer(smtpUrl: string | undefined, from: string): Send {
         headers: { "Auto-Submitted": "auto-generated" },
       });
     } catch (cause) {
-      const error: Error & { code?: string } = cause instanceof Error ? cause : new Error(messageOf(cause));
-      const failure = new Failure(`${error.message.trim()}; ${nextStep(error)}`);
+      const error: SmtpError = cause instanceof Error ? cause : new Error(messageOf(cause));
+      const failure = new Failure(`${error.message.trim()}; ${adviseOn(error, url)}`);
       if (!MESSAGE_ERRORS.includes(error.code ?? "")) serverFailure = failure;
       throw failure;
     } finally {
