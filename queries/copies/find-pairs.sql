@@ -1,5 +1,5 @@
--- Enters the pairs of logs that repeat each other between $started and $ended. A shared request scores up to 1, and one
--- that is not shared costs 1, so only a stretch that is mostly shared can score. Replicas share the odd request.
+-- Enters the pairs of logs that repeat each other between $judged_from and $judged_to. A shared request scores up to 1,
+-- and one that is not shared costs 1, so only a stretch that is mostly shared can score.
 INSERT INTO copies
 WITH shared AS MATERIALIZED (FROM links ANTI JOIN copies USING (earlier, later) WHERE agrees),
 pairs AS MATERIALIZED (
@@ -35,13 +35,15 @@ scored AS MATERIALIZED (
   LEFT JOIN facts AS other ON other.read_id = read_of(later)
   WHERE total >= 3
 ),
-seconds AS MATERIALIZED (
-  SELECT log, date_trunc('second', ts) AS second, count(*) AS lines
-  FROM rows_to_compare(epoch_ms($started), epoch_ms($ended))
-  WHERE log IN (SELECT unnest([earlier, later]) FROM scored)
-  GROUP BY ALL
+seconds AS NOT MATERIALIZED (
+  SELECT log, epoch_ms(ts) // 1000 AS second FROM rows_to_compare(epoch_ms($judged_from), epoch_ms($judged_to))
 ),
-extents AS (SELECT log, min(second) AS started, max(second) AS ended FROM seconds GROUP BY log),
+extents AS MATERIALIZED (
+  SELECT log, min(second) AS started, max(second) AS ended
+  FROM seconds
+  WHERE log IN (SELECT unnest([earlier, later]) FROM scored)
+  GROUP BY log
+),
 sides AS (
   SELECT
     earlier, later, unnest([earlier, later]) AS log, lines, total,
@@ -57,7 +59,7 @@ whole AS (
   JOIN seconds USING (log)
   WHERE second BETWEEN started AND ended
   GROUP BY earlier, later, log
-  HAVING min(total) - (sum(seconds.lines) - min(sides.lines)) >= 3
+  HAVING min(total) - (count(*) - min(lines)) >= 3
 ),
 -- Or a stretch anywhere in one of them scores 20. A log's rows are numbered in the order of its lines.
 placed AS (

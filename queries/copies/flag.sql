@@ -50,4 +50,3 @@ WHERE is_repeat
 GROUP BY ALL;
 
 DROP TABLE flips;
-SELECT EXISTS (FROM repeats) AS flagged;

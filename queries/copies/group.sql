@@ -39,7 +39,3 @@ FROM alike
 JOIN members ON members.key = alike.key AND members.log = alike.log AND members.host IS NOT DISTINCT FROM alike.host
 JOIN sizes USING (grp)
 WHERE request_key IS NULL AND (is_linked OR duplicate);
-
-DROP TABLE links;
-DROP TABLE nodes;
-DROP TABLE alike;

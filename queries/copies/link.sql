@@ -1,4 +1,9 @@
--- Links the lines that two logs have in common. A log's lines with the same key and host are one node.
+-- Links the lines between $started and $ended that two logs have in common.
+CREATE OR REPLACE TEMP TABLE alike AS
+FROM rows_to_compare(epoch_ms($started), epoch_ms($ended))
+WHERE key IN (SELECT key FROM shared_keys WHERE minute BETWEEN $started // 60000 AND $ended // 60000);
+
+-- A log's lines with the same key and host are one node.
 CREATE OR REPLACE TEMP TABLE nodes AS
 SELECT
   *,

@@ -1,4 +1,5 @@
 -- The crawlers' requests and the visits between two times. `shape` is what a copy keeps of one, besides its time and host.
+-- Rows can be the same request only if they have the same `key`.
 CREATE OR REPLACE MACRO rows_to_compare(started, ended) AS TABLE
 WITH both_kinds AS (
   SELECT
@@ -16,7 +17,9 @@ WITH both_kinds AS (
   JOIN visit_kinds USING (kind_id)
   WHERE hour BETWEEN date_trunc('hour', started) AND ended AND ts BETWEEN started AND ended
 )
-SELECT both_kinds.*, log_edition(both_kinds.read_id, edition) AS log
+SELECT
+  both_kinds.*, log_edition(both_kinds.read_id, edition) AS log,
+  hash(CASE WHEN request_key IS NULL THEN shape ELSE hash(request_key) END, epoch_ms(ts) // 1000) AS key
 FROM both_kinds
 LEFT JOIN rewrites
   ON rewrites.read_id = both_kinds.read_id AND rewrites.is_visit = both_kinds.is_visit

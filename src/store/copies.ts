@@ -4,39 +4,48 @@ import type { Store } from "./store.js";
 import { rebuildSummaries } from "./summaries.js";
 
 /** In epoch milliseconds. */
-type Stretch = [started: number, ended: number];
+type Stretch = { started: number; ended: number };
 
-/**
- * Compares the logs in these stretches of time, and where rows were changed or removed. The rows that may be copies are
- * left in `candidates`, and their number is given.
- */
-export async function compareLogs(store: Store, stretches: Stretch[], hadCopies: boolean): Promise<number> {
-  const [first, last] = [stretches[0]?.[0] ?? null, stretches.at(-1)?.[1] ?? null];
-  const { started, ended } = await store.one<Record<"started" | "ended", number | null>>(query("copies/crowded"), {
-    stretches: JSON.stringify(stretches),
+interface Comparison {
+  /** In order. */
+  stretches: Stretch[];
+  /** The rows from here on are not yet in the summaries. */
+  firstNewRow: number;
+  /** Some visitors' counts may have been flagged as a copy's, or have a copy. */
+  hadCopies: boolean;
+}
+
+/** Compares the logs in some stretches of time, and where rows were changed or removed, and flags their copies. */
+export async function compareLogs(store: Store, { stretches, firstNewRow, hadCopies }: Comparison): Promise<void> {
+  const [first, last] = [stretches[0]?.started ?? null, stretches.at(-1)?.ended ?? null];
+  const crowded = await store.one<Stretch | { started: null }>(query("copies/crowded"), {
+    stretches: JSON.stringify(stretches.map(({ started, ended }) => [started, ended])),
     started: first,
     ended: last,
   });
-  if (started === null || ended === null) return 0;
-  const { rows } = await store.one<{ rows: number }>(query("copies/alike"), { started, ended });
-  if (rows > 0) {
-    // What two quiet logs do not share lies outside the minutes in which they overlap, and must count against them.
-    const around = { started: Math.min(started, first ?? started), ended: Math.max(ended, last ?? ended) };
-    await store.run(["link", "find-pairs", "group"].map((name) => query(`copies/${name}`)).join("\n"), around);
+  if (crowded.started === null) return;
+  const parts = await store.all<Stretch>(query("copies/alike"), crowded);
+  for (const [index, part] of parts.entries()) {
+    // What two quiet logs do not share lies outside the minutes in which they share anything, and must count against them.
+    const judged_from = (parts[index - 1]?.ended ?? Math.min(crowded.started, first ?? crowded.started) - 1) + 1;
+    const judged_to = (parts[index + 1]?.started ?? Math.max(crowded.ended, last ?? crowded.ended) + 1) - 1;
+    const steps = ["link", "find-pairs", "group"].map((name) => query(`copies/${name}`)).join("\n");
+    if ((await store.run(steps, { ...part, judged_from, judged_to })).rowsChanged > 0)
+      await flagCandidates(store, firstNewRow);
   }
-  if (rows > 0 || hadCopies) await store.run(query("copies/visitor-counts"), { started, ended });
-  return rows;
+  if (parts.length > 0 || hadCopies) await store.run(query("copies/visitor-counts"), crowded);
+}
+
+export async function flagCandidates(store: Store, firstNewRow: number): Promise<void> {
+  await store.run(query("copies/flag"), { first_new_row: firstNewRow });
 }
 
 /** Flags the doubles that a release before format 9 stored. */
 export async function flagStoredCopies(store: Store): Promise<void> {
   await store.run(query("ingest/prepare"));
   await store.run(query("copies/prepare"));
-  const history = await store.all<{ started: number; ended: number }>(query("copies/stored-rewrites"));
-  let flagged = false;
-  for (const { started, ended } of history) {
-    if ((await compareLogs(store, [[started, ended]], false)) === 0) continue;
-    flagged = (await store.one<{ flagged: boolean }>(query("copies/flag"), { first_new_row: 0 })).flagged;
+  for (const stretch of await store.all<Stretch>(query("copies/stored-rewrites"))) {
+    await compareLogs(store, { stretches: [stretch], firstNewRow: 0, hadCopies: false });
   }
-  if (flagged) await rebuildSummaries(store);
+  if ((await store.all(query("copies/repeats"))).length > 0) await rebuildSummaries(store);
 }

@@ -1,5 +1,5 @@
 // Settles which rows repeat a request or a visit: copies of logs, a CDN's second deliveries, and visits behind a CDN.
-import { compareLogs } from "../../store/copies.js";
+import { compareLogs, flagCandidates } from "../../store/copies.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { DAY } from "../../time.js";
@@ -36,18 +36,21 @@ export async function settleRepeats(store: Store, arrivals: Arrivals): Promise<v
   const changes = await store.one<Changes>(query("ingest/changed-times"));
   const changed = [changes.requests, changes.visits].filter((span) => span !== null);
 
-  let candidates = 0;
   if (changes.has_several_logs || changed.length > 0) {
     const margin = offered > 0 && offered < FEW_ROWS ? MARGIN_MS : 0;
-    const stretches = mergeSpans(covered.map(([started, ended]) => [started - margin, ended + margin]));
-    candidates += await compareLogs(store, stretches, changes.has_copies || changed.length > 0);
+    const spans = mergeSpans(covered.map(([started, ended]) => [started - margin, ended + margin]));
+    const stretches = spans.map(([started, ended]) => ({ started, ended }));
+    await compareLogs(store, {
+      stretches,
+      firstNewRow: firstRowId,
+      hadCopies: changes.has_copies || changed.length > 0,
+    });
   }
   const delivered = changed.reduce(widen, timesWithIds);
   if (delivered !== undefined) {
-    candidates += (await store.run(query("copies/deliveries"), { started: delivered[0], ended: delivered[1] }))
-      .rowsChanged;
+    const { rowsChanged } = await store.run(query("copies/deliveries"), { started: delivered[0], ended: delivered[1] });
+    if (rowsChanged > 0) await flagCandidates(store, firstRowId);
   }
-  if (candidates > 0) await store.run(query("copies/flag"), { first_new_row: firstRowId });
 
   const visited = changes.visits === null ? visitTimes : widen(visitTimes, changes.visits);
   if (visited !== undefined && (changes.has_several_layers || changes.visits !== null))
