@@ -29,6 +29,9 @@ const TEXTS = [
 ] as const;
 const USUAL = ["GET", "HEAD", "POST", "http", "https", "HTTP/1.1", "HTTP/2", "HTTP/2.0"];
 
+/** A verified kind counts once more against its limit for each so many characters, since they are kept in memory. */
+const USUAL_LENGTH = 400;
+
 const MAX_CACHED_TEXTS = 20_000;
 
 const ADD = {
@@ -116,7 +119,7 @@ export class KindIds {
   private enter(key: number, id: number, verified: boolean, texts: (string | null)[]): void {
     this.idsByKey.set(key, id);
     this.nextId = Math.max(this.nextId, id + 1);
-    this.counts[verified ? "verified" : "unverified"]++;
+    this.counts[verified ? "verified" : "unverified"] += 1 + Math.floor(texts.join("").length / USUAL_LENGTH);
     for (const text of texts) this.verifiedTexts.add(text);
   }
 
