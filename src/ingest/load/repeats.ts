@@ -33,13 +33,14 @@ const MARGIN_MS = DAY;
 
 export async function settleRepeats(store: Store, arrivals: Arrivals): Promise<void> {
   const { firstRowId, offered = 0, covered = [], timesWithIds, visitTimes } = arrivals;
-  const changes = await store.one<Changes>(query("ingest/changed-times"));
+  const margin = offered > 0 && offered < FEW_ROWS ? MARGIN_MS : 0;
+  const spans = mergeSpans(covered.map(([started, ended]) => [started - margin, ended + margin]));
+  const stretches = spans.map(([started, ended]) => ({ started, ended }));
+  const window = { started: spans[0]?.[0] ?? null, ended: spans.at(-1)?.[1] ?? null };
+  const changes = await store.one<Changes>(query("ingest/changed-times"), window);
   const changed = [changes.requests, changes.visits].filter((span) => span !== null);
 
   if (changes.has_several_logs || changed.length > 0) {
-    const margin = offered > 0 && offered < FEW_ROWS ? MARGIN_MS : 0;
-    const spans = mergeSpans(covered.map(([started, ended]) => [started - margin, ended + margin]));
-    const stretches = spans.map(([started, ended]) => ({ started, ended }));
     await compareLogs(store, {
       stretches,
       firstNewRow: firstRowId,
