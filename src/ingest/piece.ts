@@ -9,6 +9,9 @@ export const MAX_LINE_BYTES = 1024 * 1024;
 /** What is remembered of a line keeps all of it in memory, so nothing is remembered of a longer one. */
 export const MAX_REMEMBERED_LINE_BYTES = 4096;
 
+/** The longest request line that nginx and Apache take. DuckDB holds 2,048 values at a time, whatever their size. */
+export const MAX_URL_LENGTH = 8192;
+
 /** The longest host name. */
 export const MAX_NAME_LENGTH = 255;
 

@@ -2,17 +2,18 @@ import type { Ranges } from "../crawlers/ranges.js";
 import { createVerifier } from "../crawlers/verifier.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
-import { runFed } from "./load/feeds.js";
+import { createFeeds, declareFeed, runFed } from "./load/feeds.js";
 import { UnparsedLines } from "./scan/rejected.js";
 
-const REVISE = {
+const REVISE = declareFeed({
   file: "ingest/revise-rejected",
   feed: "staged_revisions",
   shape: { stored_row: "DOUBLE", time: "DOUBLE", line: "VARCHAR" },
-} as const;
+});
 
 /** Releases before format 9 kept a rejected line whole, even with a visitor's spliced into it, and without its time. */
 export async function reviseRejected(store: Store, ranges: Ranges): Promise<void> {
+  createFeeds(store);
   const readers = new Map<string, UnparsedLines>();
   for (;;) {
     const raw = await store.all<{ stored_row: number; line: string; options: string }>(query("ingest/raw-rejected"));

@@ -221,3 +221,12 @@ test("made-up user agents stop at the limit, their requests still count, and Goo
     { n: 1000 },
   ]);
 });
+
+test("a URL that is longer than servers take is cut", async () => {
+  const { write, store } = await setUp();
+  await load(store, write("a", line("/a?b") + line(`/${"a".repeat(9000)}?${"b".repeat(9000)}`)));
+  expect(await store.one("SELECT max(length(path)) AS path, max(length(query)) AS query FROM requests")).toEqual({
+    path: 8192,
+    query: 8192,
+  });
+});

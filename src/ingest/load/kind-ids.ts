@@ -2,7 +2,7 @@ import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { keyOf } from "../keys.js";
 import type { Kind } from "../scan/kinds.js";
-import { runFed } from "./feeds.js";
+import { declareFeed, runFed } from "./feeds.js";
 
 /**
  * Anyone can send any Host header. Hosts that a verified crawler asked for have a limit of their own, so that forged
@@ -34,11 +34,11 @@ const USUAL_LENGTH = 400;
 
 const MAX_CACHED_TEXTS = 20_000;
 
-const ADD = {
+const ADD = declareFeed({
   file: "ingest/add-kinds",
   feed: "staged_kinds",
   shape: { kind_id: "DOUBLE", kind_key: "DOUBLE", kind: "VARCHAR" },
-} as const;
+});
 
 /** Gives each kind its id in the `kinds` table, adding those that are new. */
 export class KindIds {

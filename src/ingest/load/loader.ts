@@ -6,7 +6,7 @@ import type { Stamp } from "../ledger.js";
 import { BLOCK_ROWS, ROW_SHAPE, type Scanned, type Span } from "../piece.js";
 import type { Read } from "../read.js";
 import { MAX_GAP_MS, mergeSpans, widen } from "../spans.js";
-import { feedOf } from "./feeds.js";
+import { createFeeds, declareFeed, feedOf } from "./feeds.js";
 import { KindIds } from "./kind-ids.js";
 import { numberRows } from "./number-rows.js";
 import { RejectedLines } from "./rejected-lines.js";
@@ -48,8 +48,8 @@ export interface Loaded extends Rejections {
   overflowed: Set<"hosts" | "kinds">;
 }
 
-const STAGED_SHAPE = { row_id: "DOUBLE", ...ROW_SHAPE } as const;
-type Staged = typeof STAGED_SHAPE;
+const STAGED = declareFeed({ feed: "staged_rows", shape: { row_id: "DOUBLE", ...ROW_SHAPE } });
+type Staged = typeof STAGED.shape;
 
 function firstReadOf(reads: Read[]): number | undefined {
   const ids = reads.flatMap((read) => read.firstRead ?? []);
@@ -75,9 +75,10 @@ export class Loader {
   }
 
   static async create(store: Store, firstKeptDay?: string): Promise<Loader> {
+    createFeeds(store);
     return new Loader(
       store,
-      feedOf(store, "staged_rows", STAGED_SHAPE),
+      feedOf(store, STAGED),
       await KindIds.load(store),
       await prepareToLoad(store),
       await Visits.nextId(store),

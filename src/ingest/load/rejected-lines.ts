@@ -1,9 +1,9 @@
 import type { Store } from "../../store/store.js";
 import type { RejectedLine, Scanned } from "../piece.js";
 import type { Read } from "../read.js";
-import { runFed } from "./feeds.js";
+import { declareFeed, runFed } from "./feeds.js";
 
-const ADD = {
+const ADD = declareFeed({
   file: "ingest/add-rejected",
   feed: "staged_rejected",
   shape: {
@@ -15,7 +15,7 @@ const ADD = {
     reason: "VARCHAR",
     line: "VARCHAR",
   },
-} as const;
+});
 
 /** The lines that one transaction rejects. Scans come in the order of each log. */
 export class RejectedLines {

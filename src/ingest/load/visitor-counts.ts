@@ -2,10 +2,10 @@ import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import type { Scanned, VisitorCount } from "../piece.js";
 import type { Read } from "../read.js";
-import { runFed } from "./feeds.js";
+import { declareFeed, runFed } from "./feeds.js";
 import type { VisitorHosts } from "./visitor-hosts.js";
 
-const STAGE = {
+const STAGE = declareFeed({
   file: "ingest/stage-visitor-counts",
   feed: "staged_visitor_counts",
   shape: {
@@ -18,7 +18,7 @@ const STAGE = {
     sampled: "DOUBLE",
     estimated: "DOUBLE",
   },
-} as const;
+});
 
 const MAX_HELD_COUNTS = 50_000;
 

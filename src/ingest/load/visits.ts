@@ -2,13 +2,13 @@ import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { type Scanned, type Span, VISIT_SHAPE, type VisitBatch, type VisitKind } from "../piece.js";
 import type { Read } from "../read.js";
-import { feedOf, withFed } from "./feeds.js";
+import { declareFeed, feedOf, withFed } from "./feeds.js";
 import { numberRows } from "./number-rows.js";
 import type { VisitorHosts } from "./visitor-hosts.js";
 
-const STAGED_SHAPE = { row_id: "DOUBLE", ...VISIT_SHAPE } as const;
+const STAGED = declareFeed({ feed: "staged_visits", shape: { row_id: "DOUBLE", ...VISIT_SHAPE } });
 
-const ADD_KINDS = {
+const ADD_KINDS = declareFeed({
   file: "ingest/add-visit-kinds",
   feed: "staged_visit_kinds",
   shape: {
@@ -21,7 +21,7 @@ const ADD_KINDS = {
     content_type: "VARCHAR",
     extension: "VARCHAR",
   },
-} as const;
+});
 
 /** The visits of one transaction. */
 export class Visits {
@@ -48,7 +48,7 @@ export class Visits {
     const batches = scans.flatMap(({ visits }) => (visits === undefined || visits.rows === 0 ? [] : [visits]));
     if (batches.length === 0) return;
     const kindIds = await this.addKinds(batches);
-    const feed = feedOf(this.store, "staged_visits", STAGED_SHAPE);
+    const feed = feedOf(this.store, STAGED);
     feed.blocks = batches.flatMap(({ blocks }, index) =>
       blocks.map(({ rows, columns }) => {
         const row_id = numberRows(columns, this.firstId + this.offered, kindIds[index] ?? [], this);

@@ -70,7 +70,7 @@ export class CrawlerLines {
       return true;
     }
     const { origin, shortcut } = reader;
-    const known = piece.open ? undefined : shortcut?.recall(start, end);
+    const known = piece.open || end - start > MAX_REMEMBERED_LINE_BYTES ? undefined : shortcut?.recall(start, end);
     if (shortcut !== undefined && known !== undefined) {
       const key = this.keyAt(start, haystack.hash(start, end));
       findings.builder.addLike(key, origin, known.model, shortcut.line, known.judgement);

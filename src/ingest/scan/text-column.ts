@@ -1,5 +1,5 @@
 import type { Texts } from "../../store/feed.js";
-import { BLOCK_ROWS } from "../piece.js";
+import { BLOCK_ROWS, MAX_URL_LENGTH } from "../piece.js";
 
 /** Values are copied and hashed four bytes at a time. */
 const SPARE_BYTES = 3;
@@ -10,7 +10,9 @@ export class TextColumn {
   private words = new DataView(this.bytes.buffer);
   private readonly marks = new Int32Array(BLOCK_ROWS + 1);
 
-  set(row: number, value: string | null): void {
+  /** Cuts off what is past `most` characters. */
+  set(row: number, whole: string | null, most = MAX_URL_LENGTH): void {
+    const value = whole !== null && whole.length > most ? whole.slice(0, most) : whole;
     const length = value === null ? 0 : value.length;
     const at = this.reserve(row, 3 * length);
     this.marks[row + 1] = at + length;
