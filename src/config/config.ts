@@ -57,6 +57,9 @@ export interface EmailConfig {
   critical: string[];
 }
 
+export const WEBHOOK_FORMATS = ["slack", "teams", "teams-connector", "discord", "google-chat", "generic"] as const;
+export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
+
 /** The configuration file after validation, with defaults filled in and paths made absolute. */
 export interface Config {
   /** The file it came from, if there is one. */
@@ -82,6 +85,8 @@ export interface Config {
   /** A cron expression, read in `timezone`. */
   schedule?: string;
   email?: EmailConfig;
+  /** Default: by the webhook's address. */
+  webhookFormat?: WebhookFormat;
   /** The day of the weekly summary, from 0 for Sunday. */
   weeklySummary?: number;
   /** Where each `run` writes the HTML report. */

@@ -5,7 +5,14 @@ import { createClientResolver } from "../crawlers/client.js";
 import type { CustomCrawler } from "../crawlers/known.js";
 import { LAYERS } from "../formats/entry.js";
 import { DAY, fromWallClock, parseTypedTime, toWallClock } from "../time.js";
-import { type Config, DEFAULT_CONFIG, type HostConfig, type MaintenanceWindow, type SourceConfig } from "./config.js";
+import {
+  type Config,
+  DEFAULT_CONFIG,
+  type HostConfig,
+  type MaintenanceWindow,
+  type SourceConfig,
+  WEBHOOK_FORMATS,
+} from "./config.js";
 import { cronPatterns } from "./cron.js";
 import { customCrawlersSchema } from "./custom-crawlers.js";
 import { toHostName } from "./host-name.js";
@@ -148,6 +155,10 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
     ranges: oneOrMore(location).default([]).describe("Copies of published IP ranges: files, folders or URLs."),
     customCrawlers: customCrawlersSchema(surroundings.folder).optional().describe("Further crawlers to keep."),
     email: email.optional().describe("Who gets the alerts."),
+    webhookFormat: z
+      .enum(WEBHOOK_FORMATS, `must be one of ${WEBHOOK_FORMATS.join(", ")}`)
+      .optional()
+      .describe("The service behind CRAWLWATCH_WEBHOOK_URL. Default: by its address."),
     weeklySummary: values.weekday.optional().describe("The day of the week on which to send a summary."),
     htmlReport: location.optional().describe("Where each run writes the HTML report."),
     segments: z.record(z.string(), oneOrMore(values.urlPattern)).default({}).describe("URL patterns by name."),

@@ -2,7 +2,7 @@
 export const CONFIG_TEMPLATE = `## crawlwatch's settings. Remove "# " from the lines that you want. Paths are relative to this file.
 ## Secrets do not go here. They come from the environment:
 ##   CRAWLWATCH_SMTP_URL       smtps://user:password@mail.example.com:465
-##   CRAWLWATCH_WEBHOOK_URL    a Slack-compatible webhook that gets the alerts too
+##   CRAWLWATCH_WEBHOOK_URL    a Slack, Teams, Discord or Google Chat webhook that gets the alerts too
 ##   CRAWLWATCH_HEARTBEAT_URL  called after each good run, so that a monitor notices when runs stop
 
 db: crawlwatch.duckdb

@@ -4,9 +4,10 @@ import { randomUUID } from "node:crypto";
 import type { Config } from "../config/config.js";
 import { messageOf } from "../errors.js";
 import type { Store } from "../store/store.js";
-import { postWebhook } from "./http.js";
-import { type Letter, testLetter, writeLetter } from "./letter.js";
-import { type Mailbox, markSent, queueMessage } from "./mailbox.js";
+import { formatTime } from "../wording.js";
+import { Deferred, postWebhook } from "./chat/post.js";
+import { type Letter, writeLetter } from "./letter.js";
+import { type Mailbox, markSent, queueMessage, type Unsent } from "./mailbox.js";
 import { LATE_NEWS } from "./news.js";
 import { databaseOutbox, type Outbox, spareOutbox } from "./outbox.js";
 import { type Judged, mailboxOf, planMailboxes } from "./plan.js";
@@ -14,6 +15,7 @@ import { recipientsOf, WEBHOOK } from "./recipients.js";
 import { noteRun } from "./run-failure.js";
 import { redact, type Secrets } from "./secrets.js";
 import { createMailer } from "./smtp.js";
+import { testLetter } from "./test-letter.js";
 
 export interface Sender {
   config: Config;
@@ -32,18 +34,22 @@ export interface Delivery {
 }
 
 /** Tries one message, and gives the reason if it did not go. */
-type Attempt = (recipient: string, letter: Letter, id: string) => Promise<string | undefined>;
+type Attempt = (recipient: string, letter: Letter, id: string) => Promise<Unsent | undefined>;
 
 function createAttempt({ config, secrets, dryRun, signal }: Sender): Attempt {
   const mail = createMailer(secrets.smtpUrl, config.email?.from ?? "");
   return async (recipient, letter, id) => {
     if (dryRun) return undefined;
-    if (signal?.aborted) return "crawlwatch was stopped";
-    const sending = recipient === WEBHOOK ? postWebhook(secrets.webhookUrl ?? "", letter) : mail(recipient, letter, id);
-    return sending.then(
-      () => undefined,
-      (error) => redact(messageOf(error), secrets),
-    );
+    if (signal?.aborted) return { error: "crawlwatch was stopped" };
+    try {
+      if (recipient === WEBHOOK) await postWebhook(secrets.webhookUrl ?? "", letter, config.webhookFormat, signal);
+      else await mail(recipient, letter, id);
+      return undefined;
+    } catch (cause) {
+      const error = redact(messageOf(cause), secrets);
+      if (!(cause instanceof Deferred)) return { error };
+      return { error: `${error} until ${formatTime(cause.until, config.timezone)}`, notBefore: cause.until };
+    }
   };
 }
 
@@ -58,10 +64,14 @@ async function sendDue(outbox: Outbox, mailboxes: Mailbox[], sender: Sender, now
     const { recipient, message } = mailbox;
     if (message === undefined) continue;
     const letter = writeLetter(mailbox, sender.config);
-    const error = await attempt(recipient, letter, message.id);
-    if (error === undefined) await save(markSent(mailbox, mailbox.checkedAt ?? now));
-    else await save({ ...mailbox, message: { ...message, attempts: message.attempts + 1, error } });
-    deliveries.push({ recipient, letter, error });
+    if (!sender.dryRun && Date.now() < (message.notBefore ?? 0)) {
+      deliveries.push({ recipient, letter, error: message.error });
+      continue;
+    }
+    const unsent = await attempt(recipient, letter, message.id);
+    if (unsent === undefined) await save(markSent(mailbox, mailbox.checkedAt ?? now));
+    else await save({ ...mailbox, message: { ...message, ...unsent, attempts: message.attempts + 1 } });
+    deliveries.push({ recipient, letter, error: unsent?.error });
   }
   return deliveries;
 }
@@ -103,7 +113,7 @@ export async function deliverTest(sender: Sender): Promise<Delivery[]> {
   const deliveries: Delivery[] = [];
   for (const { name } of recipientsOf(sender.config, sender.secrets.webhookUrl !== undefined)) {
     const letter = testLetter(sender.config);
-    deliveries.push({ recipient: name, letter, error: await attempt(name, letter, randomUUID()) });
+    deliveries.push({ recipient: name, letter, error: (await attempt(name, letter, randomUUID()))?.error });
   }
   return deliveries;
 }

@@ -16,8 +16,8 @@ export interface Topic {
   title: string;
   paragraphs: { lead?: string; text: string }[];
   timeline?: { steps: Episode["timeline"]; from: string; to: string };
-  /** Lines that may hold anything that a stranger wrote. */
-  list?: { title: string; items: string[] };
+  /** Lines that may hold anything that a stranger wrote. Where each is an alert, `alerts` counts the unlisted too. */
+  list?: { title: string; items: string[]; alerts?: number };
   commands?: { title: string; text: string }[];
 }
 
@@ -28,7 +28,7 @@ export interface Letter {
 }
 
 /** Gmail cuts a message off at about 100 kB, so further episodes get a line each. */
-const MAX_IN_FULL = 6;
+export const MAX_IN_FULL = 6;
 const MAX_IN_BRIEF = 100;
 const MAX_SUBJECT_LENGTH = 200;
 
@@ -77,7 +77,7 @@ function nameHosts(hosts: (string | null | undefined)[]): string {
   return others.length === 0 ? first : `${first} and ${countOf(others.length, "more host")}`;
 }
 
-function seal(subject: string, topics: Topic[], config: Config): Letter {
+export function seal(subject: string, topics: Topic[], config: Config): Letter {
   return {
     subject: printable(subject).slice(0, MAX_SUBJECT_LENGTH),
     topics,
@@ -92,7 +92,7 @@ export function writeLetter({ episodes, failure, week }: Mailbox, config: Config
   const rest = due.slice(MAX_IN_FULL);
   if (rest.length > 0) {
     const paragraphs = [{ text: '"crawlwatch alerts" shows each in full.' }];
-    const list = { title: "In brief", items: rest.slice(0, MAX_IN_BRIEF).map(subjectOf) };
+    const list = { title: "In brief", items: rest.slice(0, MAX_IN_BRIEF).map(subjectOf), alerts: rest.length };
     topics.push({ label: "Also", tone: "quiet", title: countOf(rest.length, "more alert"), paragraphs, list });
   }
   if (failure?.due) topics.push(describeFailure(failure, config.timezone));
@@ -111,13 +111,4 @@ export function writeLetter({ episodes, failure, week }: Mailbox, config: Config
   }
   const alerts = week?.episodes.length ? countOf(week.episodes.length, "alert") : "no alerts";
   return seal(`${nameHosts(week?.hosts.map(({ host }) => host) ?? [])}: weekly summary, ${alerts}`, topics, config);
-}
-
-export function testLetter(config: Config): Letter {
-  const paragraphs = [{ text: 'Somebody ran "crawlwatch alerts --test". Alerts will reach you the same way.' }];
-  return seal(
-    "crawlwatch: test message",
-    [{ label: "Test", tone: "good", title: "Delivery works", paragraphs }],
-    config,
-  );
 }

@@ -46,7 +46,14 @@ export interface Mailbox {
   /** The end of the last week that was summed up. */
   summedUpTo?: number;
   /** The message that is being tried. Saved before the attempt, so that a repeat has the same id. */
-  message?: { id: string; news: string; queuedAt: number; attempts: number; error?: string };
+  message?: { id: string; news: string; queuedAt: number; attempts: number } & Partial<Unsent>;
+}
+
+/** Why a message did not go. */
+export interface Unsent {
+  error: string;
+  /** The service asked not to be tried before this. It is by the real clock, whatever moment is judged. */
+  notBefore?: number;
 }
 
 /** A day, less the hour that summer time takes from one night and a little for runs that start late. */

@@ -1,24 +1,12 @@
 // `run` as a whole process, against servers on loopback.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { HOUR, isoTime, MINUTE } from "../../src/time.js";
 import { cli, cliJson } from "../support/cli.js";
 import { combinedLog } from "../support/traffic.js";
+import { startWebhook } from "../support/webhook.js";
 import { NOW, setUp } from "./set-up.js";
-
-/** A web server that answers with one status, and quotes the path that it was asked for. */
-async function startWeb(status) {
-  const paths = [];
-  const server = createServer((request, response) => {
-    paths.push(request.url);
-    response.writeHead(status).end(request.url);
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => void server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, paths };
-}
 
 describe("run", () => {
   test("prints all three results, sends once, and says what the database held", async () => {
@@ -47,14 +35,14 @@ describe("run", () => {
 
   test("puts an unreadable log in the same message, exits with 1, and calls the heartbeat only when all is well", async () => {
     const { smtp, file, options } = await setUp();
-    const { url, paths: beats } = await startWeb(200);
+    const { url, requests: beats } = await startWebhook();
     options.env.CRAWLWATCH_HEARTBEAT_URL = `${url}/T0KEN`;
 
     expect((await cli(["run", file("access.log"), "gone.log", "--fail-on", "warning"], options)).code).toBe(1);
     expect(smtp.take()).toMatchObject([{ text: expect.stringMatching(/503[\s\S]*gone\.log/) }]);
     expect(beats).toEqual([]);
     expect((await cli(["run", "--quiet"], options)).code).toBe(0);
-    expect(beats).toEqual(["/T0KEN"]);
+    expect(beats).toMatchObject([{ path: "/T0KEN" }]);
   });
 
   test("refuses wrong usage before it loads or sends anything", async () => {
@@ -85,7 +73,7 @@ describe("run", () => {
   test("leaves no secret in its output, the page, the messages or the database, whatever servers quote", async () => {
     const onAuth = ({ password }, _, done) => done(new Error(`wrong: ${password}`));
     const { smtp, file, options } = await setUp({ server: { allowInsecureAuth: true, onAuth }, htmlReport: "a.html" });
-    const web = await startWeb(500);
+    const web = await startWebhook({ status: 500, body: ({ path }) => path });
     options.env = {
       CRAWLWATCH_SMTP_URL: `smtp://me:mail-s3cret@127.0.0.1:${smtp.port}`,
       CRAWLWATCH_WEBHOOK_URL: `${web.url}/hook-s3cret`,
@@ -102,7 +90,7 @@ describe("run", () => {
     Object.assign(options.env, { CRAWLWATCH_SMTP_URL: smtp.url, CRAWLWATCH_WEBHOOK_URL: "" });
     const unheard = await cli(["run", "--quiet"], options);
     expect(unheard).toMatchObject({ code: 1, stderr: expect.stringContaining("cannot call the heartbeat") });
-    expect(web.paths).toEqual(["/hook-s3cret", "/beat-s3cret"]);
+    expect(web.requests.map(({ path }) => path)).toEqual(["/hook-s3cret", "/beat-s3cret"]);
     expect(JSON.stringify([refused, status, stored, tables, unheard, smtp.take()])).not.toContain("s3cret");
   });
 
