@@ -66,6 +66,6 @@ export async function createContext(options: CommonOptions, effects: Effects): P
 }
 
 /** The files that a folder must not offer as logs. */
-export function ownFiles({ db, file, htmlReport }: Config): string[] {
-  return [db, file, htmlReport].filter((path) => path !== undefined);
+export function ownFiles({ db, file, htmlReport, metricsFile }: Config): string[] {
+  return [db, file, htmlReport, metricsFile].filter((path) => path !== undefined);
 }

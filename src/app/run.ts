@@ -19,6 +19,7 @@ import { writeAtomically } from "../write-atomically.js";
 import type { Context } from "./context.js";
 import { type IngestOptions, ingestInto } from "./ingest.js";
 import { ingestJobs } from "./ingest-jobs.js";
+import { readMetrics, saveFailedRun } from "./metrics.js";
 import { type ScopeOptions, scopeOf } from "./scope.js";
 import { logDeliveries, previewOf, requireSender, senderOf, sendFailure } from "./send.js";
 
@@ -58,7 +59,7 @@ interface Progress {
 
 /** Notes the problem instead of throwing it: a file that cannot be written must not hold back an alert. */
 async function save(
-  key: "htmlReport",
+  key: "htmlReport" | "metricsFile",
   content: () => Promise<string>,
   { context, options }: Plan,
   progress: Progress,
@@ -71,6 +72,14 @@ async function save(
     progress.problems.push(`${key}: ${messageOf(error)}`);
     context.fail(progress.problems.slice(-1));
   }
+}
+
+/** Prometheus pages people too, so a dry run leaves the file alone, and a run on one host keeps the others in it. */
+async function saveMetrics(store: Store, alerts: Alerts, plan: Plan, progress: Progress): Promise<void> {
+  const { host, dryRun } = plan.options;
+  if (dryRun || progress.problems.some((problem) => problem.startsWith("metricsFile:"))) return;
+  const judged = host === undefined ? alerts : undefined;
+  await save("metricsFile", () => readMetrics(store, plan.context.config, judged), plan, progress);
 }
 
 async function takeSteps(store: Store, plan: Plan, progress: Progress): Promise<RunOutcome> {
@@ -86,6 +95,8 @@ async function takeSteps(store: Store, plan: Plan, progress: Progress): Promise<
   const page = (): Promise<string> =>
     (drawn ??= import("./page.js").then(({ pageOf }) => pageOf(context, store, options, alerts)));
   await save("htmlReport", page, plan, progress);
+  // Before sending, so that the message can say if it fails, and again once the run's outcome is known.
+  await saveMetrics(store, alerts, plan, progress);
 
   const { problems } = progress;
   const outcome: RunOutcome = { alerts, problems };
@@ -128,6 +139,7 @@ async function recordSteps(store: Store, plan: Plan): Promise<RunOutcome> {
     throw error;
   });
   await record(outcome.problems);
+  await saveMetrics(store, outcome.alerts, plan, progress);
   return outcome;
 }
 
@@ -144,11 +156,13 @@ export async function run(given: Context, inputs: string[], options: RunOptions)
   checkScope(options);
   const jobs = ingestJobs(inputs, options, context.config);
   const sender = (options.dryRun ? requireSender : senderOf)(context, options);
+  const started = Date.now();
   const outcome = await context
     .withStore("write", (store) => recordSteps(store, { context, options, jobs, sender }))
     .catch(async (error) => {
-      if (sender && !options.signal?.aborted && !options.scheduled)
-        await sendFailure(context, sender, messageOf(error));
+      if (options.signal?.aborted) throw error;
+      if (!options.dryRun) await saveFailedRun(context, started);
+      if (sender && !options.scheduled) await sendFailure(context, sender, messageOf(error));
       throw error;
     });
   if (outcome.problems.length === 0 && !options.dryRun) await beat(context);

@@ -3,13 +3,14 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import type { CommonOptions, Context } from "../app/context.js";
+import { saveFailedRun } from "../app/metrics.js";
 import { senderOf, sendFailure } from "../app/send.js";
 import { messageOf, UsageError } from "../errors.js";
 import { spareOutbox } from "../notify/outbox.js";
 import { parseSmtpUrl } from "../notify/smtp.js";
 import { keepTimetable } from "../notify/timetable.js";
 import { packageFile } from "../package-files.js";
-import { listRuns } from "../reports/runs.js";
+import { lastGoodRun } from "../reports/runs.js";
 import { HOUR } from "../time.js";
 import { formatDuration, formatTime } from "../wording.js";
 import { contextOf } from "./context.js";
@@ -51,12 +52,9 @@ async function runOnce(flags: CommonOptions, signal: AbortSignal): Promise<RunEn
   }
 }
 
-async function lastGoodRun({ config, withStore }: Context): Promise<number | undefined> {
-  if (!existsSync(config.db)) return undefined;
+async function readLastGoodRun({ config, withStore }: Context): Promise<number | undefined> {
   // If the database cannot be read, the run that follows at once will say why.
-  const runs = await withStore("read", listRuns).catch(() => []);
-  const started = runs.find(({ problem }) => problem === null)?.started;
-  return started === undefined ? undefined : Date.parse(started);
+  return existsSync(config.db) ? withStore("read", lastGoodRun).catch(() => undefined) : undefined;
 }
 
 async function keepRunning(flags: CommonOptions): Promise<void> {
@@ -77,14 +75,16 @@ async function keepRunning(flags: CommonOptions): Promise<void> {
   await keepTimetable({
     expression: config.schedule,
     timezone: config.timezone,
-    lastRun: await lastGoodRun(context),
+    lastRun: await readLastGoodRun(context),
     signal,
     onWait: (until) => log.info(`the next run is at ${formatTime(until, config.timezone)}`),
     async run() {
+      const started = Date.now();
       const { unreported, wentWell } = await runOnce({ ...flags, config: config.file }, signal);
       if (unreported === undefined) await spare.clear();
       else if (!signal.aborted) {
         log.error(unreported);
+        await saveFailedRun(context, started);
         if (sender) await sendFailure(context, sender, unreported, spare);
       }
       return wentWell;

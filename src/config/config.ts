@@ -91,6 +91,8 @@ export interface Config {
   weeklySummary?: number;
   /** Where each `run` writes the HTML report. */
   htmlReport?: string;
+  /** Where each `run` writes the metrics for Prometheus. */
+  metricsFile?: string;
 }
 
 export const DEFAULT_CONFIG: Config = {

@@ -161,6 +161,7 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
       .describe("The service behind CRAWLWATCH_WEBHOOK_URL. Default: by its address."),
     weeklySummary: values.weekday.optional().describe("The day of the week on which to send a summary."),
     htmlReport: location.optional().describe("Where each run writes the HTML report."),
+    metricsFile: location.optional().describe("Where each run writes the metrics for Prometheus."),
     segments: z.record(z.string(), oneOrMore(values.urlPattern)).default({}).describe("URL patterns by name."),
     queries: location.optional().describe("A folder of your own .sql reports."),
     hosts: hostsSchema(perHost).default({}).describe("Settings for one host, over those at the top level."),

@@ -32,6 +32,7 @@ schedule: "15 3 * * *"
 
 # weeklySummary: monday
 # htmlReport: reports/crawl.html           # written by each run
+# metricsFile: metrics/crawlwatch.prom     # likewise, for Prometheus
 
 ## Settings for one host. The same keys at the top level apply to every host.
 # hosts:

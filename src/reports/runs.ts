@@ -23,6 +23,12 @@ export function listRuns(store: Store): Promise<Run[]> {
   return store.all<Run>(query("delivery/runs"));
 }
 
+/** When it began, in epoch milliseconds. */
+export async function lastGoodRun(store: Store): Promise<number | undefined> {
+  const started = (await listRuns(store)).find(({ problem }) => problem === null)?.started;
+  return started === undefined ? undefined : Date.parse(started);
+}
+
 export interface Holdings {
   path: string;
   requests: number;

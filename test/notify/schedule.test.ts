@@ -1,5 +1,5 @@
 // `schedule` as a whole process. timetable.test.ts has the cases that need a fake clock.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openStore } from "../../src/store/open.js";
@@ -34,13 +34,14 @@ describe("schedule", () => {
   });
 
   test("outlives a configuration that breaks, and says so once", async () => {
-    const { smtp, file, options } = await setUp({ schedule: "* * * * * *" });
+    const { smtp, file, options } = await setUp({ schedule: "* * * * * *", metricsFile: "a.prom" });
     const { waits, stop } = startSchedule(options);
     await waits(1);
     rmSync(file("crawlwatch.yaml"));
     await waits(4);
     expect((await stop()).code).toBe(0);
     expect(smtp.take().slice(1)).toMatchObject([{ text: expect.stringContaining("cannot read the configuration") }]);
+    expect(readFileSync(file("a.prom"), "utf8")).toMatch(/^crawlwatch_last_run_success 0$.*server-errors\S* 1$/ms);
   });
 
   test("on SIGTERM in mid-run, finishes the message in hand and leaves the next one due", async () => {
