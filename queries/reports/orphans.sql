@@ -2,11 +2,14 @@
 --
 -- Note: Link to those that should rank, and retire the others. A site crawl that was stopped early, or an export of
 -- only some of its URLs, makes orphans of the rest.
--- Note: A page of the site crawl with further parameters is no orphan; crawl-allocation counts those.
--- Joins: site_crawl sitemap?
+-- Note: A page of the site crawl with further parameters is no orphan, and neither is an old URL of the redirect map.
+-- Joins: site_crawl sitemap? redirect_map?
 -- Visits: at stake
 WITH pages AS (
-  FROM googlebot_urls() WHERE content = 'HTML' AND answers AND resource_loads < requests AND NOT is_robots
+  FROM googlebot_urls() AS crawled
+  WHERE content = 'HTML' AND answers AND resource_loads < requests AND NOT is_robots
+    -- The report migration judges these.
+    AND NOT EXISTS (FROM redirect_map AS map WHERE map.host IS NOT DISTINCT FROM crawled.host AND map.url = crawled.url AND NOT stays)
 ),
 orphans AS (
   SELECT host, url, requests, first_crawl, last_crawl, NULL AS since

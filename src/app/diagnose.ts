@@ -44,7 +44,7 @@ export async function diagnose(context: Context, options: DiagnoseOptions): Prom
         ...db.joinNotes,
       ];
       if (episodes.length > 0 && (scope.path ?? scope.segment)) notes.push("Alert episodes are about the whole host.");
-      return { ...db.period, timezone, notes, findings: await runChecks(db, { episodes, only }) };
+      return { ...db.period, timezone: db.scope.timezone, notes, findings: await runChecks(db, { episodes, only }) };
     });
   });
 }

@@ -8,19 +8,24 @@ export interface ScopeOptions
   extends JoinedLocations,
     Partial<Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "segment" | "path" | "crawler" | "signal">> {}
 
-/** A file that is named takes the place of what the configuration says for any host. */
-function joinedHosts(config: Config, options: ScopeOptions): Config["hosts"] {
+/** A file or a zone that is named takes the place of what the configuration says for any host. */
+function hostsOf(config: Config, options: ScopeOptions): Config["hosts"] {
   const named = JOINS.flatMap(([key]) => (options[key] === undefined ? [] : key));
   const hosts = Object.entries({ "*": {}, ...config.hosts } as Config["hosts"]).map(([name, settings]) => [
     name,
-    { ...settings, ...Object.fromEntries(named.map((key) => [key, name === "*" ? options[key] : undefined])) },
+    {
+      ...settings,
+      ...(options.timezone !== undefined && { timezone: undefined }),
+      ...Object.fromEntries(named.map((key) => [key, name === "*" ? options[key] : undefined])),
+    },
   ]);
   return Object.fromEntries(hosts);
 }
 
 export function scopeOf({ config, fail }: Pick<Context, "config" | "fail">, options: ScopeOptions): Scope {
   const { host, from, to, against, segment, path, crawler, signal, timezone = config.timezone } = options;
-  const files = { hosts: joinedHosts(config, options), onProblems: fail };
+  const hosts = hostsOf(config, options);
+  const files = { hosts, onProblems: fail };
   const { segments, customCrawlers } = config;
-  return { host, from, to, against, segment, path, crawler, signal, timezone, segments, customCrawlers, files };
+  return { host, from, to, against, segment, path, crawler, signal, timezone, segments, customCrawlers, hosts, files };
 }

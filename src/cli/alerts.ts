@@ -8,7 +8,8 @@ import { alertsOutput } from "../render/alerts.js";
 import { withPreview } from "../render/messages.js";
 import { parseTypedTime } from "../time.js";
 import { contextOf } from "./context.js";
-import { addHostFlag, addOutputFlags, type OutputFlags } from "./options.js";
+import { addHostFlag } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 
 export interface AlertFlags {

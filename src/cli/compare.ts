@@ -4,7 +4,8 @@ import type { CommonOptions } from "../app/context.js";
 import type { ScopeOptions } from "../app/scope.js";
 import { comparisonOutput } from "../render/comparison.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
+import { addQueryFlags } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 
 async function run(path: string | undefined, flags: CommonOptions & OutputFlags & ScopeOptions): Promise<void> {

@@ -4,8 +4,8 @@ import { type DiagnoseOptions, diagnose } from "../app/diagnose.js";
 import { diagnosisOutput } from "../render/findings.js";
 import { DEFAULT_EVIDENCE_ROWS } from "../reports/diagnosis/diagnose.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, type OutputFlags } from "./options.js";
-import { outputFormat, print } from "./print.js";
+import { addOutputFlags, limitOf, type OutputFlags, outputFormat } from "./output-flags.js";
+import { print } from "./print.js";
 import { addJoinFlags, addScopeFlags, parseLimit } from "./scope.js";
 
 async function run(
@@ -13,7 +13,7 @@ async function run(
   flags: CommonOptions & OutputFlags & DiagnoseOptions & { sql?: boolean },
 ): Promise<void> {
   const context = await contextOf(flags);
-  const diagnosis = await diagnose(context, { ...flags, checks });
+  const diagnosis = await diagnose(context, { ...flags, checks, limit: limitOf(flags) });
   // CSV has no place for them.
   if (outputFormat(flags) === "csv") for (const note of diagnosis.notes) context.log.info(note);
   await print(diagnosisOutput(diagnosis, flags.sql), flags);

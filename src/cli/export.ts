@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { CommonOptions } from "../app/context.js";
 import { exportTo } from "../app/export.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, type OutputFlags } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 
 async function runExport(destination: string, flags: CommonOptions & OutputFlags): Promise<void> {

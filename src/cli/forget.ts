@@ -4,7 +4,8 @@ import { UsageError } from "../errors.js";
 import { forget } from "../ingest/forget.js";
 import { countOf } from "../wording.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, collect, type OutputFlags } from "./options.js";
+import { collect } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 
 interface Flags extends CommonOptions, OutputFlags {

@@ -5,7 +5,8 @@ import { startWorkerFor } from "../ingest/scan/threads.js";
 import { ingestOutput } from "../render/ingest.js";
 import { contextOf } from "./context.js";
 import { widenHeap } from "./heap.js";
-import { addOutputFlags, addReadFlags, type OutputFlags, parseDay } from "./options.js";
+import { addReadFlags, parseDay } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 import { createProgressBar } from "./progress.js";
 

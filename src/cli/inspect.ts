@@ -5,7 +5,8 @@ import { readOptions } from "../app/ingest-jobs.js";
 import { inspect } from "../ingest/inspect.js";
 import { inspectionOutput } from "../render/inspection.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, addReadFlags, type OutputFlags } from "./options.js";
+import { addReadFlags } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 
 async function run(input: string, flags: CommonOptions & ReadFlags & OutputFlags): Promise<void> {

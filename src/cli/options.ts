@@ -2,13 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { toHostName } from "../config/host-name.js";
 import { LAYERS } from "../formats/entry.js";
-import { OUTPUT_FORMATS, type OutputFormat } from "../render/output.js";
 import { isoTime, isTimezone } from "../time.js";
-
-export interface OutputFlags {
-  format?: OutputFormat;
-  out?: string;
-}
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -43,12 +37,6 @@ export function addCommonFlags(command: Command): Command {
     .option("--db <path>", "the database file (default: crawlwatch.duckdb)")
     .option("--config <path>", "the configuration file (default: crawlwatch.yaml, if there is one)")
     .option("--offline", "never contact Google or look up a crawler's address in DNS");
-}
-
-export function addOutputFlags(command: Command, formats: readonly string[] = OUTPUT_FORMATS): Command {
-  return command
-    .addOption(new Option("--format <name>", "how to print the result (default: table)").choices(formats))
-    .option("--out <path>", "write the result to this file");
 }
 
 export function addHostFlag(command: Command): Command {

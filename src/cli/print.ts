@@ -1,30 +1,13 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { extname } from "node:path";
 import { columnsOf } from "../render/cells.js";
 import type { Output, OutputFormat } from "../render/output.js";
 import type { Screen } from "../render/terminal.js";
 import { toJson } from "../render/text.js";
+import type { Workbook } from "../render/workbook/model.js";
 import { writeAtomically } from "../write-atomically.js";
-import type { OutputFlags } from "./options.js";
-
-const EXTENSIONS: Record<string, OutputFormat> = {
-  ".json": "json",
-  ".csv": "csv",
-  ".md": "markdown",
-  ".markdown": "markdown",
-  ".html": "html",
-  ".htm": "html",
-};
-
-/** `--format`, or else what the name of `--out` implies. */
-export function outputFormat({ format, out }: OutputFlags): OutputFormat {
-  return format ?? EXTENSIONS[extname(out ?? "").toLowerCase()] ?? "table";
-}
-
-function isStdout(out: string | undefined): out is undefined | "-" {
-  return out === undefined || out === "-";
-}
+import { log } from "./log.js";
+import { isStdout, type OutputFlags, outputFormat } from "./output-flags.js";
 
 export function screenFor(out: string | undefined): Screen {
   if (!isStdout(out) || !process.stdout.isTTY) return { width: Number.POSITIVE_INFINITY, colour: false };
@@ -32,13 +15,21 @@ export function screenFor(out: string | undefined): Screen {
 }
 
 /** Writes to the file or to stdout, no faster than it is taken. */
-export async function emit(chunks: Iterable<string> | AsyncIterable<string>, out: string | undefined): Promise<void> {
+export async function emit(
+  chunks: Iterable<string> | AsyncIterable<string | Buffer>,
+  out: string | undefined,
+): Promise<void> {
   if (!isStdout(out)) return writeAtomically(out, (file) => writeFile(file, chunks));
   for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
 }
 
-async function render(output: Output, flags: OutputFlags): Promise<string> {
-  switch (outputFormat(flags)) {
+export async function emitWorkbook(workbook: Workbook, out: string | undefined): Promise<void> {
+  const { workbookBytes } = await import("../render/workbook/write.js");
+  await emit(workbookBytes(workbook, { warn: log.warn }), out);
+}
+
+async function render(output: Output, format: Exclude<OutputFormat, "xlsx">, flags: OutputFlags): Promise<string> {
+  switch (format) {
     case "json":
       return `${toJson(output.json, 2)}\n`;
     case "table":
@@ -56,5 +47,7 @@ async function render(output: Output, flags: OutputFlags): Promise<string> {
 }
 
 export async function print(output: Output, flags: OutputFlags): Promise<void> {
-  await emit([await render(output, flags)], flags.out);
+  const format = outputFormat(flags);
+  if (format !== "xlsx") return emit([await render(output, format, flags)], flags.out);
+  return emitWorkbook((await import("../render/workbook/compose.js")).workbookOf(output), flags.out);
 }

@@ -6,8 +6,9 @@ import { listReports } from "../reports/catalogue.js";
 import { CRAWL_STATS } from "../reports/crawl-stats.js";
 import { DEFAULT_ROW_LIMIT } from "../reports/run.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, type OutputFlags, parseDay } from "./options.js";
-import { emit, outputFormat, print } from "./print.js";
+import { parseDay } from "./options.js";
+import { addOutputFlags, limitOf, type OutputFlags, outputFormat } from "./output-flags.js";
+import { emit, print } from "./print.js";
 import { addJoinFlags, addScopeFlags, parseLimit } from "./scope.js";
 
 async function run(
@@ -19,11 +20,16 @@ async function run(
     const rows = listReports(flags.queries ?? context.config.queries);
     return print({ json: rows, rows, blocks: [{ kind: "table", rows }] }, flags);
   }
-  if (name === CRAWL_STATS && flags.table === undefined && outputFormat(flags) === "html") {
+  const isWhole = name === CRAWL_STATS && flags.table === undefined;
+  if (isWhole && outputFormat(flags) === "xlsx") {
+    const { withAudit } = await import("../app/audit.js");
+    return withAudit(context, flags, (bytes) => emit(bytes, flags.out));
+  }
+  if (isWhole && outputFormat(flags) === "html") {
     const { pageOf } = await import("../app/page.js");
     return emit([await context.withStore("read", (store) => pageOf(context, store, flags))], flags.out);
   }
-  const result = await report(context, { ...flags, name });
+  const result = await report(context, { ...flags, name, limit: limitOf(flags) });
   // CSV has no place for them.
   if (outputFormat(flags) === "csv") for (const note of result.notes) context.log.info(note);
   await print(reportOutput(result), flags);

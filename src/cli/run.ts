@@ -8,8 +8,9 @@ import { runOutput } from "../render/run.js";
 import { type AlertFlags, addAlertFlags, DRY_RUN_HELP, failsOn, parseAt } from "./alerts.js";
 import { contextOf } from "./context.js";
 import { addIngestFlags, inOwnProcess } from "./ingest.js";
-import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
-import { emit, outputFormat, print } from "./print.js";
+import { addQueryFlags } from "./options.js";
+import { addOutputFlags, type OutputFlags, outputFormat } from "./output-flags.js";
+import { emit, print } from "./print.js";
 import type { RunEnding } from "./schedule.js";
 import { stopSignal } from "./stop-signal.js";
 

@@ -15,8 +15,8 @@ import type { Connection } from "../store/connection.js";
 import { fillIn } from "../store/queries.js";
 import { writeAtomically } from "../write-atomically.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags } from "./options.js";
-import { emit, outputFormat, screenFor } from "./print.js";
+import { addOutputFlags, outputFormat } from "./output-flags.js";
+import { emit, emitWorkbook, screenFor } from "./print.js";
 import { addJoinFlags, addScopeFlags } from "./scope.js";
 
 interface SqlFlags extends CommonOptions, ScopeOptions {
@@ -38,7 +38,9 @@ async function readScript(argument: string | undefined, file: string | undefined
 
 async function writeResult(db: Connection, script: string, { format, out }: SqlFlags): Promise<void> {
   if (format !== "parquet" && (format !== undefined || !/\.parquet$/i.test(out ?? ""))) {
-    return emit(renderStream(await streamScript(db, script), outputFormat({ format, out }), screenFor(out)), out);
+    const [rows, chosen] = [await streamScript(db, script), outputFormat({ format, out })];
+    if (chosen !== "xlsx") return emit(renderStream(rows, chosen, screenFor(out)), out);
+    return emitWorkbook({ sheets: [{ ...rows, name: "Result", verbatim: true, isKept: true }] }, out);
   }
   if (out === undefined || out === "-") throw new UsageError("Parquet needs a file; name one with --out");
   const copy = fillIn("sql/to-parquet", await runUpToLast(db, script));

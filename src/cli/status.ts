@@ -4,7 +4,7 @@ import { readStatus } from "../app/status.js";
 import { OUTPUT_FORMATS } from "../render/output.js";
 import { statusOutput } from "../render/status.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, type OutputFlags } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { emit, print } from "./print.js";
 
 type StatusFlags = CommonOptions & (OutputFlags | { format: "prometheus"; out?: string });

@@ -5,7 +5,8 @@ import type { ScopeOptions } from "../app/scope.js";
 import { urlHistoryOutput } from "../render/url-history.js";
 import { DEFAULT_HISTORY_ROWS } from "../reports/url-history.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, addQueryFlags, type OutputFlags } from "./options.js";
+import { addQueryFlags } from "./options.js";
+import { addOutputFlags, limitOf, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 import { addCrawlerFlag, addJoinFlags, parseLimit } from "./scope.js";
 
@@ -13,7 +14,7 @@ async function run(
   text: string,
   flags: CommonOptions & OutputFlags & ScopeOptions & { limit?: number },
 ): Promise<void> {
-  await print(urlHistoryOutput(await url(await contextOf(flags), text, flags)), flags);
+  await print(urlHistoryOutput(await url(await contextOf(flags), text, { ...flags, limit: limitOf(flags) })), flags);
 }
 
 export function define(command: Command): void {

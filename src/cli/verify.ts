@@ -9,7 +9,8 @@ import { findCopies, NO_STATE, readState } from "../crawlers/refresh.js";
 import { UsageError } from "../errors.js";
 import { addressOutput } from "../render/address.js";
 import { contextOf } from "./context.js";
-import { addOutputFlags, addVerificationFlags, type OutputFlags } from "./options.js";
+import { addVerificationFlags } from "./options.js";
+import { addOutputFlags, type OutputFlags } from "./output-flags.js";
 import { print } from "./print.js";
 
 interface Flags extends CommonOptions, OutputFlags, Pick<ReadFlags, "ranges" | "crawlers" | "trustProxy"> {

@@ -35,6 +35,13 @@ export interface MaintenanceWindow {
   to: number;
 }
 
+/** Something that was done to a site, such as a deploy. */
+export interface Annotation {
+  /** YYYY-MM-DD. */
+  day: string;
+  label: string;
+}
+
 /** What can be set for each host. Its paths are absolute. */
 export interface HostConfig extends JoinedLocations {
   /** Overrides by rule name, then by threshold name. */
@@ -47,6 +54,10 @@ export interface HostConfig extends JoinedLocations {
   /** Who hears of warnings and worse, and who of critical episodes only, besides those in `email`. */
   recipients?: { warning?: string[]; critical?: string[] };
   sitemap: string[];
+  annotations?: Annotation[];
+  /** In place of the top level's. */
+  timezone?: string;
+  segments?: Config["segments"];
 }
 
 export interface EmailConfig {

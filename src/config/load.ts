@@ -67,6 +67,14 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
 }
 
+function hostZonesOf(settings: unknown): Record<string, string> {
+  const zones = Object.entries(Object(Object(settings).hosts)).flatMap(([name, own]) => {
+    const zone = timezone.safeParse(Object(own).timezone).data;
+    return zone === undefined ? [] : [[name, zone]];
+  });
+  return Object.fromEntries(zones);
+}
+
 /** Reads a configuration file. A `UsageError` lists everything that is wrong with it, by line and key. */
 export function loadConfig(file: string, rules: RuleNames): Config {
   const text = readText(file);
@@ -84,6 +92,7 @@ export function loadConfig(file: string, rules: RuleNames): Config {
     folder,
     customCrawlers: customCrawlersSchema(folder).safeParse(Object(settings).customCrawlers).data,
     timezone: timezone.safeParse(document.get("timezone")).data ?? "UTC",
+    hostZones: hostZonesOf(settings),
     rules,
   };
   const result = configSchema(surroundings).safeParse(settings, {

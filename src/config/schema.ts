@@ -26,6 +26,8 @@ export type RuleNames = readonly { name: string; thresholds: object }[];
 export interface Surroundings {
   folder: string;
   timezone: string;
+  /** The hosts that have a zone of their own, as the file spells them. */
+  hostZones?: Record<string, string>;
   rules: RuleNames;
   customCrawlers?: CustomCrawler[];
 }
@@ -93,7 +95,14 @@ function thresholdsSchema(rules: RuleNames): z.ZodType<HostConfig["thresholds"]>
   return schema as z.ZodType<HostConfig["thresholds"]>;
 }
 
-type HostShape = { [Key in keyof HostConfig]-?: z.ZodOptional<z.ZodType<HostConfig[Key]>> };
+const segments = z.record(z.string(), oneOrMore(values.urlPattern));
+
+const label = z.union([values.text, z.number().transform(String)]);
+const annotations = oneOrMore(section({ day: values.day, label }));
+
+type HostShape = {
+  [Key in Exclude<keyof HostConfig, "timezone" | "segments">]-?: z.ZodOptional<z.ZodType<HostConfig[Key]>>;
+};
 
 function hostShape({ folder, timezone, rules }: Surroundings): HostShape {
   return {
@@ -104,22 +113,33 @@ function hostShape({ folder, timezone, rules }: Surroundings): HostShape {
     recipients: section({ warning: values.addresses.optional(), critical: values.addresses.optional() })
       .optional()
       .describe("Who else hears of warnings and worse, and who of critical episodes only."),
+    annotations: annotations.optional().describe("Days to mark on the charts, such as those of deploys."),
     ...values.joinedFiles(values.location(folder)),
   };
 }
 
-function hostsSchema(shape: HostShape): z.ZodType<Config["hosts"]> {
-  return z.record(z.string(), section(shape)).transform((hosts, context) => {
-    const byName = new Map<string, Partial<HostConfig>>();
-    for (const [key, settings] of Object.entries(hosts)) {
-      const name = key === "*" ? key : toHostName(key);
-      if (name === undefined || (name !== "*" && name.includes("*"))) {
-        context.addIssue({ code: "custom", path: [key], message: 'must be one host\'s name, or "*" for every host' });
-      } else if (byName.has(name)) context.addIssue({ code: "custom", path: [key], message: `repeats ${name}` });
-      else byName.set(name, settings);
-    }
-    return Object.fromEntries(byName);
-  });
+function hostsSchema(shared: HostShape, zones: Surroundings["hostZones"] = {}): z.ZodType<Config["hosts"]> {
+  const own = {
+    ...shared,
+    timezone: values.timezone.optional().describe("The zone of this host's days and maintenance windows."),
+    segments: segments.optional().describe("This host's URL patterns by name."),
+  };
+  const inZone = (zone: string): z.ZodType<Partial<HostConfig>> =>
+    section({ ...own, maintenance: oneOrMore(maintenanceSchema(zone)).optional() });
+  return z
+    .object(Object.fromEntries(Object.entries(zones).map(([name, zone]) => [name, inZone(zone)])))
+    .catchall<z.ZodType<Partial<HostConfig>>>(section(own))
+    .transform((hosts, context) => {
+      const byName = new Map<string, Partial<HostConfig>>();
+      for (const [key, settings] of Object.entries(hosts)) {
+        const name = key === "*" ? key : toHostName(key);
+        if (name === undefined || (name !== "*" && name.includes("*"))) {
+          context.addIssue({ code: "custom", path: [key], message: 'must be one host\'s name, or "*" for every host' });
+        } else if (byName.has(name)) context.addIssue({ code: "custom", path: [key], message: `repeats ${name}` });
+        else byName.set(name, settings);
+      }
+      return Object.fromEntries(byName);
+    });
 }
 
 const schedule = typed('a cron expression such as "15 3 * * *"', (text) =>
@@ -162,9 +182,11 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
     weeklySummary: values.weekday.optional().describe("The day of the week on which to send a summary."),
     htmlReport: location.optional().describe("Where each run writes the HTML report."),
     metricsFile: location.optional().describe("Where each run writes the metrics for Prometheus."),
-    segments: z.record(z.string(), oneOrMore(values.urlPattern)).default({}).describe("URL patterns by name."),
+    segments: segments.default({}).describe("URL patterns by name."),
     queries: location.optional().describe("A folder of your own .sql reports."),
-    hosts: hostsSchema(perHost).default({}).describe("Settings for one host, over those at the top level."),
+    hosts: hostsSchema(perHost, surroundings.hostZones)
+      .default({})
+      .describe("Settings for one host, over those at the top level."),
     ...perHost,
   })
     .superRefine((file, context) => {

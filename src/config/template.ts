@@ -46,6 +46,8 @@ schedule: "15 3 * * *"
 #     recipients:
 #       warning: [webmaster@example.com]   # warnings and worse, besides those under email
 #     sitemap: https://www.example.com/sitemap.xml
+#     annotations:
+#       - { day: 2026-11-02, label: New checkout }   # marked on the charts
 
 ## Groups of URLs for reports. Patterns are written as in robots.txt, and the first that matches wins.
 # segments:

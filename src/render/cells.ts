@@ -25,10 +25,33 @@ export function knownColumns(rows: Row[]): string[] {
   return columnsOf(rows).filter((name) => rows.some((row) => row[name] !== null));
 }
 
+const SPELLINGS: Record<string, string> = {
+  googlebot: "Googlebot",
+  google: "Google",
+  urls: "URLs",
+  ts: "time",
+  ms: "(ms)",
+};
+const ACRONYM = /^(ai|cdn|dns|html|http|id|ip|pdf|sql|url)$/;
+
+/** A column's or a report's name as a heading. */
+export function titleOf(name: string): string {
+  const words = name
+    .split(/[_-]/)
+    .map((word) => (ACRONYM.test(word) ? word.toUpperCase() : Object.hasOwn(SPELLINGS, word) ? SPELLINGS[word] : word));
+  return words.join(" ").replace(/^(?!robots\.txt)./, (letter) => letter.toUpperCase());
+}
+
+/** What a column's numbers are, by its name. */
+export function numberKind(column: string): "share" | "bytes" | "name" | "amount" {
+  if (/(^|_)share(_|$)/.test(column)) return "share";
+  if (/(^|_)bytes(_|$)/.test(column)) return "bytes";
+  return /(^|_)(id|year|port|version)$/.test(column) ? "name" : "amount";
+}
+
 function wordNumber(value: number, column: string): string {
-  if (/(^|_)share(_|$)/.test(column)) return formatShare(value);
-  if (/(^|_)bytes(_|$)/.test(column)) return formatBytes(value);
-  if (/(^|_)(id|year|port|version)$/.test(column)) return String(value);
+  const kind = numberKind(column);
+  if (kind !== "amount") return { share: formatShare, bytes: formatBytes, name: String }[kind](value);
   return Math.abs(value) >= 100 || column.endsWith("_ms") ? formatCount(value) : String(Number(value.toFixed(2)));
 }
 

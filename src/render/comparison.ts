@@ -64,5 +64,8 @@ export function comparisonOutput(comparison: Comparison): Output {
       ...notes.map((text): Block => ({ kind: "text", text: `Note: ${text}` })),
     ],
     rows: tables.daily,
+    tables: { ...tables },
+    findings,
+    notes,
   };
 }

@@ -116,6 +116,9 @@ export function diagnosisOutput(diagnosis: Diagnosis, showSql = false): Output {
       ...notes.map((text): Block => ({ kind: "text", text: `Note: ${text}` })),
       ...(hasHint ? [{ kind: "text", text: hint, tone: "quiet" } as const] : []),
     ],
+    tables: {},
+    findings,
+    notes,
     rows: findings.map((finding) => ({ ...finding })),
     columns: ["check", "host", "state", "severity", "summary", "consequence", "action", "evidence"],
   };

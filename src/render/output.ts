@@ -1,6 +1,7 @@
+import type { Finding } from "../reports/problem.js";
 import type { Row } from "../store/store.js";
 
-export const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
+export const OUTPUT_FORMATS = ["table", "json", "csv", "markdown", "html", "xlsx"] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 export type Tone = "good" | "warning" | "critical" | "quiet";
@@ -34,4 +35,8 @@ export interface Output {
   rows: Row[];
   /** The CSV's header, for a result that may have no rows. Default: every key of the rows. */
   columns?: string[];
+  /** For a workbook: its sheets, in place of `rows`; its problems; and its notes, in place of the blocks' text. */
+  tables?: Record<string, Row[]>;
+  findings?: Finding[];
+  notes?: string[];
 }

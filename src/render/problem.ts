@@ -10,6 +10,13 @@ export function adviceOf({ visits, consequence, action }: Problem): [lead: strin
   return advice.flatMap(([lead, text]): [string, string][] => (text ? [[lead, text]] : []));
 }
 
+/** A headline for beside a problem's number, with which a leading status or count must not run together. */
+export function headlineOf({ headline }: Problem): string {
+  return headline
+    .replace(/^[1-5]\d\d(?! (page|URL|sitemap|key))\b(?!,\d)/, "HTTP $&")
+    .replace(/^(?!robots\.txt)./, (letter) => letter.toUpperCase());
+}
+
 export function problemBlocks(problem: Problem, heading: { text: string; tone?: Tone }, showsSql: boolean): Block[] {
   const { summary, evidence, sql } = problem;
   const columns = knownColumns(evidence);

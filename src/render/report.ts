@@ -63,5 +63,7 @@ export function reportOutput(report: Report): Output {
     // A CSV file has one header. Crawl Stats' tables share it, and a first column tells them apart.
     rows: isFull ? named.flatMap(([table, rows]) => rows.map((row) => ({ table, ...row }))) : (named[0]?.[1] ?? []),
     columns,
+    tables: report.tables,
+    notes: [...(description ? [description] : []), ...report.notes],
   };
 }

@@ -42,5 +42,7 @@ export function runOutput({ database, ingest, report, alerts }: RunResult): Outp
       ...parts.alerts.blocks,
     ],
     rows: [...parts.report.rows, ...parts.alerts.rows.map((row) => ({ table: "alerts", ...row }))],
+    tables: { alerts: parts.alerts.rows, ...report.tables },
+    notes: report.notes,
   };
 }

@@ -56,6 +56,7 @@ export function statusOutput(status: Status, now: number, zone: string): Output 
       ...section("IP ranges", ranges, "None."),
       ...section("Waiting to be sent", waiting, "Nothing."),
     ],
+    tables: Object.fromEntries(Object.entries(tables).map(([name, rows]) => [name, rows.map((row) => ({ ...row }))])),
     rows: Object.entries(tables).flatMap(([table, rows]) => rows.map((row) => ({ table, ...row }))),
   };
 }

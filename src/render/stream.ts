@@ -60,7 +60,11 @@ async function* csvChunks({ columns, batches }: RowStream): AsyncGenerator<strin
   for await (const rows of batches) yield await csvBody(rows, columns);
 }
 
-export async function* renderStream(stream: RowStream, format: OutputFormat, screen: Screen): AsyncGenerator<string> {
+export async function* renderStream(
+  stream: RowStream,
+  format: Exclude<OutputFormat, "xlsx">,
+  screen: Screen,
+): AsyncGenerator<string> {
   if (format === "json") return yield* jsonChunks(stream);
   if (format === "csv") return yield* csvChunks(stream);
   let layout: Layout | undefined;

@@ -54,5 +54,6 @@ export function urlHistoryOutput(history: UrlHistory): Output {
       ...section(`Similar URLs that ${history.crawler ?? "Google"} crawled`, variants, []),
     ],
     rows: requests,
+    tables: { requests, answers, variants, sitemap, robots },
   };
 }

@@ -81,7 +81,7 @@ function readFolder(folder: string): ReportFile[] {
 }
 
 /** A file of the user's takes the place of ours of the same name. */
-function reportFiles(ownFolder: string | undefined): ReportFile[] {
+export function reportFiles(ownFolder: string | undefined): ReportFile[] {
   const files = [packageFile(OUR_FOLDER), ...(ownFolder === undefined ? [] : [ownFolder])].flatMap(readFolder);
   return [...new Map(files.map((file) => [file.name, file])).values()]
     .filter(({ name }) => name !== CRAWL_STATS)

@@ -39,6 +39,9 @@ async function readTables(db: Scoped): Promise<Tables> {
   await addExamples(db, tables);
   const history = new Map((await db.all(query("notes/history"))).map(({ host, days }) => [host, days]));
   for (const row of tables.totals) row.history_days = history.get(row.host) ?? 0;
+  const failing = new Map(tables.failing_urls.map(({ host, overall_urls }) => [host, overall_urls]));
+  for (const row of tables.totals) row.failing_urls = failing.get(row.host) ?? 0;
+  tables.failing_urls = tables.failing_urls.map(({ overall_urls, ...row }) => row);
   return tables;
 }
 

@@ -3,7 +3,10 @@ import type { Alerts, Episode } from "../alerts/episode.js";
 import { fillIn, query } from "../store/queries.js";
 import type { Row } from "../store/store.js";
 import { DAY, HOUR, isoTime } from "../time.js";
+import { annotationsOf, type HostAnnotation } from "./audit.js";
 import { BREAKDOWN_TABLES, crawlStatsQuery } from "./crawl-stats.js";
+import { hasSegments } from "./host-settings.js";
+import type { ReportRows } from "./page-reports.js";
 import type { Finding } from "./problem.js";
 import type { Report } from "./report.js";
 import type { Scope, Scoped } from "./scope.js";
@@ -15,6 +18,8 @@ const MAX_CHART_DAYS = 1100;
 /** So few bars would show no trend, so such a period is drawn by the hour. */
 const MAX_HOURLY_DAYS = 3;
 export const URLS_PER_ROW = 25;
+/** A finding's evidence is read up to here, so that the page can say of how many rows it shows the first. */
+export const COUNTED_EVIDENCE = 10_000;
 
 const BREAKDOWNS = ["response", "file_type", "purpose", "googlebot_type"];
 
@@ -30,6 +35,8 @@ export interface PageSources {
   alerts: Alerts;
   /** Of the checks alone, without the episodes. */
   findings: Finding[];
+  /** By the report's name. */
+  reports?: Map<string, ReportRows>;
 }
 
 /** Belongs to one row of a breakdown. `place` is the host's position in `hosts`, from 1, or 0 for all the others. */
@@ -42,6 +49,10 @@ export interface SliceRow {
 export interface TrendRow extends SliceRow {
   position: number;
   requests: number;
+}
+
+export interface SegmentRow extends Record<"place" | "position" | "requests" | "errors", number> {
+  segment: string | null;
 }
 
 /** `requests` are those under the label. */
@@ -74,6 +85,7 @@ interface Sums {
   /** The tables of Crawl Stats with all hosts as one. */
   combined: Record<string, Row[]>;
   trends: TrendRow[];
+  segments: SegmentRow[];
   partSteps: { host: string | null; step: string }[];
 }
 
@@ -82,6 +94,7 @@ export interface PageData extends PageSources, Timeline, Sums {
   /** The hosts that get a view, those with an open episode first. */
   hosts: (string | null)[];
   urls: UrlRow[];
+  annotations: HostAnnotation[];
 }
 
 function timelineOf({ from, to }: Report): Timeline {
@@ -101,10 +114,11 @@ function chooseHosts(totals: Row[], episodes: Episode[]): (string | null)[] {
 }
 
 async function readUrls(db: Scoped, hosts: string): Promise<UrlRow[]> {
+  await db.run(query("page/keep-url-counts"), { hosts });
   const urls: LabelledUrl[] = [];
   // One at a time, so that only one count for each URL is in memory.
   for (const breakdown of BREAKDOWNS) {
-    const rows = await db.all<LabelledUrl>(query("page/urls"), { hosts, breakdown, limit: URLS_PER_ROW });
+    const rows = await db.all<LabelledUrl>(query("page/urls"), { breakdown, limit: URLS_PER_ROW });
     for (const row of rows) urls.push({ ...row, breakdown });
   }
   const keys = `[${urls.map(({ url_key }) => url_key)}]`;
@@ -124,6 +138,7 @@ async function readSums(db: Scoped, report: Report, { unit, steps }: Timeline, h
   return {
     byStep: await overSteps("daily", false),
     trends: await db.all(query("page/trends"), { ...span, hosts }),
+    segments: hasSegments(db.scope) ? await db.all(query("page/segments"), { ...span, hosts }) : [],
     partSteps: await db.all(query("page/part-steps"), { unit, slack_minutes: slackMinutes }),
     combined,
   };
@@ -136,5 +151,5 @@ export async function readPage(db: Scoped, sources: PageSources): Promise<PageDa
   const hosts = chooseHosts(report.tables.totals ?? [], alerts.alerts);
   const urls = await readUrls(db, JSON.stringify(hosts));
   const sums = await readSums(db, report, timeline, JSON.stringify(hosts));
-  return { ...sources, ...timeline, ...sums, scope: db.scope, hosts, urls };
+  return { ...sources, ...timeline, ...sums, scope: db.scope, hosts, urls, annotations: annotationsOf(db) };
 }

@@ -54,6 +54,26 @@ async function readRows(
   }
 }
 
+/** Binds the scope as a report's header asks. */
+export function withReportScope<T>(
+  store: Store,
+  scope: Scope,
+  file: ReportFile,
+  work: (db: Scoped) => Promise<T>,
+): Promise<T> {
+  const needs = { joins: { only: file.joins }, keeps: file.keeps.filter(isKeepable), narrowsViews: file.narrowsViews };
+  return withScope(store, { days: file.days, ...scope, crawler: scope.crawler ?? file.crawler }, needs, work);
+}
+
+/** What a reader must know of this report, beyond what holds for its whole scope. */
+export async function ownNotes(db: Scoped, file: ReportFile): Promise<string[]> {
+  return [
+    ...file.notes.map((note) => notedOf(db.crawlers, note)),
+    ...(await sourceNotes(db, file.needs)),
+    ...(file.visits ? await visitNotes(db, file.visits) : []),
+  ];
+}
+
 export async function runReport(
   store: Store,
   name: string,
@@ -63,16 +83,9 @@ export async function runReport(
   const { limit = DEFAULT_ROW_LIMIT, queries, joins = [] } = options;
   if (name === CRAWL_STATS) return runCrawlStats(store, scope, joins);
   const file = findReport(name, queries);
-  const needs = { joins: { only: file.joins }, keeps: file.keeps.filter(isKeepable), narrowsViews: file.narrowsViews };
-  return withScope(store, { days: file.days, ...scope, crawler: scope.crawler ?? file.crawler }, needs, async (db) => {
+  return withReportScope(store, scope, file, async (db) => {
     const { columns, rows, more } = await readRows(db, file, limit);
-    const notes = [
-      ...(await scopeNotes(db)),
-      ...db.joinNotes,
-      ...file.notes.map((note) => notedOf(db.crawlers, note)),
-      ...(await sourceNotes(db, file.needs)),
-      ...(file.visits ? await visitNotes(db, file.visits) : []),
-    ];
+    const notes = [...(await scopeNotes(db)), ...db.joinNotes, ...(await ownNotes(db, file))];
     if (more) notes.push(`Only the first ${countOf(limit, "row")}; "--limit all" gives the rest.`);
     const tables = { [tableName(file.name)]: rows, ...(await tablesOf(db, file.companions)) };
     return {

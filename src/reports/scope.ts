@@ -8,6 +8,7 @@ import { fillIn, query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { addDays } from "../time.js";
 import { type ChosenCrawlers, type CrawlerScope, chosenCrawlers, crawlerVariables } from "./crawlers.js";
+import { hostSegments, segmentNames, withHostSettings } from "./host-settings.js";
 import { type JoinedFiles, type JoinNeeds, loadJoins } from "./joins/joins.js";
 
 /** As in Search Console. */
@@ -25,7 +26,9 @@ export interface Scope extends CrawlerScope {
   /** Where days begin. */
   readonly timezone: string;
   readonly segments?: Config["segments"];
-  /** One of `segments`. */
+  /** For the hosts' own zones, segments and annotations. */
+  readonly hosts?: Config["hosts"];
+  /** One of the segments. */
   readonly segment?: string;
   /** A URL pattern. */
   readonly path?: string;
@@ -108,12 +111,12 @@ export function segmentVariables(segments: Config["segments"] = {}): Record<stri
   };
 }
 
-export function checkScope({ from, to, segment, segments = {}, ...rest }: Omit<Scope, "timezone">): void {
+export function checkScope({ from, to, segment, ...rest }: Omit<Scope, "timezone">): void {
   chosenCrawlers(rest);
   if (from !== undefined && to !== undefined && from > to) {
     throw new UsageError(`--from ${from} is after --to ${to}; swap them`);
   }
-  const names = Object.keys(segments);
+  const names = segmentNames(rest);
   if (segment !== undefined && !names.includes(segment)) {
     const known = names.length > 0 ? `use one of ${names.join(", ")}` : 'name it under "segments" there';
     throw new UsageError(`the configuration has no segment "${segment}"; ${known}`);
@@ -131,11 +134,21 @@ function periodOf({ from, to, days = DEFAULT_DAYS }: Scope, { oldest, newest, la
   return { from: last < oldest ? last : start < oldest ? oldest : start, to: to ?? end };
 }
 
-async function bind(connection: Connection, scope: Scope, needs: Needs): Promise<Scoped> {
+async function bind(connection: Connection, given: Scope, needs: Needs): Promise<Scoped> {
+  const { scope, notes } = await withHostSettings(connection, given);
+  const own = hostSegments(scope);
+  const { segment_names: segment_own_names = null, segment_pattern: segment_own_pattern = null } = segmentVariables(
+    own.segments,
+  );
   const { host = null, path, segment = null, against = null, timezone } = scope;
-  const hostNotes = await giveHost(connection, scope.host);
+  const hostNotes = [...(await giveHost(connection, scope.host)), ...notes];
   await connection.run(query("scope/bind"), {
     ...{ host, segment, against, timezone, ...segmentVariables(scope.segments), ...crawlerVariables(scope) },
+    ...{
+      segment_own_names,
+      segment_own_pattern,
+      segment_hosts: own.hosts.length > 0 ? JSON.stringify(own.hosts) : null,
+    },
     path: path === undefined ? null : urlPatternToRegex(path),
     evidence_rows: Number.isFinite(needs.evidenceRows) ? (needs.evidenceRows ?? null) : null,
     narrows_views: needs.narrowsViews || null,

@@ -1,6 +1,12 @@
 // Running SQL that the user wrote. A read-only database still lets COPY, ATTACH and INSTALL write files, and EXPORT
 // makes its folder while it is only being prepared, so each statement is judged by its words first.
-import { type DuckDBExtractedStatements, type DuckDBResult, ResultReturnType, StatementType } from "@duckdb/node-api";
+import {
+  type DuckDBExtractedStatements,
+  type DuckDBResult,
+  DuckDBTypeId,
+  ResultReturnType,
+  StatementType,
+} from "@duckdb/node-api";
 import { Failure, messageOf, UsageError } from "../errors.js";
 import type { Connection, Row } from "../store/connection.js";
 import { fillIn } from "../store/queries.js";
@@ -18,9 +24,12 @@ const LOOK_UP = /^pragma\s+(table_info|show_tables|database_size|version)\b/i;
 /** Table functions that can write files. */
 const WRITER = /\benable_(logging|profiling)"?\s*\(/i;
 const HARMLESS_TYPES = [StatementType.SELECT, StatementType.EXPLAIN, StatementType.SET, StatementType.CREATE];
+const TIME_TYPES = [DuckDBTypeId.DATE, DuckDBTypeId.TIMESTAMP, DuckDBTypeId.TIMESTAMP_TZ];
 
 export interface RowStream {
   columns: string[];
+  /** Those of them that hold days or times. */
+  times: string[];
   batches: AsyncIterable<Row[]>;
 }
 
@@ -126,8 +135,11 @@ export async function runUpToLast(db: Connection, script: string): Promise<strin
 export async function streamScript(db: Connection, script: string): Promise<RowStream> {
   const statement = await runUpToLast(db, script);
   const result = await start(db, statement);
-  if (result.statementType === StatementType.EXPLAIN) return { columns: ["plan"], batches: planLines(result) };
-  return { columns: result.deduplicatedColumnNames(), batches: batchesOf(db, statement, result) };
+  if (result.statementType === StatementType.EXPLAIN)
+    return { columns: ["plan"], times: [], batches: planLines(result) };
+  const columns = result.deduplicatedColumnNames();
+  const times = columns.filter((_, index) => TIME_TYPES.includes(result.columnTypeId(index)));
+  return { columns, times, batches: batchesOf(db, statement, result) };
 }
 
 /** Up to `limit` rows, and whether there are more. */

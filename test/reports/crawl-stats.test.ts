@@ -17,7 +17,16 @@ test("totals, days and breakdowns", async () => {
   const { tables, notes, from, to } = await report(await openSite(SITE), "crawl-stats");
   expect([from, to]).toEqual(["2026-11-01", "2026-11-04"]);
   expect(tables.totals).toEqual([
-    { host: HOST, requests: 4, bytes: 4200, avg_response_ms: 340, failures: 1, days: 3, history_days: 3 },
+    {
+      host: HOST,
+      requests: 4,
+      bytes: 4200,
+      avg_response_ms: 340,
+      failures: 1,
+      failing_urls: 1,
+      days: 3,
+      history_days: 3,
+    },
   ]);
   expect(values(tables.daily)).toEqual([
     ["2026-11-01", 3, 4000, 60, 0],

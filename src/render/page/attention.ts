@@ -6,7 +6,7 @@ import { type Html, html } from "../html.js";
 import { adviceOf } from "../problem.js";
 import { sketch } from "./chart.js";
 import type { Card, Level, LevelCounts, Page, View } from "./model.js";
-import { csvButton, table } from "./table.js";
+import { csvButton, shownOf, table } from "./table.js";
 
 interface NumberedCard {
   number: number;
@@ -53,15 +53,25 @@ ${risks.length > 0 && html`<dt>Risk</dt><dd>${risks.map((risk) => RISKS[risk]).j
   return html`<div class="facts">${drawing}${figures}</div>`;
 }
 
-function evidenceOf({ headline, host, evidence, sql }: Card): Html | false {
+function evidenceOf({ headline, host, evidence, evidenceCount, episode, sql }: Card): Html | false {
   const name = `${headline} on ${host}`;
   const rows =
     evidence.length > 0 &&
     html`<div data-table>${table({ name, rows: evidence, columns: knownColumns(evidence) })}${csvButton(name)}</div>`;
-  const query =
-    sql !== null &&
-    html`<details><summary>The query, for <code>crawlwatch sql</code></summary><pre>${sql}</pre></details>`;
-  return (rows || query) && html`<details class="screen"><summary>Evidence</summary>${rows}${query}</details>`;
+  const query = sql !== null && html`<details><summary>The query behind it</summary><pre>${sql}</pre></details>`;
+  const extent =
+    evidenceCount === null
+      ? `${evidence.length} of many thousands of rows`
+      : shownOf(evidence.length, evidenceCount, episode ? "URL" : "row");
+  return (
+    (rows || query) &&
+    html`<details class="screen"><summary>Evidence${rows && ` (${extent})`}</summary>${rows}${query}</details>`
+  );
+}
+
+function stakeOf({ visits, level }: Card): Html | false {
+  if (!visits) return false;
+  return html`<span class="stake">${countOf(visits, "visit")} ${level === "recovered" ? "were " : ""}at stake</span>`;
 }
 
 function cardOf({ number, card }: NumberedCard, timezone: string, namesHost: boolean): Html {
@@ -70,8 +80,8 @@ function cardOf({ number, card }: NumberedCard, timezone: string, namesHost: boo
   const advice = html`${adviceOf(card).map(([lead, text]) => html`<p><b>${lead}.</b> ${text}</p>\n`)}${evidenceOf(card)}`;
   // What is over or minor must not push the charts out of sight.
   const rest = isPressing(card) ? advice : html`<details class="more"><summary>Details</summary>${advice}</details>`;
-  return html`<article class="card issue ${level}" id="issue-${number}" tabindex="-1"><span class="badge">${number}</span><div class="story">
-<div class="issue-head"><h3>${card.headline}</h3><span class="pill">${state}</span>${namesHost && html`<span class="quiet">${card.host}</span>`}</div>
+  return html`<article class="card issue ${level}" id="issue-${number}" tabindex="-1"><span class="badge">#${number}</span><div class="story">
+<div class="issue-head"><h3>${card.headline}</h3><span class="pill">${state}</span>${stakeOf(card)}${namesHost && html`<span class="quiet">${card.host}</span>`}</div>
 <p>${card.summary}</p>${rest}</div>${facts(card, timezone)}</article>`;
 }
 

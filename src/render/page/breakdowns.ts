@@ -18,11 +18,11 @@ const TITLES: Record<Breakdown, string> = {
 const URLS_NOTE = "Requests are those of this row. The last status and crawl are the URL’s own, whatever it got.";
 
 /** A figure with a small drawing before it. */
-function illustrated({ label }: Slice, drawing: Html, text: string): Html {
+export function illustrated({ label }: Pick<Slice, "label">, drawing: Html, text: string): Html {
   return html`<span class="illustrated ${isErrorLabel(label) && "bad"}">${drawing}<span>${text}</span></span>`;
 }
 
-function shareBar({ share }: Slice): Html {
+export function shareBar({ share }: Pick<Slice, "share">): Html {
   return html`<svg class="share" aria-hidden="true"><rect width="${Math.max(2, share * 100).toFixed(1)}%" height="100%"/></svg>`;
 }
 
@@ -35,6 +35,7 @@ function breakdownCard({ crawler }: Page, view: View, breakdown: Breakdown): Htm
     {
       name: `By ${title}`,
       rows: slices.map(({ label, requests, share }) => ({ label, requests, share })),
+      wraps: true,
       titles: { label: capitalised(title) },
       cells: {
         label: (text, index) =>

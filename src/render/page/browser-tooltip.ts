@@ -10,9 +10,9 @@ const KEY_MOVES: Record<string, number> = {
 };
 const MARGIN_PX = 14;
 
-export function watchCharts(steps: number, describe: (step: number) => string): void {
+export function watchCharts(countSteps: () => number, describe: (step: number, stack: Element) => string): void {
   let active: Element | undefined;
-  let step = steps - 1;
+  let step = countSteps() - 1;
 
   function hide(): void {
     active?.classList.remove("picked");
@@ -21,9 +21,10 @@ export function watchCharts(steps: number, describe: (step: number) => string): 
 
   function show(stack: Element, plot: Element, wanted: number): void {
     const tip = stack.querySelector(".tooltip") as HTMLElement;
+    const steps = countSteps();
     const next = Math.max(0, Math.min(steps - 1, wanted));
     // A screen reader speaks every change, so the same step is not written twice.
-    if (active !== stack || next !== step) tip.innerHTML = describe(next);
+    if (active !== stack || next !== step) tip.innerHTML = describe(next, stack);
     hide();
     [active, step] = [stack, next];
     stack.classList.add("picked");
@@ -40,7 +41,7 @@ export function watchCharts(steps: number, describe: (step: number) => string): 
     const stack = plot?.closest(".stack");
     if (plot && stack) {
       const area = plot.getBoundingClientRect();
-      show(stack, plot, Math.floor(((clientX - area.left) / area.width) * steps));
+      show(stack, plot, Math.floor(((clientX - area.left) / area.width) * countSteps()));
     } else hide();
   }
 

@@ -3,28 +3,39 @@
 import { slicePanel } from "./breakdowns.js";
 import { downloadTable, sortTable } from "./browser-tables.js";
 import { watchCharts } from "./browser-tooltip.js";
-import type { Breakdown, Page, Slice } from "./model.js";
+import type { Breakdown, Page, Slice, Trend } from "./model.js";
 import { tooltip } from "./trends.js";
-import { viewBody } from "./view.js";
-import { hashOf, titleOf } from "./words.js";
+import { pageFor, viewBody } from "./view.js";
+import { datesOf, hashOf, titleOf } from "./words.js";
 
 const main = document.querySelector("main") as HTMLElement;
 const heading = document.querySelector("h1") as HTMLElement;
+const dates = document.querySelector("#dates") as HTMLElement;
 const panel = document.querySelector("dialog") as HTMLDialogElement;
 const hostSwitch = document.querySelector("select");
-const page: Page = JSON.parse(document.querySelector("#data")?.textContent ?? "");
+const notice = document.querySelector(".unknown-host") as HTMLElement;
+const whole: Page = JSON.parse(document.querySelector("#data")?.textContent ?? "");
 
+let page = whole;
 let view = page.views[0];
 let slice: Slice | undefined;
 
 /** The host is kept in the address, so that the Back button works and a link can name one. */
 function showView(): void {
-  const wanted = page.views.find((each) => hashOf(each) === location.hash) ?? page.views[0];
+  const name = new URLSearchParams(location.hash.slice(1)).get("host");
+  const named = whole.views.find((each) => each.name.toLowerCase() === name?.toLowerCase());
+  const wanted = named ?? whole.views[0];
+  const isListed = whole.hosts.some(({ host }) => host === name);
+  const why = isListed ? `${name} has no charts of its own here` : `The host ${name} is unknown to this report`;
+  notice.hidden = !name || named !== undefined;
+  notice.textContent = notice.hidden ? "" : `${why}.${wanted ? ` Shown instead: ${wanted.name}.` : ""}`;
   if (!wanted || wanted === view || !hostSwitch) return;
   view = wanted;
+  page = pageFor(whole, view);
   panel.close();
   hostSwitch.selectedIndex = page.views.indexOf(view);
   heading.textContent = view.name;
+  dates.textContent = datesOf(page);
   document.title = titleOf(page, view);
   // What had the focus is about to be replaced.
   if (main.contains(document.activeElement)) hostSwitch.focus();
@@ -50,6 +61,11 @@ function showCard(event: Event, flag: Element): void {
   card?.focus();
 }
 
+function trendsOf(stack: Element): Trend[] | undefined {
+  if (slice && panel.contains(stack)) return [{ name: "Requests", values: slice.trend }];
+  return stack.closest(".segments") ? view?.segments : undefined;
+}
+
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (!(target instanceof Element)) return;
@@ -70,7 +86,8 @@ hostSwitch?.addEventListener("change", () => {
 });
 addEventListener("hashchange", showView);
 showView();
-watchCharts(page.steps.length, (index) =>
-  view ? tooltip(page, view, index, panel.open ? slice : undefined).markup : "",
+watchCharts(
+  () => page.steps.length,
+  (index, stack) => (view ? tooltip(page, view, index, trendsOf(stack)).markup : ""),
 );
 document.documentElement.classList.add("live");

@@ -11,11 +11,21 @@ export interface Mark {
   span: [from: number, to: number];
 }
 
+/** An annotation, under the letter that the list below the charts gives it. `at` is where its day begins, in steps. */
+export interface Pin {
+  letter: string;
+  day: string;
+  label: string;
+  at: number;
+}
+
 export interface Chart {
   values: Series;
   shape: "bars" | "line";
   format: (value: number) => string;
   tall?: boolean;
+  /** The axis reaches at least this far. */
+  top?: number;
   /** A part of each bar, drawn in the colour of errors. */
   errors?: Series;
 }
@@ -26,6 +36,7 @@ export interface Axis extends Pick<Page, "unit" | "steps"> {
   covered: boolean[];
   partSteps: number[];
   marks: Mark[];
+  pins: Pin[];
 }
 
 const HEIGHT = 1000;
@@ -108,6 +119,24 @@ function bands({ marks, steps }: Axis): Html {
   return html`<svg viewBox="0 0 ${steps.length} 1" preserveAspectRatio="none"><path class="shade" d="${[...shades].join("")}"/></svg>${lines}`;
 }
 
+function pinLines({ pins, steps }: Axis): Html[] {
+  return pins.map(({ at }) => {
+    const x = percent(at / steps.length);
+    return html`<line class="pin" x1="${x}" x2="${x}" y1="-8" y2="100%"/>`;
+  });
+}
+
+/** The annotations' letters, for above a chart. Of two that would cover each other, the first stands for both. */
+export function pinHeads({ pins, steps }: Axis): Html {
+  const heads = pins
+    .filter(({ at }, index) => (at - (pins[index - 1]?.at ?? -steps.length)) / steps.length >= MARK_SPACING)
+    .map(
+      ({ letter, label, at }) =>
+        html`<text x="${percent(at / steps.length)}" y="11" text-anchor="middle"><title>${label}</title>${letter}</text>`,
+    );
+  return html`${heads.length > 0 && html`<svg class="pins">${heads}</svg>`}`;
+}
+
 /** The episodes' numbers, for above the first chart. Where they crowd, the most pressing keep theirs. */
 export function flags({ marks, steps }: Axis): Html {
   const placed: number[] = [];
@@ -115,7 +144,7 @@ export function flags({ marks, steps }: Axis): Html {
     const at = from / steps.length;
     if (placed.some((other) => Math.abs(other - at) < MARK_SPACING)) return [];
     placed.push(at);
-    return html`<a class="flag ${card.level}" href="#issue-${number}"><title>${number}: ${card.headline}</title><circle cx="${percent(at)}" cy="10" r="${number < 100 ? 10 : 13}"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
+    return html`<a class="flag ${card.level}" href="#issue-${number}"><title>#${number}: ${card.headline}</title><circle cx="${percent(at)}" cy="10" r="${number < 100 ? 10 : 13}"/><text x="${percent(at)}" y="14" text-anchor="middle">${number}</text></a>`;
   });
   return html`${shown.length > 0 && html`<svg class="flags">${shown}</svg>`}`;
 }
@@ -136,13 +165,13 @@ export function stepLabels({ unit, steps }: Axis): Html {
 }
 
 export function plot(chart: Chart, axis: Axis): Html {
-  const levels = ticks(highest(chart.values), chart.tall ? 5 : 3);
+  const levels = ticks(Math.max(chart.top ?? 0, highest(chart.values)), chart.tall ? 5 : 3);
   const top = levels.at(-1) ?? 1;
   const grid = levels.map((value) => {
     const y = percent(1 - value / top);
     return html`<line class="grid" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y}" dy="4" text-anchor="end">${value === 0 ? 0 : chart.format(value).replace(".0 ", " ")}</text>`;
   });
-  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${bands(axis)}${gaps(axis)}${grid}<svg viewBox="0 0 ${axis.steps.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partSteps)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg></svg>`;
+  return html`<svg class="plot ${chart.tall && "high"}" aria-hidden="true">${bands(axis)}${gaps(axis)}${grid}<svg viewBox="0 0 ${axis.steps.length} ${HEIGHT}" preserveAspectRatio="none">${shapes(chart, top, axis.partSteps)}<rect class="cursor" width="1" height="${HEIGHT}"/></svg>${pinLines(axis)}</svg>`;
 }
 
 /** A chart without axes. */

@@ -1,11 +1,16 @@
 // Turns episodes and findings into the cards of "what needs attention".
 import type { Episode } from "../../alerts/episode.js";
-import { type PageData, STEP_UNITS } from "../../reports/page.js";
+import { COUNTED_EVIDENCE, type PageData, STEP_UNITS } from "../../reports/page.js";
 import { byStake, type Finding, isProblem, type Problem, problemOf, type Stake } from "../../reports/problem.js";
+import type { Row } from "../../store/store.js";
 import { DAY, toWallClock } from "../../time.js";
+import { problemForClient } from "../client.js";
+import { headlineOf } from "../problem.js";
 import type { Card, Level, LevelCounts } from "./model.js";
-import { capitalised, siteName } from "./words.js";
+import { siteName } from "./words.js";
 
+const EVIDENCE_ROWS = 20;
+const MAX_KINDS = 5;
 const RANKS: Level[] = ["critical", "warning", "recovered", "notice"];
 /** The rules whose requests a CDN or its firewall may have answered. */
 const ERROR_RULES = ["blocked", "server-errors", "rate-limited"];
@@ -36,21 +41,48 @@ function explains({ check, host, evidence }: Finding, episode: Episode): boolean
   return isWithin && requests > episode.requests / 2;
 }
 
-function episodeCard(episode: Episode, cause: Finding | undefined, data: PageData): Card {
-  const { started, ended, requests, urls, risks, timeline } = episode;
-  const problem = problemOf(episode);
+/** Its place on the charts. */
+export function spanOf(episode: Episode, data: PageData): [number, number] {
   const [first] = data.steps;
   const place = (time: number): number => (first ? (time - Date.parse(first)) / STEP_UNITS[data.unit].length : -1);
   const [start, end] = clockSpan(episode, data);
+  return [place(start), place(end)];
+}
+
+function episodeCard(episode: Episode, cause: Finding | undefined, data: PageData): Card {
+  const { id, started, ended, requests, urls, risks, timeline } = episode;
+  const problem = problemOf(episode);
   return {
     ...cardOf({ ...problem, summary: `${problem.summary} ${cause?.summary ?? ""}`.trim() }),
     level: episode.state === "open" ? episode.severity : "recovered",
-    episode: { started, ended, requests, urls, risks, timeline, span: [place(start), place(end)] },
+    evidenceCount: Math.max(urls, problem.evidence.length),
+    episode: { id, started, ended, requests, urls, risks, timeline, span: spanOf(episode, data) },
   };
 }
 
+/** Where a first column of few values tells kinds of row apart, each kind is shown. */
+function firstEvidence(rows: Row[]): Row[] {
+  const kindOf = (row: Row): unknown => Object.values(row)[0];
+  const counts = new Map(rows.map((row) => [kindOf(row), 0]));
+  if (counts.size > MAX_KINDS) return rows.slice(0, EVIDENCE_ROWS);
+  return rows.filter((row) => {
+    const count = (counts.get(kindOf(row)) ?? 0) + 1;
+    counts.set(kindOf(row), count);
+    return count <= EVIDENCE_ROWS / counts.size;
+  });
+}
+
 function cardOf(problem: Problem): Card {
-  return { ...problem, host: siteName(problem.host), headline: capitalised(problem.headline), level: problem.severity };
+  const { host, severity, evidence, sql } = problem;
+  return {
+    ...problemForClient(problem),
+    host: siteName(host),
+    headline: headlineOf(problem),
+    level: severity,
+    evidence: evidence.length > EVIDENCE_ROWS ? firstEvidence(evidence) : evidence,
+    evidenceCount: evidence.length < COUNTED_EVIDENCE ? evidence.length : null,
+    sql: sql?.replace(/^ *-- .*\n/gm, "") ?? null,
+  };
 }
 
 function stakeOf({ severity, visits, level, episode }: Card): Stake {

@@ -6,8 +6,11 @@ import type { Finding } from "../../reports/problem.js";
 import { FAILED_LABEL } from "../../reports/report.js";
 import type { Row } from "../../store/store.js";
 import { countOf, formatTime } from "../../wording.js";
+import { forClient } from "../client.js";
 import { lastAnswer, statusDetail } from "../crawl-stats.js";
 import { countLevels } from "./compose-cards.js";
+import { composeSections } from "./compose-sections.js";
+import { annotationsFor, segmentTrends } from "./compose-trends.js";
 import {
   BREAKDOWNS,
   type Breakdown,
@@ -22,6 +25,8 @@ import { capitalised, siteName } from "./words.js";
 
 /** A step of all hosts together is partial when hosts with this share of the requests lack logs for some or all of it. */
 const PARTIAL_SHARE = 0.1;
+
+const FAILING_URLS = 20;
 
 /** Where a view's figures come from. `place` is a host's, as in the queries; without one it is all hosts. */
 interface Scope {
@@ -88,12 +93,13 @@ function purposeNote(totals: Row[]): string {
 function figures(
   data: PageData,
   scope: Scope,
-): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks" | "levels"> {
+): Omit<View, "name" | "combined" | "partSteps" | "status" | "checks" | "levels" | "sections" | "annotations"> {
   const byStep = new Map(scope.rowsOf("daily").map((row) => [startOf(row.day), row]));
   const series = (column: string): Series => data.steps.map((step) => rounded(byStep.get(startOf(step))?.[column]));
   const requests = series("requests");
   const breakdowns = {} as View["breakdowns"];
   for (const breakdown of BREAKDOWNS) breakdowns[breakdown] = slices(data, scope, breakdown, requests);
+  const totals = scope.place === undefined ? (data.report.tables.totals ?? []) : scope.rowsOf("totals");
   const failed = breakdowns.file_type.find(({ label }) => label === FAILED_LABEL);
   return {
     totals: totalsOf(scope.rowsOf("totals")[0]),
@@ -106,14 +112,19 @@ function figures(
       errors: failed?.trend ?? requests.map((value) => (value === null ? null : 0)),
     },
     breakdowns,
-    purposeNote: purposeNote(scope.place === undefined ? (data.report.tables.totals ?? []) : scope.rowsOf("totals")),
-    failing: scope.rowsOf("failing_urls").map((row) => ({
-      url: urlIn(scope, row.host, row.url),
-      last_status: lastAnswer(row),
-      requests: Number(row.requests),
-      errors: Number(row.errors),
-      last_crawl: formatTime(String(row.last_crawl), data.report.timezone),
-    })),
+    purposeNote: purposeNote(totals),
+    ...segmentTrends(data, scope.place, requests),
+    failingCount: totals.reduce((sum, row) => sum + Number(row.failing_urls), 0),
+    failing: scope
+      .rowsOf("failing_urls")
+      .slice(0, FAILING_URLS)
+      .map((row) => ({
+        url: urlIn(scope, row.host, row.url),
+        last_status: lastAnswer(row),
+        requests: Number(row.requests),
+        errors: Number(row.errors),
+        last_crawl: formatTime(String(row.last_crawl), data.report.timezone),
+      })),
   };
 }
 
@@ -123,7 +134,12 @@ function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
   for (const { check, headline, state, summary } of findings.filter((finding) => finding.state !== "found")) {
     const key = `${check} ${summary}`;
     const hosts = countsHosts && { hosts: Number(rows.get(key)?.hosts ?? 0) + 1 };
-    rows.set(key, { check: headline, result: capitalised(state.replace("-", " ")), ...hosts, summary });
+    rows.set(key, {
+      check: headline,
+      result: capitalised(state.replace("-", " ")),
+      ...hosts,
+      summary: forClient(summary),
+    });
   }
   return [...rows.values()];
 }
@@ -133,7 +149,7 @@ export function statusBeside(status: string, { critical, warning }: LevelCounts)
   return status === "No problems" && critical + warning > 0 ? "Reachable" : status;
 }
 
-function hostView(data: PageData, host: string | null, index: number, cards: Card[]): View {
+export function hostView(data: PageData, host: string | null, index: number, cards: Card[]): View {
   const tables: Record<string, Row[]> = { ...data.report.tables, daily: data.byStep };
   const rowsOf = (table: string): Row[] => (tables[table] ?? []).filter((row) => row.host === host);
   const partSteps = data.partSteps.filter((row) => row.host === host).map(({ step }) => data.steps.indexOf(step));
@@ -142,6 +158,8 @@ function hostView(data: PageData, host: string | null, index: number, cards: Car
     name: siteName(host),
     combined: false,
     levels,
+    sections: composeSections(data, [host]),
+    annotations: annotationsFor(data, host),
     ...figures(data, { place: index + 1, rowsOf }),
     partSteps: partSteps.filter((position) => position >= 0),
     checks: checkRows(
@@ -167,8 +185,7 @@ function combinedPartSteps({ report, steps, byStep, partSteps }: PageData, all: 
 
 function combinedView(data: PageData, cards: Card[]): View {
   const failing = (data.report.tables.failing_urls ?? []).toSorted((a, b) => Number(b.requests) - Number(a.requests));
-  // Each host's list is cut off at this length, so a longer one of all hosts would have holes.
-  const tables: PageData["combined"] = { ...data.combined, failing_urls: failing.slice(0, 20) };
+  const tables: PageData["combined"] = { ...data.combined, failing_urls: failing };
   const shown = figures(data, { rowsOf: (table) => tables[table] ?? [] });
   return {
     name: "All hosts",
@@ -177,6 +194,8 @@ function combinedView(data: PageData, cards: Card[]): View {
     ...shown,
     partSteps: combinedPartSteps(data, shown.totals.requests),
     status: [],
+    sections: composeSections(data),
+    annotations: annotationsFor(data),
     checks: checkRows(data.findings, true),
   };
 }

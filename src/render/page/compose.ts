@@ -1,11 +1,13 @@
 // Turns a report, its episodes and its findings into what the page shows.
 import { filterNotes } from "../../reports/notes.js";
 import type { PageData } from "../../reports/page.js";
+import type { Report } from "../../reports/report.js";
 import type { Row } from "../../store/store.js";
 import { countOf, formatCount } from "../../wording.js";
-import { composeCards, countLevels } from "./compose-cards.js";
-import { composeViews, statusBeside, totalsOf } from "./compose-views.js";
-import type { Card, LevelCounts, Page } from "./model.js";
+import { notesForClient } from "../client.js";
+import { composeCards, countLevels, spanOf } from "./compose-cards.js";
+import { composeViews, hostView, statusBeside, totalsOf } from "./compose-views.js";
+import type { Card, LevelCounts, Page, View } from "./model.js";
 import { siteName } from "./words.js";
 
 function openProblems({ critical, warning }: LevelCounts): string {
@@ -38,13 +40,28 @@ function omissions({ report, steps }: PageData): string[] {
   return [`The charts show only the newest ${countOf(steps.length, "day")}; the totals count the whole period.`];
 }
 
-export function composePage(data: PageData): Page {
-  const { from, to, timezone, notes, crawler = null } = data.report;
+function periodOf({ from, to }: Report): Page["period"] {
+  return from === null || to === null ? null : { from, to };
+}
+
+/** A host's view with its days in its own zone. What is wrong with it stays as the whole page says. */
+function onOwnClock(view: View, own: PageData, cards: Card[]): View {
+  const [host = null] = own.hosts;
+  const { report, unit, steps } = own;
+  const episodes = own.alerts.alerts.filter((episode) => episode.host === host);
+  const spans = Object.fromEntries(episodes.map((episode) => [episode.id, spanOf(episode, own)]));
+  const clock = { period: periodOf(report), unit, steps, timezone: report.timezone, spans };
+  return { ...hostView(own, host, 0, cards), checks: view.checks, clock };
+}
+
+/** `zoned` has the figures of each host whose zone is not the page's. */
+export function composePage(data: PageData, zoned: PageData[] = []): Page {
+  const { timezone, notes, crawler = null } = data.report;
   const cards = composeCards(data);
   const hosts = hostRows(data, cards);
   const [filter = null] = filterNotes(data.scope);
   return {
-    period: from === null || to === null ? null : { from, to },
+    period: periodOf(data.report),
     unit: data.unit,
     steps: data.steps,
     timezone,
@@ -53,10 +70,13 @@ export function composePage(data: PageData): Page {
     filter: filter && (crawler ? filter : `${filter} Episodes are judged on the whole host.`),
     cards,
     levels: countLevels(cards),
-    views: composeViews(data, cards),
+    views: composeViews(data, cards).map((view) => {
+      const own = zoned.find(({ scope }) => scope.host === view.name);
+      return own ? onOwnClock(view, own, cards) : view;
+    }),
     hosts,
     hostCount: hosts.length,
-    notes: notes.filter((note) => note !== filter),
+    notes: notesForClient(notes.filter((note) => note !== filter)),
     leftOut: omissions(data),
   };
 }

@@ -6,7 +6,7 @@ import { html, trustedHtml } from "../html.js";
 import type { Page } from "./model.js";
 import { trimPage } from "./trim.js";
 import { viewBody } from "./view.js";
-import { nameOf, periodOf, titleOf } from "./words.js";
+import { datesOf, nameOf, titleOf } from "./words.js";
 
 /** Small enough to attach to an email. */
 export const MAX_PAGE_BYTES = 3_000_000;
@@ -23,7 +23,6 @@ function toDocument(page: Page): string {
   // A "<" in the data could end its script element.
   const data = JSON.stringify(page).replaceAll("<", "\\u003c");
   const [view] = page.views;
-  const period = periodOf(page);
   const hostSwitch =
     page.views.length > 1 &&
     html`<label class="scripted">Host <select autocomplete="off">${page.views.map((each) => html`<option>${each.name}</option>`)}</select></label>`;
@@ -34,7 +33,8 @@ function toDocument(page: Page): string {
 <title>${titleOf(page, view)}</title>
 <style>${trustedHtml(style)}</style></head>
 <body><header><div><p class="eyebrow">${nameOf(page)}</p><h1>${view?.name ?? "No crawl data"}</h1>
-${period && html`<p class="quiet">${period} · days in ${page.timezone}</p>`}${page.filter && html`<p>${page.filter}</p>`}</div>${hostSwitch}</header>
+<p class="quiet" id="dates">${datesOf(page)}</p>${page.filter && html`<p>${page.filter}</p>`}</div>${hostSwitch}</header>
+<p class="card unknown-host" role="alert" hidden></p>
 <main>${viewBody(page, view)}</main>
 <footer>Made with crawlwatch.</footer>
 <dialog aria-labelledby="panel-title"></dialog>

@@ -1,5 +1,6 @@
 // What the HTML report shows. It is plain data, because it travels inside the page to be drawn there again.
 import type { Episode } from "../../alerts/episode.js";
+import type { Annotation } from "../../config/config.js";
 import type { StepUnit } from "../../reports/page.js";
 import type { Problem } from "../../reports/problem.js";
 import type { Row } from "../../store/store.js";
@@ -33,6 +34,40 @@ export interface HostStatus {
   detail: string;
 }
 
+/** The first rows of a list of `total`. */
+export interface List {
+  name: string;
+  rows: Row[];
+  total: number;
+  titles?: Record<string, string>;
+  note?: string;
+  /** One trend for each row, drawn beside its `requests`. */
+  trends?: Series[];
+}
+
+/** A line or bars over the steps of the charts. */
+export interface Trend {
+  name: string;
+  values: Series;
+  errors?: Series;
+}
+
+/** A part of the audit for which there is data, such as a migration. */
+export interface Section {
+  title: string;
+  /** What it comes to, in a sentence or two. */
+  lead: string;
+  /** In percent. */
+  progress?: Trend;
+  lists: List[];
+  notes: string[];
+}
+
+/** What a host with a zone of its own has in place of the page's. `spans` are its episodes', by id. */
+export interface Clock extends Pick<Page, "period" | "unit" | "steps" | "timezone"> {
+  spans: Record<string, [from: number, to: number]>;
+}
+
 /** One position of the host switch. */
 export interface View {
   /** A host, "All hosts" or "Unnamed site". */
@@ -51,6 +86,13 @@ export interface View {
   /** How far Discovery can be trusted. */
   purposeNote: string;
   failing: Row[];
+  failingCount: number;
+  /** The busiest of `segmentCount`. */
+  segments: Trend[];
+  segmentCount: number;
+  sections: Section[];
+  annotations: Annotation[];
+  clock?: Clock;
   /** Checks that found nothing or that the logs cannot support. */
   checks: Row[];
 }
@@ -64,7 +106,9 @@ export type LevelCounts = Record<Level, number>;
 export interface Card extends Problem {
   host: string;
   level: Level;
-  episode?: Pick<Episode, "started" | "ended" | "requests" | "urls" | "risks" | "timeline"> & {
+  /** How many rows the evidence has in all. Null if too many to count. */
+  evidenceCount: number | null;
+  episode?: Pick<Episode, "id" | "started" | "ended" | "requests" | "urls" | "risks" | "timeline"> & {
     /** Its place on the charts, in steps from the start of the first. */
     span: [from: number, to: number];
   };

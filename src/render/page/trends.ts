@@ -4,10 +4,10 @@ import { FAILED_LABEL } from "../../reports/report.js";
 import { errorKinds, formatBytes, formatCount, formatShare } from "../../wording.js";
 import { type Html, type HtmlValue, html } from "../html.js";
 import { numberedCards } from "./attention.js";
-import { type Axis, type Chart, flags, plot, stepLabels } from "./chart.js";
-import type { Page, Slice, Totals, View } from "./model.js";
-import { csvButton, table } from "./table.js";
-import { clock, fullDay, weekday } from "./words.js";
+import { type Axis, type Chart, flags, type Pin, pinHeads, plot, stepLabels } from "./chart.js";
+import type { Page, Slice, Totals, Trend, View } from "./model.js";
+import { csvButton, shownOf, table } from "./table.js";
+import { clock, dayAndMonth, fullDay, weekday } from "./words.js";
 
 interface Metric extends Omit<Chart, "values"> {
   key: keyof Totals;
@@ -29,6 +29,17 @@ const METRICS: Metric[] = [
   },
 ];
 
+function pinsOf({ steps }: Page, { annotations }: View): Pin[] {
+  const placed = annotations.map((note) => ({ ...note, at: steps.findIndex((step) => step.startsWith(note.day)) }));
+  const letterOf = (index: number): string => String.fromCharCode(65 + (index % 26)).repeat(1 + Math.floor(index / 26));
+  return placed.filter(({ at }) => at >= 0).map((pin, index) => ({ ...pin, letter: letterOf(index) }));
+}
+
+function pinList({ pins }: Axis): Html {
+  const items = pins.map(({ letter, day, label }) => html`<li><b>${letter}</b> ${dayAndMonth(day)}: ${label}</li>`);
+  return html`${items.length > 0 && html`<ul class="annotations" aria-label="Annotations">${items}</ul>`}`;
+}
+
 function axisOf(page: Page, view: View): Axis {
   const marks = numberedCards(page, view).flatMap(({ number, card }) => {
     const [from, to] = card.episode?.span ?? [0, -1];
@@ -42,6 +53,7 @@ function axisOf(page: Page, view: View): Axis {
     covered: view.series.requests.map((value) => value !== null),
     partSteps: view.partSteps,
     marks,
+    pins: pinsOf(page, view),
   };
 }
 
@@ -95,7 +107,7 @@ export function crawlCharts(page: Page, view: View): Html {
     const drawing =
       total === null
         ? html`<p class="unlogged">${view.totals.requests > 0 ? "The logs do not record it." : "There was no request to measure."}</p>`
-        : html`<div class="drawing">${index === 0 && flags(axis)}${plot(chart, axis)}${stepLabels(axis)}</div>`;
+        : html`<div class="drawing">${index === 0 && [flags(axis), pinHeads(axis)]}${plot(chart, axis)}${stepLabels(axis)}</div>`;
     return html`<div class="metric ${metric.key}"><div><h3>${metric.title}</h3><p class="figure ${total === null && "quiet"}">${total === null ? "Unknown" : metric.format(total)}</p>${index === 0 && requestFacts(page, view)}</div>${drawing}</div>`;
   });
   const { requests, errors, failures, bytes, avg_response_ms } = view.series;
@@ -109,8 +121,40 @@ export function crawlCharts(page: Page, view: View): Html {
   }));
   const name = `Figures by ${page.unit}`;
   return html`<section><h2>Crawl requests by ${page.unit}</h2><div class="card" data-table>
-${stack("Charts", axis, rows)}${legend(axis, errors.some(Boolean))}
+${stack("Charts", axis, rows)}${legend(axis, errors.some(Boolean))}${pinList(axis)}
 <div class="card-foot"><details class="screen"><summary>${name}</summary>${table({ name, rows: figures, titles: { failures: "Of them failures", bytes: "Download size", avg_response_ms: "Response time (ms)" } })}</details>${csvButton(name)}</div></div>${notes(page)}</section>`;
+}
+
+export function segmentCharts(page: Page, view: View): Html | false {
+  const { segments, segmentCount, totals } = view;
+  const axis = axisOf(page, view);
+  const rows = segments.map(({ name, values, errors }, index) => {
+    const requests = values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
+    const drawing = [
+      index === 0 && pinHeads(axis),
+      plot({ values, errors, shape: "bars", format: formatCount }, axis),
+      index === segments.length - 1 && stepLabels(axis),
+    ];
+    return html`<div class="metric segment"><div><h3>${name}</h3><p class="figure">${formatCount(requests)}</p><p class="footnote">${formatShare(requests / totals.requests)} of the requests</p></div><div class="drawing">${drawing}</div></div>`;
+  });
+  const cut =
+    segments.length < segmentCount &&
+    html`<small>The busiest ${shownOf(segments.length, segmentCount, "segment")}</small>`;
+  return (
+    rows.length > 0 &&
+    html`<section><h2>Crawl requests by segment ${cut}</h2><div class="card segments">${stack("Segments", axis, rows)}<p class="footnote">Each chart has a scale of its own. Errors are red.</p></div></section>`
+  );
+}
+
+export function progressChart(page: Page, view: View, { name, values }: Trend): Html {
+  const axis = { ...axisOf(page, view), marks: [] };
+  const last = values.findLast((value) => value !== null) ?? 0;
+  const drawing = [
+    pinHeads(axis),
+    plot({ values, shape: "line", format: (percent) => `${percent}%`, top: 100 }, axis),
+    stepLabels(axis),
+  ];
+  return html`<div class="card metric"><div><h3>${name}</h3><p class="figure">${formatShare(last / 100)}</p></div><div class="drawing">${drawing}</div></div>`;
 }
 
 export function sliceChart(page: Page, view: View, slice: Slice, isBad: boolean): Html {
@@ -119,14 +163,14 @@ export function sliceChart(page: Page, view: View, slice: Slice, isBad: boolean)
   return stack("Requests", axis, html`<div class="drawing ${isBad && "bad"}">${drawing}${stepLabels(axis)}</div>`);
 }
 
-/** One step's figures: of a breakdown's row if one is given, or else of the whole view. */
-export function tooltip(page: Page, view: View, index: number, slice?: Slice): Html {
+/** One step's figures: of the trends that are given, or else of the whole view. */
+export function tooltip(page: Page, view: View, index: number, trends?: Trend[]): Html {
   const step = page.steps[index] ?? "";
   const axis = axisOf(page, view);
   const figure = (name: string, value: number | null | undefined, format = formatCount): Html =>
     html`<p><span>${name}</span> <b>${value === null || value === undefined ? "unknown" : format(value)}</b></p>`;
-  const figures = slice
-    ? figure("Requests", slice.trend[index])
+  const figures = trends
+    ? trends.map(({ name, values }) => figure(name, values[index]))
     : METRICS.map(({ key, short, format }) => [
         figure(short, view.series[key][index], format),
         key === "requests" && figure("Errors", view.series.errors[index]),
@@ -138,5 +182,6 @@ export function tooltip(page: Page, view: View, index: number, slice?: Slice): H
   return html`<strong>${weekday(step)} ${fullDay(step)}${page.unit === "hour" && `, ${clock(step)}`}</strong>
 ${axis.covered[index] ? figures : html`<p>No log covers this ${page.unit}.</p>`}
 ${view.partSteps.includes(index) && html`<p class="quiet">Logs cover part of the ${page.unit}.</p>`}
-${episodes.map(({ number, card }) => html`<p class="during ${card.level}"><span class="badge">${number}</span> ${card.headline}</p>`)}`;
+${episodes.map(({ number, card }) => html`<p class="during ${card.level}"><span class="badge">#${number}</span> ${card.headline}</p>`)}
+${axis.pins.map(({ letter, day, label }) => step.startsWith(day) && html`<p class="during"><b>${letter}</b> ${label}</p>`)}`;
 }

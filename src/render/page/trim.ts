@@ -12,13 +12,14 @@ const MAX_ISSUES = 200;
 const MAX_HOST_ROWS = 1000;
 const MAX_CHECKS = 50;
 
+const MAX_LIST_ROWS = 50;
 const MAX_NOTES = 100;
 const MAX_EVIDENCE_ROWS = 25;
 
 /** The longest texts: a URL, name or other value; and our own sentences and SQL, which may quote several. */
 const MAX_VALUE_LENGTH = 500;
 const MAX_PROSE_LENGTH = 8000;
-const PROSE = new Set(["summary", "consequence", "action", "sql", "notes", "leftOut"]);
+const PROSE = new Set(["summary", "lead", "note", "consequence", "action", "sql", "notes", "leftOut"]);
 
 /** A list within a cell could be of any length. As text it is clipped like the rest. */
 function flatRow(row: Row): Row {
@@ -37,9 +38,8 @@ export function trimPage(page: Page, scale: number): Page {
   /** Second-rank things go first, so that hosts and problems stay as long as they can. */
   const limit = (full: number, least: number, patience = 1): number =>
     Math.max(least, Math.floor(full * Math.min(1, scale * patience)));
-  function cut<T>(items: T[], count: number, what: string, command: string): T[] {
-    if (items.length > count)
-      leftOut.push(`Only ${formatCount(count)} of ${formatCount(items.length)} ${what}; ${command}.`);
+  function cut<T>(items: T[], count: number, what: string): T[] {
+    if (items.length > count) leftOut.push(`Only ${formatCount(count)} of ${formatCount(items.length)} ${what}.`);
     return items.slice(0, count);
   }
   const shorten = <T>(rows: T[], full: number): T[] => rows.slice(0, limit(full, 3));
@@ -55,6 +55,11 @@ export function trimPage(page: Page, scale: number): Page {
       ...view,
       breakdowns,
       failing: shorten(view.failing, URLS_PER_ROW),
+      sections: view.sections.map((section) => ({
+        ...section,
+        lists: section.lists.map((list) => ({ ...list, rows: shorten(list.rows, MAX_LIST_ROWS) })),
+      })),
+      segments: shorten(view.segments, view.segments.length),
       checks: view.checks.slice(0, limit(MAX_CHECKS, 20)),
     };
   }
@@ -63,7 +68,7 @@ export function trimPage(page: Page, scale: number): Page {
   const detailed = views.filter((view) => !view.combined).length;
   if (page.hostCount > detailed) {
     leftOut.push(
-      `Only ${formatCount(detailed)} of ${formatCount(page.hostCount)} hosts have charts of their own, those with open problems and then the busiest; the totals count them all, and --host gives any one its own page.`,
+      `Only ${formatCount(detailed)} of ${formatCount(page.hostCount)} hosts have charts of their own, those with open problems and then the busiest; the totals count them all.`,
     );
   }
   if (scale < 1) leftOut.push("Lists of URLs and evidence were shortened to keep this file small.");
@@ -73,7 +78,6 @@ export function trimPage(page: Page, scale: number): Page {
     page.cards.toSorted((a, b) => isWanted(b) - isWanted(a)),
     limit(MAX_ISSUES, 1, 4),
     "episodes and findings are shown, the most pressing of the hosts with charts",
-    '"crawlwatch diagnose" lists them all',
   );
   const cards = page.cards.filter((card) => kept.includes(card));
   const trimmed: Page = {
@@ -85,13 +89,8 @@ export function trimPage(page: Page, scale: number): Page {
       // Half a query would not run.
       sql: (card.sql?.length ?? 0) > MAX_PROSE_LENGTH ? null : card.sql,
     })),
-    hosts: cut(
-      page.hosts,
-      limit(MAX_HOST_ROWS, 1, 4),
-      "hosts are listed, the busiest",
-      '"crawlwatch report" lists them all',
-    ),
-    notes: cut(page.notes, limit(MAX_NOTES, 1, 8), "notes are shown", '"crawlwatch report" prints them all'),
+    hosts: cut(page.hosts, limit(MAX_HOST_ROWS, 1, 4), "hosts are listed, the busiest"),
+    notes: cut(page.notes, limit(MAX_NOTES, 1, 8), "notes are shown"),
     leftOut,
   };
   return clipTexts(trimmed);

@@ -1,12 +1,12 @@
 // One position of the host switch. The same code draws the first one into the file and the others in the browser.
 
-import { countOf } from "../../wording.js";
 import { type Html, html } from "../html.js";
 import { attention } from "./attention.js";
 import { breakdowns } from "./breakdowns.js";
 import type { Page, View } from "./model.js";
-import { table, tableCard } from "./table.js";
-import { crawlCharts } from "./trends.js";
+import { sections } from "./sections.js";
+import { shownOf, table, tableCard } from "./table.js";
+import { crawlCharts, segmentCharts } from "./trends.js";
 import { hashOf } from "./words.js";
 
 const METHOD = [
@@ -48,7 +48,7 @@ function hosts(page: Page): Html {
   const card = tableCard(
     {
       name: "Hosts",
-      heading: countOf(page.hostCount, "host"),
+      heading: shownOf(page.hosts.length, page.hostCount, "host"),
       rows: page.hosts,
       titles: { bytes: "Download size", avg_response_ms: "Response time (ms)" },
       cells: { host: link, ...Object.fromEntries(statusColumns.map((column) => [column, statusText])) },
@@ -58,13 +58,13 @@ function hosts(page: Page): Html {
   return html`<section class="hosts"><h2>Host status</h2>${card}</section>`;
 }
 
-function failingUrls({ failing }: View): Html {
+function failingUrls({ failing, failingCount }: View): Html {
   const card =
     failing.length === 0
       ? html`<p class="card">No URL’s last answer was an error.</p>`
       : tableCard({
           name: "Failing URLs",
-          heading: "Most requested URLs whose last answer was an error",
+          heading: `${shownOf(failing.length, failingCount, "URL")} whose last answer was an error, the most requested first`,
           rows: failing,
         });
   return html`<section><h2>Failing URLs</h2>${card}</section>`;
@@ -78,11 +78,22 @@ ${page.leftOut.length > 0 && html`<h3>Left out of this page</h3>${list(page.left
 ${checks.length > 0 && html`<details class="screen"><summary>Checks that found nothing, or that these logs cannot support</summary>${table({ name: "Other checks", rows: checks })}</details>`}</section>`;
 }
 
+/** The page as a host with a zone of its own sees it. */
+export function pageFor(page: Page, view?: View): Page {
+  if (!view?.clock) return page;
+  const { spans, ...clock } = view.clock;
+  const cards = page.cards.map(({ episode, ...card }) => ({
+    ...card,
+    episode: episode && { ...episode, span: spans[episode.id] ?? episode.span },
+  }));
+  return { ...page, ...clock, cards };
+}
+
 export function viewBody(page: Page, view?: View): Html {
   if (!view || !page.views.some(({ totals }) => totals.requests > 0)) {
     // With no crawl to draw, the notes say why.
     return html`${attention(page, view)}${page.notes.map((note) => html`<p class="card reason">${note}</p>`)}`;
   }
-  return html`${attention(page, view)}${crawlCharts(page, view)}${view.combined ? hosts(page) : hostStatus(view)}
-${view.totals.requests > 0 && [breakdowns(page, view), failingUrls(view)]}${about(page, view)}`;
+  return html`${attention(page, view)}${crawlCharts(page, view)}${segmentCharts(page, view)}${view.combined ? hosts(page) : hostStatus(view)}
+${view.totals.requests > 0 && [breakdowns(page, view), failingUrls(view)]}${sections(page, view)}${about(page, view)}`;
 }

@@ -37,6 +37,11 @@ export function periodOf({ period }: Page): string | undefined {
   return period.from === period.to ? fullDay(period.to) : `${fullDay(period.from)} to ${fullDay(period.to)}`;
 }
 
+/** The line under the heading. */
+export function datesOf(page: Page): string {
+  return page.period === null ? "" : `${periodOf(page)} · days in ${page.timezone}`;
+}
+
 export function nameOf({ crawler }: Page): string {
   return `${capitalised(crawler ?? "Googlebot")} crawl report`;
 }
