@@ -13,8 +13,9 @@ function samplePage(): string {
   const crawlwatch = (...args: string[]): string =>
     execFileSync(process.execPath, [packageFile("dist/cli.js"), ...args, "--offline"], { cwd, encoding: "utf8" });
   try {
-    crawlwatch("ingest", packageFile("sample-logs"));
-    return crawlwatch("report", "--format", "html");
+    const settings = ["--config", packageFile("sample-exports/demo.yaml"), "--db", "site.duckdb"];
+    crawlwatch("ingest", packageFile("sample-logs"), "--visits", ...settings);
+    return crawlwatch("report", "--format", "html", ...settings);
   } finally {
     rmSync(cwd, { recursive: true });
   }

@@ -1,7 +1,9 @@
 import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { BLOG } from "../scripts/sample-site/blog.js";
+import { ORPHANS } from "../scripts/sample-site/recipes.js";
 import { IMPOSTOR, SHOP } from "../scripts/sample-site/shop.js";
 import { packageFile } from "../src/package-files.js";
 
@@ -10,10 +12,12 @@ const env = { ...process.env, CRAWLWATCH_WEBHOOK_URL: "the user's own" };
 const demo = () =>
   promisify(execFile)(process.execPath, ["--import", "tsx", "scripts/demo.ts"], { cwd: packageFile("."), env });
 
-test("the demo shows the outage, the firewall block and the impostor, and the same again the next time", async () => {
-  const { stdout, stderr } = await demo();
+test("the demo starts afresh, and shows each thing that is planted in the sample", async () => {
+  mkdirSync(packageFile(".cache/demo"), { recursive: true });
+  writeFileSync(packageFile(".cache/demo/crawlwatch.duckdb"), "an earlier run's");
+  const { stdout } = await demo();
   expect(stdout).toMatch(new RegExp(`Recovered: .*503.* on ${SHOP}`));
   expect(stdout).toMatch(new RegExp(`Open, \\w+: .*(403|block).* on ${BLOG}`, "i"));
-  expect(stdout).toContain(IMPOSTOR.ip);
-  expect(await demo()).toEqual({ stdout, stderr });
-});
+  for (const text of [IMPOSTOR.ip, "GPTBot", "broken-target", ...ORPHANS]) expect(stdout).toContain(text);
+  for (const file of ["report.html", "audit.xlsx"]) expect(existsSync(packageFile(`.cache/demo/${file}`))).toBe(true);
+}, 180_000);

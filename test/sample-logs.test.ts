@@ -3,7 +3,9 @@ import { gunzipSync } from "node:zlib";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { BLOCK, BLOG } from "../scripts/sample-site/blog.js";
+import { sampleExports } from "../scripts/sample-site/exports.js";
 import { sampleLogs } from "../scripts/sample-site/logs.js";
+import { RECIPES } from "../scripts/sample-site/recipes.js";
 import { IMPOSTOR, OUTAGE, SHOP } from "../scripts/sample-site/shop.js";
 import { packageFile } from "../src/package-files.js";
 import { HOUR, isoTime } from "../src/time.js";
@@ -20,13 +22,15 @@ test("the committed sample logs are what `npm run sample-logs` writes", () => {
     ([name, bytes]) => String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes) !== expected.get(name),
   );
   expect(stale.map(([name]) => name)).toEqual([]);
+  for (const [name, text] of sampleExports())
+    expect(readFileSync(packageFile(`sample-exports/${name}`), "utf8")).toBe(text);
 });
 
 test("the sample logs stay under 2 MB", () => {
   expect([...files.values()].reduce((sum, bytes) => sum + bytes.length, 0)).toBeLessThan(2_000_000);
 });
 
-test("the sample logs show an outage, a firewall block and an impostor, and nothing else", async () => {
+test("the sample logs show an outage, a firewall block, an impostor and a migration's mistakes, and nothing else", async () => {
   const cwd = scratch();
   const soonAfter = (planted: string) =>
     expect.toSatisfy(
@@ -45,6 +49,7 @@ test("the sample logs show an outage, a firewall block and an impostor, and noth
   expect(found.map(({ check, host }) => `${check} ${host}`).sort()).toEqual([
     `edge-only-errors ${BLOG}`,
     `impostors ${SHOP}`,
+    `redirect-chains ${RECIPES}`,
   ]);
   expect(found.find(({ check }) => check === "impostors").evidence).toMatchObject([{ ip: IMPOSTOR.ip }]);
 });

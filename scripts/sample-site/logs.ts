@@ -1,5 +1,6 @@
 import { DAY, isoTime } from "../../src/time.js";
 import { blogHits, cloudflareLine } from "./blog.js";
+import { caddyLine, recipeHits } from "./recipes.js";
 import { nginxLine, shopHits } from "./shop.js";
 import { DAYS, FIRST_DAY, type Hit } from "./traffic.js";
 
@@ -27,5 +28,6 @@ export function sampleLogs(): Map<string, string> {
     const from = FIRST_DAY + (DAYS - 1) * DAY - age * WEEK;
     logs.set(`nginx/access.log${age === 0 ? "" : `.${age}.gz`}`, linesBetween(shop, from, from + WEEK, nginxLine));
   }
+  logs.set("caddy/access.log.gz", recipeHits().map(caddyLine).join(""));
   return logs;
 }

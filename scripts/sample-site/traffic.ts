@@ -1,4 +1,4 @@
-// Who asks for pages, and when: the part of the sample logs that both hosts share.
+// Who asks for pages, and when: the part of the sample logs that the hosts share.
 import { DAY, HOUR, MINUTE } from "../../src/time.js";
 
 export const FIRST_DAY = Date.parse("2026-10-19");
@@ -40,6 +40,7 @@ export interface Resource {
   status: number;
   bytes: number;
   type: string;
+  location?: string;
   /** The usual time to answer. */
   ms: number;
 }

@@ -66,8 +66,62 @@ afterAll(async () => {
 
 describe("the sample site", () => {
   beforeAll(async () => {
-    await cliJson(["ingest", packageFile("sample-logs")], { cwd });
+    const settings = ["--config", packageFile("sample-exports/demo.yaml"), "--db", "audit.duckdb"];
+    await cliJson(["ingest", ...["cloudflare", "nginx"].map((name) => packageFile(`sample-logs/${name}`))], { cwd });
     await write("sample", "report");
+    await cliJson(["ingest", packageFile("sample-logs"), "--visits", "--crawlers", "ai", ...settings], { cwd });
+    await write("audit", "report", ...settings);
+  });
+
+  test.each([360, 390, 700, 1120])(
+    "at %i px no table hides a column, cuts a figure or breaks a word",
+    async (width) => {
+      for (const hash of ["", "#host=recipes.example.com"]) {
+        const page = await open("audit", { viewport: { width, height: 800 } }, hash);
+        const faults = await page.evaluate(() => {
+          for (const details of document.querySelectorAll("details")) details.open = true;
+          const wide = [...document.querySelectorAll("html, .scroll")].filter(
+            (box) => box.scrollWidth > box.clientWidth + 1,
+          );
+          const broken = [];
+          const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+          for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+            if (node.parentElement.closest(".long, pre")) continue;
+            for (const { 0: word, index } of node.data.matchAll(/[\p{L}\d,]+/gu)) {
+              const range = new Range();
+              range.setStart(node, index);
+              range.setEnd(node, index + word.length);
+              if (range.getClientRects().length > 1) broken.push(word);
+            }
+          }
+          return [...wide.map((box) => box.ariaLabel), ...broken];
+        });
+        expect(faults).toEqual([]);
+      }
+    },
+  );
+
+  test("the audit's parts can be read out, and speak to the client alone", async () => {
+    const page = await open("audit", {}, "#host=recipes.example.com");
+    await page.locator(".segments .stack").focus();
+    for (const key of ["Home", "PageDown", "PageDown", "PageDown"]) await page.keyboard.press(key);
+    expect(await page.locator(".segments .tooltip").textContent()).toMatch(
+      /9 Nov 2026.*old recipes \d.*Recipes moved/s,
+    );
+    expect(await column(tableOf(page, "Orphan pages"), 1)).toEqual(["/offers/autumn-menu", "/offers/stove-giveaway"]);
+    expect(await page.locator("body > :not(script)").allTextContents()).not.toContainEqual(
+      expect.stringMatching(/\s--[a-z]|crawlwatch [a-z]|ignorePaths/),
+    );
+    expect(await accessibilityFaults(page)).toEqual([]);
+  });
+
+  test("an address that names an unknown host says so", async () => {
+    const page = await open("sample", {}, "#host=other.example");
+    expect(await page.getByRole("alert").textContent()).toBe(
+      "The host other.example is unknown to this report. Shown instead: All hosts.",
+    );
+    await page.getByRole("combobox", { name: "Host" }).selectOption("shop.example.com");
+    await page.getByRole("alert").waitFor({ state: "hidden" });
   });
 
   test("opens with the worst problem, and a mark on the chart leads to its episode", async () => {
