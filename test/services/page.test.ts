@@ -154,7 +154,8 @@ describe("the sample site", () => {
     await tableOf(page, "By response").getByRole("row", { name: "Server error" }).getByRole("cell").last().click();
     const panel = page.getByRole("dialog", { name: "Server error (5XX)" });
     expect((await panel.locator(".bars").first().getAttribute("d")).match(/M/g)).toHaveLength(1);
-    expect(new Set(await column(panel, 2))).toEqual(new Set(["503"]));
+    // The outage is over, and the last status is the URL's own.
+    expect(await column(panel, 2)).not.toContain("503");
     expect((await download(page, "URLs")).name).toBe("shop.example.com-server-error-5xx-urls.csv");
   });
 

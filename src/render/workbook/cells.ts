@@ -1,15 +1,17 @@
 // A column's heading, width and cells.
-import type { Style } from "@protobi/exceljs";
+import type { CellRichTextValue, Style } from "@protobi/exceljs";
 import type { Row } from "../../store/store.js";
 import type { Value } from "../../store/values.js";
 import { numberKind, titleOf } from "../cells.js";
 import { printableLines } from "../text.js";
 import type { Sheet } from "./model.js";
 
-export type Cell = [value: string | number | boolean | Date | null, style: Partial<Style>];
+type Text = string | CellRichTextValue;
+
+export type Cell = [value: Text | number | boolean | Date | null, style: Partial<Style>];
 
 export interface SheetColumn {
-  title: string;
+  title: Text;
   width: number;
   cellOf(row: Row): Cell;
 }
@@ -37,10 +39,12 @@ export const STYLES = {
 } satisfies Record<string, Partial<Style>>;
 
 /** A text cell is never run as a formula. It must only be sound XML, in which a spreadsheet reads _x0041_ as "A". */
-export function cellText(text: string): string {
+export function cellText(text: string): Text {
   const sound = printableLines(text).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
   const fitting = sound.length > MAX_CHARACTERS ? `${sound.slice(0, MAX_CHARACTERS - 1)}…` : sound;
-  return fitting.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
+  const escaped = fitting.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
+  // LibreOffice undoes that escape only in rich text.
+  return escaped === fitting ? fitting : { richText: [{ text: escaped }] };
 }
 
 function cellOf(value: Value | undefined, isTime: boolean, kind: ReturnType<typeof numberKind>): Cell {
