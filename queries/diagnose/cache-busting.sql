@@ -9,7 +9,7 @@ WITH assets AS (
         THEN '*' ELSE word END
       FOR word IN regexp_extract_all(regexp_replace(path, '([a-z]\.)\d+(\.\w+)$', '\1*\2'), '[A-Za-z0-9]+|[^A-Za-z0-9]+')
     ], '') AS asset
-  FROM googlebot_urls()
+  FROM notable_urls()
   WHERE content IN ('JavaScript', 'CSS', 'Font')
 ),
 busted AS (

@@ -33,7 +33,9 @@ overall AS (
 ),
 counted AS (
   SELECT
-    days.host, section_of(path) AS section,
+    days.host,
+    -- A page such as /search lies in no folder, and can take a whole surge by its queries.
+    CASE WHEN section_of(path) = '/' AND query IS NOT NULL THEN path || '?' ELSE section_of(path) END AS section,
     count(CASE WHEN NOT is_spike THEN 1 END) AS requests_before,
     count(CASE WHEN is_spike THEN 1 END) AS requests_during
   FROM selected_rows
@@ -51,7 +53,12 @@ surges AS (
   JOIN overall ON overall.host IS NOT DISTINCT FROM counted.host
   WHERE daily_during >= 6 * daily_before
 )
+SELECT
+  *,
+  count(*) OVER by_host AS overall_sections,
+  min_by(section, (daily_before - daily_during, section), 3) OVER by_host AS overall_largest
 FROM surges
+WINDOW by_host AS (PARTITION BY host)
 -- Google's visits swing by themselves. It is a finding when sections that were all but unvisited explain the rise.
 QUALIFY sum(daily_during - daily_before) OVER (PARTITION BY host) >= (overall_during - overall_before) / 2
   AND is_shown(row_number() OVER (PARTITION BY host ORDER BY daily_during - daily_before DESC, section))

@@ -44,15 +44,26 @@ troubled AS (
   WHERE cause IS NOT NULL
   GROUP BY judged.host, period_requests, ROLLUP ((judged.day, googlebot_requests))
   HAVING count(*) >= greatest(5, 0.02 * coalesce(googlebot_requests, period_requests)) AND count(DISTINCT url_key) >= 3
+),
+found AS (
+  FROM judged WHERE cause IS NOT NULL AND EXISTS (FROM troubled WHERE troubled.host IS NOT DISTINCT FROM judged.host)
+),
+affected AS (
+  SELECT host, url, min(ts) AS since FROM found GROUP BY host, url
+),
+stakes AS (
+  SELECT host AS staked_host, sum(visits) AS visits FROM visits_at_stake('affected') GROUP BY host
 )
 SELECT
   host, status, cause, count(*) AS requests, count(DISTINCT url_key) AS urls, min(ts) AS first_seen, max(ts) AS last_seen,
   arg_max(url, ts) AS example,
   sum(count(*)) OVER (PARTITION BY host) AS overall_requests,
   max(max(ts)) OVER (PARTITION BY host) AS overall_last,
-  local_day(overall_last) >= (SELECT max(day) - 1 FROM host_days()) AS overall_is_recent
-FROM judged
-WHERE cause IS NOT NULL AND EXISTS (FROM troubled WHERE troubled.host IS NOT DISTINCT FROM judged.host)
+  local_day(overall_last) >= any_value(last_day) - 1 AS overall_is_recent,
+  any_value(visits) * overall_is_recent::INTEGER AS overall_visits
+FROM found
+JOIN stakes ON staked_host IS NOT DISTINCT FROM host
+CROSS JOIN (SELECT max(day) AS last_day FROM host_days())
 GROUP BY host, status, cause
 QUALIFY is_shown(row_number() OVER (PARTITION BY host ORDER BY count(*) DESC, status, cause))
 ORDER BY host, requests DESC, status, cause;

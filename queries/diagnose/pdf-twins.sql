@@ -1,27 +1,35 @@
 -- Which PDFs does Googlebot crawl beside an HTML page of the same name?
-WITH named AS (
-  SELECT
-    host, url, content, requests,
-    regexp_replace(lower(path), '(\.(pdf|html?|php|aspx?)|/index\.\w+|/)$', '') AS stem,
-    regexp_extract(stem, '[^/]*$') AS file_name,
-    -- In another folder, a number or a word such as "download" is no sign of the same document.
-    CASE WHEN regexp_full_match(file_name, '.{0,3}|[\d_.-]+|download|print|index|file|document|view') THEN stem
-      ELSE file_name END AS name
-  FROM googlebot_urls()
-  WHERE content IN ('PDF', 'HTML') AND last_outcome IN ('success', 'not-modified') AND (content = 'PDF' OR query IS NULL)
-    AND EXISTS (FROM googlebot_urls() WHERE content = 'PDF')
+WITH pdfs AS (
+  SELECT host, url, requests, document_name(path) AS name
+  FROM notable_urls()
+  WHERE content = 'PDF' AND last_outcome IN ('success', 'not-modified')
+),
+-- Only the pages whose last word is a PDF's are worth adding up and naming with care.
+likely AS NOT MATERIALIZED (
+  FROM period_rows
+  SEMI JOIN (FROM scoped_kinds WHERE content = 'HTML' OR status >= 300) USING (kind_id)
+  WHERE query IS NULL AND lower(parse_filename(rtrim(path, '/'), true))
+    IN (SELECT unnest([parse_filename(name), parse_filename(name, true), 'index']) FROM pdfs)
 ),
 pages AS (
-  SELECT host, name, arg_max(url, (requests, url)) AS page, max(requests) AS page_requests
-  FROM named
-  WHERE content = 'HTML'
+  SELECT host, document_name(path) AS name, arg_max(url, (requests, url)) AS page, max(requests) AS page_requests
+  FROM sum_urls('likely')
+  WHERE content = 'HTML' AND last_outcome IN ('success', 'not-modified')
   GROUP BY host, name
+),
+twins AS (
+  SELECT pdfs.host, pdfs.url AS pdf, requests AS pdf_requests, page AS url, page_requests, NULL AS since
+  FROM pdfs
+  JOIN pages ON pages.host IS NOT DISTINCT FROM pdfs.host AND pages.name = pdfs.name
+),
+staked AS (
+  SELECT *, row_number() OVER (PARTITION BY host, url) = 1 AS is_first FROM visits_at_stake('twins')
 )
 SELECT
-  pdfs.host, url AS pdf, requests AS pdf_requests, page, page_requests,
-  count(*) OVER (PARTITION BY pdfs.host) AS overall_pdfs
-FROM named AS pdfs
-JOIN pages ON pages.host IS NOT DISTINCT FROM pdfs.host AND pages.name = pdfs.name
-WHERE content = 'PDF'
-QUALIFY is_shown(row_number() OVER (PARTITION BY pdfs.host ORDER BY requests DESC, url))
-ORDER BY pdfs.host, requests DESC, url;
+  host, pdf, pdf_requests, url AS page, page_requests, visits,
+  count(*) OVER by_host AS overall_pdfs,
+  sum(visits) FILTER (is_first) OVER by_host AS overall_visits
+FROM staked
+WINDOW by_host AS (PARTITION BY host)
+QUALIFY is_shown(row_number() OVER (by_host ORDER BY coalesce(visits, 0) DESC, pdf_requests DESC, pdf))
+ORDER BY host, coalesce(visits, 0) DESC, pdf_requests DESC, pdf;

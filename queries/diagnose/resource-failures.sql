@@ -1,9 +1,9 @@
 -- Which scripts, styles and API calls keep failing when Googlebot renders a page, and which pages needed them?
 WITH resources AS (
   SELECT
-    host, url, url_key, last_status, last_answer, last_crawl, last_good, errors, requests,
+    host, url, url_key, last_status, last_answer, last_crawl, last_good, requests,
     sum(requests) OVER (PARTITION BY host) AS host_loads
-  FROM googlebot_urls()
+  FROM notable_urls()
   -- A URL that never answered has no content type, so its name must tell what it is.
   WHERE content IN ('JavaScript', 'CSS') OR regexp_matches(path, '(?i)\.(m?js|css)$') OR (
     resource_loads > requests / 2 AND coalesce(content, 'JSON') IN ('JSON', 'HTML', 'Other XML')
@@ -12,16 +12,19 @@ WITH resources AS (
   QUALIFY errors > 0
 ),
 failures AS (
-  SELECT url_key, ts, day, referer, coalesce(ts > last_good, true) AS is_since_good
-  FROM selected_rows
+  SELECT url_key, ts, local_day(ts) AS day, referer, coalesce(ts > last_good, true) AS is_since_good
+  FROM period_rows
+  JOIN (SELECT kind_id, kind_answer, size_limit FROM scoped_kinds WHERE is_googlebot AND is_bad(kind_answer)) USING (kind_id)
   JOIN resources USING (url_key)
-  WHERE is_googlebot AND is_bad(answer)
+  ANTI JOIN outage_hours() AS outages
+    ON outages.host IS NOT DISTINCT FROM resources.host AND hour = date_trunc('hour', ts) AND is_failing(kind_answer)
+  WHERE is_bad(answer_at(kind_answer, size_limit, bytes))
 ),
 failing AS (
-  SELECT resources.*
+  SELECT resources.*, errors
   FROM resources
   JOIN (
-    SELECT url_key, count(*) FILTER (is_since_good) AS running, max(day) AS last_bad_day
+    SELECT url_key, count(*) AS errors, count(*) FILTER (is_since_good) AS running, max(day) AS last_bad_day
     FROM failures
     GROUP BY url_key
   ) USING (url_key)
@@ -40,15 +43,27 @@ worst AS (
   FROM failing
   WINDOW by_host AS (PARTITION BY host)
   -- One request for each bundle that a deploy removed is ordinary.
-  QUALIFY (max(errors) OVER by_host >= 3 OR (overall_failed >= 5 AND overall_share >= 0.1))
-    AND is_shown(row_number() OVER (by_host ORDER BY errors DESC, url))
+  QUALIFY max(errors) OVER by_host >= 3 OR (overall_failed >= 5 AND overall_share >= 0.1)
 ),
 referers AS (
-  SELECT url_key, referer, count(*) AS times FROM failures SEMI JOIN worst USING (url_key) WHERE referer IS NOT NULL GROUP BY ALL
+  SELECT host, url_key, referer, count(*) AS times, min(ts) AS since
+  FROM failures
+  JOIN worst USING (url_key)
+  WHERE referer IS NOT NULL
+  GROUP BY ALL
+),
+-- What is at stake is the pages that needed them.
+needing AS (
+  SELECT host AS serving_host, redirect_host(host, referer) AS host, redirect_url('/', referer) AS url, min(since) AS since
+  FROM referers
+  GROUP BY ALL
 )
-SELECT worst.* EXCLUDE (url_key), pages, needed_by
+SELECT worst.* EXCLUDE (url_key), pages, needed_by, overall_visits
 FROM worst
 LEFT JOIN (
   SELECT url_key, count(*) AS pages, min_by(referer, (-times, referer), 2) AS needed_by FROM referers GROUP BY url_key
 ) USING (url_key)
+LEFT JOIN (SELECT serving_host, sum(visits) AS overall_visits FROM visits_at_stake('needing') GROUP BY serving_host)
+  ON serving_host IS NOT DISTINCT FROM host
+QUALIFY is_shown(row_number() OVER (PARTITION BY host ORDER BY failed DESC, url))
 ORDER BY host, failed DESC, url;

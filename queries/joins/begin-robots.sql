@@ -18,6 +18,9 @@ questions AS (
   UNION
   SELECT host, url, crawler FROM sitemap, readers WHERE $url::VARCHAR IS NULL
   UNION
+  -- A crawler that obeys fetches nothing that would show it to be kept out.
+  SELECT host, '/', crawler FROM hosted_kinds SEMI JOIN watched_crawlers USING (crawler) WHERE $url::VARCHAR IS NULL
+  UNION
   SELECT host, $url::VARCHAR, crawler FROM hosts, readers WHERE $url::VARCHAR IS NOT NULL
 )
 SELECT (row_number() OVER () - 1)::INTEGER AS id, *

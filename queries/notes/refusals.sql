@@ -2,7 +2,7 @@
 WITH days AS (
   SELECT host, local_day(slot) AS day, sum(requests) AS crawled, sum(if(kind_answer = 'refused', requests, 0)) AS refused
   FROM (SELECT kind_id, slot, requests FROM selected_counts WHERE counted)
-  JOIN (SELECT kind_id, host, kind_answer FROM labelled_kinds WHERE is_selected_host(host)) USING (kind_id)
+  JOIN (SELECT kind_id, host, kind_answer FROM scoped_kinds WHERE is_selected_host(host)) USING (kind_id)
   GROUP BY host, day
   QUALIFY day = max(day) OVER (PARTITION BY host)
 )

@@ -8,5 +8,6 @@ WITH days AS (
 SELECT
   count(*) AS logged, count(*) FILTER (is_counted) AS counted,
   EXISTS (FROM search_performance WHERE is_selected_host(host) AND is_selected_channel('google')) AS has_clicks,
-  EXISTS (FROM reads WHERE visits AND NOT replaced AND list_contains(missing, 'referer')) AS lacks_referer
+  EXISTS (FROM reads WHERE visits AND NOT replaced AND list_contains(missing, 'referer')) AS lacks_referer,
+  len(getvariable('selected_channels')::VARCHAR[]) IS NOT DISTINCT FROM 0 AS lacks_channel
 FROM days;

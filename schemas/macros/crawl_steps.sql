@@ -20,5 +20,5 @@ SELECT
   bytes, total_ms, timed_requests, first_request, last_request, last_first_crawl
 FROM sums
 LEFT JOIN firsts USING (step, kind_id)
-JOIN labelled_kinds USING (kind_id)
+JOIN scoped_kinds USING (kind_id)
 WHERE is_selected_host(host);

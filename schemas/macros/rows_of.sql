@@ -1,13 +1,12 @@
 -- The stored rows of the crawlers that the table `crawlers` names, with `counted` decided for each as ingest decides it
--- for Google's crawl: verified, no repeat, and not within two minutes of its requests in a layer further out. Where the
--- operator publishes no addresses, the claim is all there is.
+-- for Google's crawl: verified, no repeat, and not within two minutes of its requests in a layer further out. Where that
+-- table says `is_by_claim`, the claim is enough.
 CREATE OR REPLACE MACRO rows_of(crawlers) AS TABLE
 WITH own_kinds AS MATERIALIZED (
   SELECT
-    kind_id, hash(host, crawler) AS stream, layer_depth(layer) AS depth, kind_id IN (FROM crawl_kinds) AS is_crawl,
-    crawler IN (SELECT crawler FROM crawler_facts WHERE is_by_claim) AS is_by_claim
+    kind_id, hash(host, crawler) AS stream, layer_depth(layer) AS depth, kind_id IN (FROM crawl_kinds) AS is_crawl, is_by_claim
   FROM kinds
-  WHERE crawler IN (SELECT crawler FROM query_table(crawlers))
+  JOIN query_table(crawlers) USING (crawler)
 ),
 outer_slots AS (
   SELECT stream, depth, slot, first_request - INTERVAL 2 MINUTES AS started, last_request + INTERVAL 2 MINUTES AS ended

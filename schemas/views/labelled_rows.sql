@@ -9,5 +9,5 @@ SELECT
   row_id, url_key, kind_id, crawler_class, content, is_failure, is_robots, is_googlebot, has_referer, duplicate, counted,
   answer_at(kind_answer, size_limit, bytes) AS answer, is_indexing, is_whole_page
 FROM scoped_rows
-JOIN labelled_kinds USING (kind_id)
+JOIN scoped_kinds USING (kind_id)
 WHERE getvariable('narrows_views') IS NULL OR (is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url));

@@ -1,7 +1,13 @@
 -- The times that each host's logs cover, and whether visits were counted in them. Where not, no visit means nothing.
 CREATE OR REPLACE VIEW visit_coverage AS
 WITH spans AS (
-  SELECT log_spans.*, visits AND NOT list_contains(missing, 'referer') AS is_counted FROM log_spans JOIN reads USING (read_id)
+  SELECT
+    log_spans.*,
+    -- The scope's crawler may be of an operator whose visits we cannot tell.
+    visits AND NOT list_contains(missing, 'referer') AND len(getvariable('selected_channels')::VARCHAR[]) IS DISTINCT FROM 0
+      AS is_counted
+  FROM log_spans
+  JOIN reads USING (read_id)
 )
 SELECT host, started, ended, is_counted FROM spans WHERE host IS NOT NULL
 UNION ALL

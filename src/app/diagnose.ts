@@ -1,10 +1,20 @@
 import { RULES } from "../alerts/catalogue.js";
 import { findAlerts } from "../alerts/find.js";
 import { UsageError } from "../errors.js";
+import { type ChosenCrawlers, chosenCrawlers } from "../reports/crawlers.js";
 import { CHECKS } from "../reports/diagnosis/checks.js";
-import { type Diagnosis, diagnosisNeeds, diagnose as runChecks, scarcityNotes } from "../reports/diagnosis/diagnose.js";
-import { emptyNotes, filterNotes, sourceNotes } from "../reports/notes.js";
+import {
+  checksFor,
+  type Diagnosis,
+  diagnosisNeeds,
+  diagnose as runChecks,
+  scarcityNotes,
+} from "../reports/diagnosis/diagnose.js";
+import { scopeNotes, sourceNotes } from "../reports/notes.js";
+import { isProblem } from "../reports/problem.js";
+import { headOf } from "../reports/report.js";
 import { checkScope, withScope } from "../reports/scope.js";
+import { visitNotes } from "../reports/visit-notes.js";
 import type { Context } from "./context.js";
 import { type ScopeOptions, scopeOf } from "./scope.js";
 
@@ -15,10 +25,14 @@ export interface DiagnoseOptions extends ScopeOptions {
   limit?: number;
 }
 
-function checkNames(names: string[]): void {
+function checkNames(names: string[], crawlers: ChosenCrawlers | undefined): void {
   const known = [...CHECKS, ...RULES].map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
-  if (unknown === undefined) return;
+  if (unknown === undefined) {
+    const googles = crawlers && names.find((name) => !checksFor(crawlers).some((check) => check.name === name));
+    if (googles) throw new UsageError(`${googles} is only about Google's crawl; leave out --crawler`);
+    return;
+  }
   const hint = /[./]/.test(unknown) ? ` To diagnose a log, load it first: crawlwatch ingest ${unknown}.` : "";
   throw new UsageError(`there is no check "${unknown}".${hint} The checks are ${known.join(", ")}`);
 }
@@ -26,25 +40,28 @@ function checkNames(names: string[]): void {
 export async function diagnose(context: Context, options: DiagnoseOptions): Promise<Diagnosis> {
   const { checks = [], limit } = options;
   const scope = scopeOf(context, options);
-  checkNames(checks);
+  const crawlers = chosenCrawlers(scope);
+  checkNames(checks, crawlers);
   checkScope(scope);
   const { host, timezone, signal } = scope;
   const only = checks.length > 0 ? checks : undefined;
-  const wantsEpisodes = RULES.some(({ name }) => only?.includes(name) ?? true);
+  const wantsEpisodes = crawlers === undefined && RULES.some(({ name }) => only?.includes(name) ?? true);
   return context.withStore("read", async (store) => {
     const config = { ...context.config, timezone };
     const episodes = wantsEpisodes ? (await findAlerts(store, { config, host, signal })).alerts : [];
     return withScope(store, scope, diagnosisNeeds(limit), async (db) => {
+      const findings = await runChecks(db, { episodes, only });
       const notes = [
-        ...db.hostNotes,
-        ...(await emptyNotes(db)),
+        ...(await scopeNotes(db)),
         ...(await scarcityNotes(db)),
-        ...filterNotes(scope),
         ...(await sourceNotes(db, [])),
         ...db.joinNotes,
+        ...(findings.some(isProblem) ? await visitNotes(db, "at stake") : []),
       ];
       if (episodes.length > 0 && (scope.path ?? scope.segment)) notes.push("Alert episodes are about the whole host.");
-      return { ...db.period, timezone: db.scope.timezone, notes, findings: await runChecks(db, { episodes, only }) };
+      if (crawlers)
+        notes.push("Alert episodes, and the checks that rest on Google's own limits and reports, are left out.");
+      return { ...headOf(db), notes, findings };
     });
   });
 }

@@ -5,10 +5,12 @@ import { hostConfig } from "../config/config.js";
 import { composePage } from "../render/page/compose.js";
 import { renderPage } from "../render/page/document.js";
 import { crawlStats } from "../reports/crawl-stats.js";
+import { chosenCrawlers } from "../reports/crawlers.js";
 import { diagnose, diagnosisNeeds } from "../reports/diagnosis/diagnose.js";
 import { COUNTED_EVIDENCE, type PageData, readPage } from "../reports/page.js";
 import { readPageReports } from "../reports/page-reports.js";
 import { type Needs, withScope } from "../reports/scope.js";
+import { visitNotes } from "../reports/visit-notes.js";
 import type { Store } from "../store/store.js";
 import type { Context } from "./context.js";
 import { type ScopeOptions, scopeOf } from "./scope.js";
@@ -30,12 +32,16 @@ async function readZoned(store: Store, { scope, hosts, alerts, reports }: PageDa
 export async function pageOf(context: Context, store: Store, options: ScopeOptions, found?: Alerts): Promise<string> {
   const scope = scopeOf(context, options);
   const { host, timezone, signal } = scope;
-  const alerts = found ?? (await findAlerts(store, { config: { ...context.config, timezone }, host, signal }));
+  // The alert rules judge only Google's crawl.
+  const alerts = chosenCrawlers(scope)
+    ? { at: null, alerts: [] }
+    : (found ?? (await findAlerts(store, { config: { ...context.config, timezone }, host, signal })));
   const forChecks = diagnosisNeeds(COUNTED_EVIDENCE);
   const needs: Needs = { ...forChecks, keeps: [...forChecks.keeps, "crawl_days"] };
   const data = await withScope(store, scope, needs, async (db) => {
     for (const note of db.joinNotes) context.log.info(note);
     const [report, findings] = [await crawlStats(db), await diagnose(db)];
+    if (findings.some(({ visits }) => visits !== null)) report.notes.push(...(await visitNotes(db, "at stake")));
     return readPage(db, { report, findings, alerts, reports: await readPageReports(store, db) });
   });
   return renderPage(composePage(data, await readZoned(store, data)));

@@ -103,14 +103,14 @@ function verdictOf(findings: Finding[]): Block {
 }
 
 export function diagnosisOutput(diagnosis: Diagnosis, showSql = false): Output {
-  const { from, to, timezone, notes, findings } = diagnosis;
+  const { from, to, timezone, crawler, notes, findings } = diagnosis;
   const period = from === null || to === null ? "" : `, ${dayRange(from, to)} (${timezone})`;
   const hint = "--sql adds the query behind each finding, and --limit all the rest of its evidence.";
   const hasHint = !showSql && inState(findings, "found").length > 0;
   return {
     json: diagnosis,
     blocks: [
-      { kind: "heading", level: 1, text: `Diagnosis${period}` },
+      { kind: "heading", level: 1, text: `Diagnosis${crawler ? ` for ${crawler}` : ""}${period}` },
       verdictOf(findings),
       ...findingBlocks(findings, showSql),
       ...notes.map((text): Block => ({ kind: "text", text: `Note: ${text}` })),

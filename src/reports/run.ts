@@ -34,7 +34,7 @@ async function tablesOf(db: Scoped, reports: readonly string[]): Promise<Report[
 
 function runCrawlStats(store: Store, scope: Scope, joins: JoinedFile[]): Promise<Report> {
   const only = joins.map(({ view }) => view);
-  return withScope(store, scope, { keeps: ["crawl_days"], joins: { only } }, async (db) => {
+  return withScope(store, scope, { keeps: ["scoped_kinds", "crawl_days"], joins: { only } }, async (db) => {
     const report = await crawlStats(db);
     for (const { reports } of joins) Object.assign(report.tables, await tablesOf(db, reports));
     return report;

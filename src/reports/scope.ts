@@ -39,8 +39,10 @@ export interface Scope extends CrawlerScope {
 
 /** The views that several queries can share, each with the one that works it out. */
 const KEEPABLE = {
+  scoped_kinds: "labelled_kinds",
   crawl_days: "day_sums",
   googlebot_urls: "url_sums",
+  notable_urls: "notable_url_sums",
   host_days: "host_day_sums",
   verdicts: "verdict_rows",
 };

@@ -13,6 +13,7 @@ interface VisitSources {
   counted: number;
   has_clicks: boolean;
   lacks_referer: boolean;
+  lacks_channel: boolean;
 }
 
 const INFLATED =
@@ -27,7 +28,10 @@ const CLICKS =
   "pages at most, so those of a page that it lacks are unknown.";
 
 export async function visitNotes(db: Scoped, use: VisitUse): Promise<string[]> {
-  const { logged, counted, has_clicks, lacks_referer } = await db.one<VisitSources>(query("notes/visits"));
+  const { logged, counted, has_clicks, lacks_referer, lacks_channel } = await db.one<VisitSources>(
+    query("notes/visits"),
+  );
+  if (lacks_channel) return [`Visits are unknown, since no referer is known to come from ${db.crawlers?.label}.`];
   const clicks = has_clicks && use !== "counted" ? [CLICKS] : [];
   if (logged === 0 || (counted === 0 && clicks.length > 0)) return clicks;
   if (counted === 0) {

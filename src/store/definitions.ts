@@ -42,7 +42,8 @@ function listDefinitions(): Definition[] {
 
 function usesOf({ sql }: Definition): Set<string> {
   const code = sql.replace(/--.*|^COMMENT ON .*/gm, "");
-  return new Set(code.match(/(?<=(?:FROM|JOIN) )\w+|(?<=(?:kept_or|query_table)\(.*')\w+(?=')|\w+(?=\()/g));
+  // A table can also be named by a string, as the last arguments of a macro.
+  return new Set(code.match(/(?<=(?:FROM|JOIN) )\w+|(?<=(?:FROM|JOIN) \w+\(.*')\w+(?=')|\w+(?=\()/g));
 }
 
 /** A view's name, and those of the views and macros that are built on it. */

@@ -1,6 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ADDRESSES, type TestRequest } from "../support/site.js";
-import { findingWith, from, healthy, on } from "./site.js";
+import { scratch } from "../support/cli.js";
+import { ADDRESSES, AGENTS, type TestRequest } from "../support/site.js";
+import { addVisits } from "../support/visits.js";
+import { findingsByHost, findingsWith, findingWith, from, healthy, on, openSites } from "./site.js";
 
 const atEdge = (request: TestRequest): TestRequest => ({ ...request, source: "cdn", layer: "cdn" });
 
@@ -9,23 +13,25 @@ describe("edge-only-errors", () => {
   const errors = (details: Partial<TestRequest>) =>
     on(34, 20, (index) => ({ url: `/guides/edge-${index}`, status: 503, ...details }));
 
-  test.each([
-    ["firewall: block", { status: 403, edgeAction: "block" }],
-    ["no answer from the origin", { status: 522 }],
-    ["the origin answered 200", { originStatus: 200 }],
-  ])("finds the cause %s", async (cause, details) => {
-    const finding = await findingWith("edge-only-errors", errors(details).map(atEdge), cdn);
-    expect(finding).toMatchObject({ severity: "warning", evidence: [{ cause, requests: 20 }] });
-  });
-
-  test("finds a few each day that add up, and not a trickle", async () => {
+  test("finds each cause, and a few each day that add up, but not a trickle or the origin's own errors", async () => {
     const daily = (count: number) => from(0, count, (serial) => ({ url: `/e${serial}`, status: 522 })).map(atEdge);
-    expect((await findingWith("edge-only-errors", daily(4), cdn)).state).toBe("found");
-    expect((await findingWith("edge-only-errors", daily(1), cdn)).state).toBe("clear");
-  });
-
-  test("is clear for errors that the origin gave", async () => {
-    expect((await findingWith("edge-only-errors", errors({ originStatus: 503 }).map(atEdge), cdn)).state).toBe("clear");
+    const cases = {
+      firewall: errors({ status: 403, edgeAction: "block" }).map(atEdge),
+      silent: errors({ status: 522 }).map(atEdge),
+      answered: errors({ originStatus: 200 }).map(atEdge),
+      origin: errors({ originStatus: 503 }).map(atEdge),
+      few: daily(4),
+      trickle: daily(1),
+    };
+    const because = (cause: string) => ({ severity: "warning", evidence: [{ cause, requests: 20 }] });
+    expect(await findingsWith("edge-only-errors", cases, cdn)).toMatchObject({
+      firewall: because("firewall: block"),
+      silent: because("no answer from the origin"),
+      answered: because("the origin answered 200"),
+      origin: { state: "clear" },
+      few: { state: "found" },
+      trickle: { state: "clear" },
+    });
   });
 
   test("goes by the origin's own log where the CDN's has no such fields", async () => {
@@ -47,16 +53,21 @@ describe("impostors", () => {
   });
 
   const masked = healthy().map((request) => ({ ...request, ip: request.userAgent ? "66.249.90.0" : "66.249.66.0" }));
-  test.each([
-    ["older than these requests", on(400, 300, () => ({ ip: ADDRESSES.impostor })), on(400, 400, () => ({}))],
-    ["masked", hammering("203.0.113.0"), masked],
-    ["may record a proxy", hammering(ADDRESSES.impostor), on(20, 10, () => ({}))],
-    ["Cloudflare", hammering("172.70.1.1"), healthy()],
-    ["Google owns 1", hammering("66.249.81.91"), healthy()],
-  ])("warns against blocking: %s", async (reason, planted, base) => {
-    const { action } = await findingWith("impostors", planted, base);
-    expect(action).toMatch(/^Do not block/);
-    expect(action).toContain(reason);
+  test("warns against blocking, and says why", async () => {
+    const sites = {
+      "older than these requests": [...on(400, 300, () => ({ ip: ADDRESSES.impostor })), ...on(400, 400, () => ({}))],
+      masked: [...hammering("203.0.113.0"), ...masked],
+      "may record a proxy": [...hammering(ADDRESSES.impostor), ...on(20, 10, () => ({}))],
+      // The proxy is not among the addresses that are shown.
+      Cloudflare: [
+        ...on(20, 300, (index) => ({ ip: index ? `203.0.113.${1 + (index % 20)}` : "172.70.1.1" })),
+        ...healthy(),
+      ],
+      "Google owns 1": [...hammering("66.249.81.91"), ...healthy()],
+    };
+    const findings = await findingsByHost(await openSites(sites), "impostors", { days: "all" });
+    for (const reason of Object.keys(sites))
+      expect(findings[reason].action).toMatch(new RegExp(`^Do not block.*${reason}`));
   });
 
   test("is clear for a lesser crawler at another of Google's addresses", async () => {
@@ -81,5 +92,55 @@ describe("geo-crawling", () => {
 
   test("is clear for a stray request from abroad", async () => {
     expect((await findingWith("geo-crawling", abroad(1))).state).toBe("clear");
+  });
+});
+
+test("blocked-crawlers finds a search or assistant bot that is kept out now, with its operator's visits", async () => {
+  const ip = "198.51.100.1";
+  const bing = (status: (day: number, serial: number) => number, details = {}) =>
+    from(0, 8, (serial, day) => ({
+      ip,
+      userAgent: AGENTS.bingbot,
+      url: `/p${serial % 8}`,
+      status: status(day, serial),
+      ...details,
+    }));
+  const google = from(0, 5, () => ({}));
+  const sites = {
+    refused: bing((day) => (day < 30 ? 200 : 403)),
+    limited: bing((day) => (day < 30 ? 200 : 503)),
+    claimed: bing(() => 444, { userAgent: "YandexBot/3.0" }),
+    unlisted: bing(() => 403, { userAgent: "OAI-SearchBot/1.0" }),
+    forbidden: bing(() => 200, { url: "/robots.txt" }),
+    over: bing((day) => (day > 20 && day < 33 ? 403 : 200)),
+    guarded: bing((_, serial) => (serial % 8 ? 200 : 403)),
+    training: [...bing(() => 200), ...bing(() => 403, { userAgent: "Bytespider" })],
+    impostor: [...bing(() => 200), ...bing(() => 403, { ip: ADDRESSES.impostor })],
+    unkept: [],
+  };
+  const store = await openSites(
+    {
+      ...Object.fromEntries(Object.entries(sites).map(([host, requests]) => [host, [...google, ...requests]])),
+      down: [...google, ...bing(() => 200)].map((request) => ({ ...request, status: 503 })),
+    },
+    { crawlers: ["all"], ranges: { bingbot: [`${ip}/32`] } },
+  );
+  await addVisits(
+    store,
+    ["bing", "copilot", "google"].map((channel) => ({ host: "refused", path: "/", channel, time: "2026-06-03" })),
+  );
+  const robots = join(scratch(), "robots.txt");
+  writeFileSync(robots, "User-agent: bingbot\nDisallow: /");
+  const files = { hosts: { forbidden: { robots } }, onProblems: expect.fail };
+  expect(await findingsByHost(store, "blocked-crawlers", { files })).toMatchObject({
+    refused: { severity: "warning", visits: 2, summary: "Bingbot is being blocked: 40 requests were refused." },
+    limited: { evidence: [{ cause: "status 503" }] },
+    claimed: { severity: "notice", summary: expect.stringContaining("YandexBot could not be verified") },
+    unlisted: { severity: "notice", evidence: [{ crawler: "OAI-SearchBot" }] },
+    forbidden: { evidence: [{ cause: "robots.txt: Disallow: /" }] },
+    ...Object.fromEntries(
+      ["over", "guarded", "training", "impostor", "down"].map((host) => [host, { state: "clear" }]),
+    ),
+    unkept: { state: "not-observable" },
   });
 });

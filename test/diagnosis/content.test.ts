@@ -1,10 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../support/site.js";
-import { findingWith, from, on, SITE } from "./site.js";
+import { findingsWith, findingWith, from, on, SITE } from "./site.js";
 
 describe("oversize-files", () => {
   test("holds each type to its own limit", async () => {
-    const sizes = { "/big": 2.2e6, "/app.js": 5e6, "/manual.pdf": 70e6, "/robots.txt": 600e3 };
+    const sizes = {
+      "/big": 2.2e6,
+      "/app.js": 5e6,
+      "/manual.pdf": 70e6,
+      "/robots.txt": 600e3,
+      "/a.log": 54e6,
+      "/a.txt": 23e6,
+    };
     const files = Object.entries(sizes).flatMap(([url, bytes]) => on(34, 2, () => ({ url, bytes })));
     const { evidence } = await findingWith("oversize-files", files);
     expect(evidence.map(({ url }) => url).sort()).toEqual(Object.keys(sizes).sort());
@@ -12,7 +19,7 @@ describe("oversize-files", () => {
 
   test("is clear for large media, sitemaps and PDFs, and for a page that has shrunk", async () => {
     const files = [
-      ...["/film.mp4", "/sitemap.xml", "/manual.pdf", "/shrunk"].flatMap((url) =>
+      ...["/film.mp4", "/source.tar.gz", "/sitemap.xml", "/manual.pdf", "/shrunk"].flatMap((url) =>
         on(30, 1, () => ({ url, bytes: 9e6 })),
       ),
       ...on(30, 1, () => ({ url: "/photo/17", bytes: 9e6, userAgent: AGENTS.image })),
@@ -58,12 +65,13 @@ describe("empty-responses", () => {
     expect((await findingWith("empty-responses", page)).state).toBe("found");
   });
 
-  test("is clear for beacons, HEAD requests, challenges and proofs of ownership", async () => {
+  test("is clear for beacons, HEAD requests, challenges, proofs of ownership and a proxy's second line", async () => {
     const answers = [
       ...on(34, 5, (index) => ({ url: `/collect?id=${index}`, status: 204, bytes: 0, referer: `${SITE}/` })),
       ...on(34, 5, (index) => ({ url: `/head-${index}`, method: "HEAD", bytes: 0 })),
       ...on(34, 5, (index) => ({ url: `/guarded-${index}`, status: 202, edgeAction: "challenge" })),
       ...on(34, 5, (index) => ({ url: `/google${index}abc.html`, bytes: 53 })),
+      ...[9000, 230].flatMap((bytes) => on(34, 5, (index) => ({ url: `/logged-twice-${index}`, bytes }))),
     ];
     expect((await findingWith("empty-responses", answers)).state).toBe("clear");
   });
@@ -73,12 +81,11 @@ describe("redirects-to-home", () => {
   const redirects = (urlOf: (index: number) => string, location: string) =>
     on(34, 12, (index) => ({ url: urlOf(index), status: 301, location }));
 
-  test.each(["/", "/index.html", SITE, `${SITE}/?from=404`])("finds many URLs sent to %s", async (location) => {
-    const finding = await findingWith(
-      "redirects-to-home",
-      redirects((index) => `/retired/${index}`, location),
-    );
-    expect(finding.summary).toMatch(/^12 URLs/);
+  test("finds many URLs sent to any spelling of it", async () => {
+    const locations = ["/", "/index.html", SITE, `${SITE}/?from=404`];
+    const cases = locations.map((location, at) => [`site-${at}`, redirects((index) => `/retired/${index}`, location)]);
+    const findings = Object.values(await findingsWith("redirects-to-home", Object.fromEntries(cases)));
+    expect(findings).toMatchObject(Array(4).fill({ summary: expect.stringMatching(/^12 URLs/) }));
   });
 
   test("is clear for other spellings of the home page and for links out", async () => {
@@ -116,9 +123,21 @@ describe("redirect-chains", () => {
     expect(await findingWith("redirect-chains", hops)).toMatchObject({ severity: "notice", evidence: [{ hops: 2 }] });
   });
 
-  test("finds temporary redirects that last", async () => {
-    const hops = ["/a", "/b", "/c"].flatMap((url) => hop(url, "/guides/item-1", 302));
-    expect((await findingWith("redirect-chains", hops)).summary).toBe("3 redirects have been temporary for weeks.");
+  test("finds temporary redirects that last, whatever the URL answered before", async () => {
+    const answers = (status: (day: number) => number, location: string | null = "/guides/item-1") =>
+      from(0, 1, (_, day) => ({ url: "/a", status: status(day), location: status(day) === 302 ? location : null }));
+    const cases = {
+      always: ["/a", "/b", "/c"].flatMap((url) => hop(url, "/guides/item-1", 302)),
+      once: answers((day) => (day < 13 ? 200 : day === 25 ? 503 : 302)),
+      blind: answers((day) => (day < 13 ? 200 : 302), null),
+      lately: answers((day) => (day === 25 ? 200 : 302)),
+    };
+    expect(await findingsWith("redirect-chains", cases)).toMatchObject({
+      always: { summary: "3 redirects have been temporary for weeks." },
+      once: { summary: "1 redirect has been temporary for weeks." },
+      blind: { summary: expect.stringMatching(/^1 redirect has been temporary.*no redirect target/) },
+      lately: { state: "clear" },
+    });
   });
 
   test("takes neither a step to https for a loop, nor a login for a move", async () => {
@@ -143,4 +162,23 @@ describe("pdf-twins", () => {
     const planted = on(30, 2, (index) => ({ url: index ? "/reports/2025.pdf" : "/news/2025/" }));
     expect((await findingWith("pdf-twins", planted)).state).toBe("clear");
   });
+});
+
+test("dead-urls finds what Google keeps asking for, and leaves out the mended, the forgotten and an outage", async () => {
+  const feed = (status: (day: number) => number) => from(0, 5, (_, day) => ({ url: "/feed/", status: status(day) }));
+  const cases = {
+    gone: feed((day) => (day < 5 ? 200 : 404)),
+    failing: from(30, 1, () => ({ url: "/search", status: 500 })),
+    mended: feed((day) => (day < 33 ? 404 : 200)),
+    forgotten: on(1, 200, () => ({ url: "/feed/", status: 410 })),
+    probed: from(0, 5, () => ({ url: "/ads.txt", status: 404 })),
+    outage: from(33, 300, (serial) => ({ url: `/rare/${serial % 100}`, status: 503 })),
+  };
+  const { gone, failing, ...others } = await findingsWith("dead-urls", cases);
+  expect(gone).toMatchObject({
+    severity: "notice",
+    summary: expect.stringContaining("led by /feed/ with 150 requests"),
+  });
+  expect(failing.summary).toBe("1 URL has failed on every request while the site was up: /search.");
+  expect(Object.values(others)).toMatchObject(Array(4).fill({ state: "clear" }));
 });

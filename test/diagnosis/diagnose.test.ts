@@ -7,7 +7,7 @@ import type { Finding } from "../../src/reports/problem.js";
 import { openStore } from "../../src/store/open.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { ADDRESSES, loadRequests, openSite, type TestRequest } from "../support/site.js";
-import { findingsIn, from, healthy, on } from "./site.js";
+import { findingsIn, from, healthy, on, openSites } from "./site.js";
 
 const found = (findings: Finding[]) => findings.filter(({ state }) => state === "found");
 const emptyPages = (host = "www.example.com") => on(34, 15, (index) => ({ host, url: `/e${index}`, status: 204 }));
@@ -25,12 +25,30 @@ async function saveSite(requests: TestRequest[]) {
   return { cwd };
 }
 
-test.each([1, 2, 3])("a healthy site gets every check and a short, calm answer (seed %i)", async (seed) => {
-  const findings = await findingsIn(await openSite(healthy(seed)));
+test("a healthy site gets every check and a short, calm answer", async () => {
+  const findings = await findingsIn(await openSites({ a: healthy(1), b: healthy(2), c: healthy(3) }));
+  const ofOne = findings.filter(({ host }) => host === "a");
   expect(found(findings)).toEqual([]);
-  expect(findings.map(({ check }) => check).sort()).toEqual(CHECKS.map(({ name }) => name).sort());
-  expect(terminal(findings)).toContain("Nothing needs attention.");
-  expect(terminal(findings).split("\n").length).toBeLessThan(22);
+  expect(ofOne.map(({ check }) => check).sort()).toEqual(CHECKS.map(({ name }) => name).sort());
+  expect(terminal(ofOne)).toContain("Nothing needs attention.");
+  expect(terminal(ofOne).split("\n").length).toBeLessThan(24);
+});
+
+test("another crawler gets the checks that hold for it, in its own name", async () => {
+  const dead = from(20, 5, () => ({ url: "/Googlebot", status: 404, userAgent: "YandexBot/3.0" }));
+  const findings = await findingsIn(await openSite(dead, { crawlers: ["yandexbot"] }), undefined, {
+    crawler: "yandex",
+  });
+  expect(found(findings)).toMatchObject([
+    {
+      headline: "Dead URLs that YandexBot keeps requesting",
+      summary: expect.stringMatching(/YandexBot's.*: \/Googlebot\.$/),
+      consequence: null,
+    },
+  ]);
+  expect(findings.map(({ headline, summary, action }) => `${headline} ${summary} ${action}`).join()).not.toMatch(
+    / Google/,
+  );
 });
 
 test("a check that the log cannot support names what is missing", async () => {

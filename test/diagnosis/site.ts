@@ -5,7 +5,7 @@ import { type Scope, withScope } from "../../src/reports/scope.js";
 import type { Store } from "../../src/store/store.js";
 import { DAY, HOUR } from "../../src/time.js";
 import { seeded } from "../support/logs.js";
-import { ADDRESSES, AGENTS, openSite, type TestRequest } from "../support/site.js";
+import { ADDRESSES, AGENTS, openSite, type TestLog, type TestRequest } from "../support/site.js";
 
 export const DAYS = 35;
 export const SITE = "https://www.example.com";
@@ -68,4 +68,22 @@ export async function findingWith(check: string, planted: TestRequest[], base = 
   const [finding, ...others] = await findingsIn(await openSite([...base, ...planted]), check);
   if (finding === undefined || others.length > 0) throw new Error(`${check} did not give exactly one finding`);
   return finding;
+}
+
+/** A store with a host and a source for each of the sites, named by its key. */
+export function openSites(sites: Record<string, TestRequest[]>, log?: TestLog): Promise<Store> {
+  const named = Object.entries(sites).flatMap(([host, requests]) =>
+    requests.map((request) => ({ ...request, host, source: `${host} ${request.source}` })),
+  );
+  return openSite(named, log);
+}
+
+export async function findingsByHost(store: Store, check: string, scope?: Partial<Scope>) {
+  return Object.fromEntries((await findingsIn(store, check, scope)).map((finding) => [finding.host, finding]));
+}
+
+/** `findingWith` for several cases, in the time of one. */
+export async function findingsWith(check: string, cases: Record<string, TestRequest[]>, base = healthy()) {
+  const sites = Object.entries(cases).map(([name, planted]) => [name, [...base, ...planted]]);
+  return findingsByHost(await openSites(Object.fromEntries(sites)), check);
 }

@@ -1,40 +1,74 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { scratch } from "../support/cli.js";
 import { seeded } from "../support/logs.js";
 import { AGENTS } from "../support/site.js";
-import { DAYS, findingWith, from, healthy, on, SITE } from "./site.js";
+import { addVisits } from "../support/visits.js";
+import { DAYS, findingsByHost, findingsWith, findingWith, from, healthy, on, openSites, SITE } from "./site.js";
 
 const lastWeek = () => healthy().filter(({ time }) => Number(time) >= Date.parse("2026-06-29"));
 
 describe("url-explosion", () => {
   const facets = (serial: number) => ({ url: `/products/?colour=${serial % 40}&size=${Math.floor(serial / 40)}` });
 
-  test("names the parameters, a rule, and what the rule would block", async () => {
-    const finding = await findingWith("url-explosion", from(32, 200, facets));
-    expect(finding.summary).toContain("From 2026-07-03");
-    expect(finding.evidence).toMatchObject([
-      { cause: "colour", rule: "Disallow: /*?*colour=", urls: 600, requests: 600 },
-      { cause: "size" },
-    ]);
-    expect(finding.action).toContain("600 requests for 600 URLs");
+  const calendar = from(32, 200, (serial) => ({ url: `/events/calendar/${serial}/` }));
+
+  test("names the parameters or the folder, a rule, and what the rule would block", async () => {
+    const findings = await findingsWith("url-explosion", {
+      facets: from(32, 200, facets),
+      calendar,
+      sessions: from(0, 80, (serial) => ({ url: `/guides/item-1;jsessionid=${serial}` })),
+      ids: from(0, 200, (serial) => ({ url: `/item.php?id=${serial}&lang=en` })),
+    });
+    expect(findings).toMatchObject({
+      facets: {
+        summary: expect.stringContaining("From 2026-07-03"),
+        evidence: [{ cause: "colour", rule: "Disallow: /*?*colour=", urls: 600, requests: 600 }, { cause: "size" }],
+        action: expect.stringContaining("600 requests for 600 URLs"),
+      },
+      calendar: { evidence: [{ rule: "Disallow: /events/calendar/" }] },
+      sessions: { evidence: [{ rule: "Disallow: /*jsessionid=" }] },
+      ids: { state: "clear" },
+    });
   });
 
-  test("names the folder of an endless calendar", async () => {
-    const calendar = from(32, 200, (serial) => ({ url: `/events/calendar/${serial}/` }));
-    expect((await findingWith("url-explosion", calendar)).evidence).toMatchObject([
-      { rule: "Disallow: /events/calendar/" },
+  test("proposes no rule that would block what is wanted", async () => {
+    const cases = {
+      "the target of a redirect": on(3, 1, () => ({ url: "/diary", status: 301, location: "/events/calendar/new" })),
+      "in the sitemap": [],
+      visited: [],
+      "needed to render": on(3, 1, () => ({ url: "/events/calendar/view.js" })),
+      "older than the flood": on(3, 12, (index) => ({ url: `/events/calendar/fair-${index}` })),
+    };
+    const hostOf = (reason: string) => `${reason.replaceAll(" ", "-")}.test`;
+    const store = await openSites({
+      ...Object.fromEntries(
+        Object.entries(cases).map(([reason, more]) => [hostOf(reason), [...healthy(), ...calendar, ...more]]),
+      ),
+      "facets.test": [...healthy(), ...from(32, 200, facets)],
+      "narrow.test": [...healthy(), ...from(32, 200, facets), ...on(3, 1, () => ({ url: "/theme.css?colour=red" }))],
+    });
+    await addVisits(store, [
+      { host: "visited.test", path: "/events/calendar/", time: "2026-06-20" },
+      { host: "facets.test", path: "/products/", time: "2026-06-20" },
     ]);
+    const sitemap = join(scratch(), "sitemap.txt");
+    writeFileSync(sitemap, "https://in-the-sitemap.test/events/calendar/uncrawled\n");
+    const files = { hosts: { "*": { sitemap: [sitemap] } }, onProblems: expect.fail };
+    const findings = await findingsByHost(store, "url-explosion", { files });
+    for (const reason of Object.keys(cases)) {
+      expect(findings[hostOf(reason)].evidence).toMatchObject([{ rule: null, would_harm: [reason] }]);
+      expect(findings[hostOf(reason)].action).not.toContain("Disallow");
+    }
+    expect(findings["facets.test"].evidence[0]).toMatchObject({ rule: null, would_harm: ["perhaps visited"] });
+    expect(findings["narrow.test"].evidence[0].rule).toBe("Disallow: /products/?*colour=");
   });
 
-  test("sees one that began before the logs", async () => {
-    const sessions = from(0, 80, (serial) => ({ url: `/guides/item-1;jsessionid=${serial}` }));
-    expect((await findingWith("url-explosion", sessions)).evidence).toMatchObject([
-      { rule: "Disallow: /*jsessionid=" },
-    ]);
-  });
-
-  test("is clear for a site whose pages are named by ?id=", async () => {
-    const pages = from(0, 200, (serial) => ({ url: `/item.php?id=${serial}&lang=en` }));
-    expect((await findingWith("url-explosion", pages)).state).toBe("clear");
+  test("names the largest cause first, though it alone would be too weak a sign", async () => {
+    const spam = from(33, 900, (serial) => ({ url: `/lookup?word=${serial}` }));
+    const { evidence } = await findingWith("url-explosion", [...from(33, 200, facets), ...spam], lastWeek());
+    expect(evidence).toMatchObject([{ cause: "word", rule: null }, { cause: "colour" }, { cause: "size" }]);
   });
 
   test.each(["/archive/", "/item.php?id="])("does not rest on Discovery alone in a week of logs: %s", async (start) => {
@@ -46,18 +80,22 @@ describe("url-explosion", () => {
 describe("cache-busting", () => {
   const hash = (serial: number) => (0x10000000 + serial * 7919).toString(16);
 
-  test.each([
-    ["/js/app.js", (serial: number) => `/js/app.js?v=${serial}`],
-    ["/js/app.*.js", (serial: number) => `/js/app.${hash(serial)}.js`],
-    ["/js/main.*.js", (serial: number) => `/js/main.${serial}.js`],
-  ])("finds %s under many fingerprints", async (asset, urlOf) => {
-    const loads = from(0, 60, (serial) => ({ url: urlOf(serial), referer: `${SITE}/` }));
-    expect((await findingWith("cache-busting", loads)).evidence[0]).toMatchObject({ asset, fingerprints: 2100 });
-  });
-
-  test("is clear for the many chunks of one build", async () => {
-    const loads = from(0, 60, (serial) => ({ url: `/chunks/${hash(serial % 80)}.js`, referer: `${SITE}/` }));
-    expect((await findingWith("cache-busting", loads)).state).toBe("clear");
+  test("finds an asset under many fingerprints, and not the many chunks of one build", async () => {
+    const loads = (urlOf: (serial: number) => string) =>
+      from(0, 60, (serial) => ({ url: urlOf(serial), referer: `${SITE}/` }));
+    const busted = (asset: string) => ({ evidence: [{ asset, fingerprints: 2100 }] });
+    const cases = {
+      query: loads((serial) => `/js/app.js?v=${serial}`),
+      hash: loads((serial) => `/js/app.${hash(serial)}.js`),
+      build: loads((serial) => `/js/main.${serial}.js`),
+      chunks: loads((serial) => `/chunks/${hash(serial % 80)}.js`),
+    };
+    expect(await findingsWith("cache-busting", cases)).toMatchObject({
+      query: busted("/js/app.js"),
+      hash: busted("/js/app.*.js"),
+      build: busted("/js/main.*.js"),
+      chunks: { state: "clear" },
+    });
   });
 });
 

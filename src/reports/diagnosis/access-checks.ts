@@ -1,5 +1,5 @@
-// Whether Googlebot is let in, at the edge and from where it comes.
-import { countOf, formatShare, formatTime } from "../../wording.js";
+// Whether Googlebot and other crawlers are let in.
+import { countOf, formatShare, formatTime, listOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
 import { need } from "./hosts.js";
 
@@ -19,6 +19,7 @@ export const edgeOnlyErrors = queryCheck<{ requests: number; last: string; is_re
       "Add those fields to the CDN's log, or load the origin's logs for the same host.",
     ),
   ],
+  isIdleWithout: true,
   explain: ({ requests, last, is_recent }) => ({
     severity: is_recent ? "warning" : "notice",
     summary: `The CDN or its firewall gave Googlebot ${countOf(requests, "error")} that did not come from the origin, the last at ${formatTime(last)}.`,
@@ -33,6 +34,7 @@ export const geoCrawling = queryCheck<{ requests: number; share: number; us_refu
   name: "geo-crawling",
   headline: "Crawling from other regions",
   clear: "Nearly all of Googlebot's requests come from its main US ranges.",
+  isGoogles: true,
   needs: [
     need(
       "has_ipv4",
@@ -42,6 +44,7 @@ export const geoCrawling = queryCheck<{ requests: number; share: number; us_refu
   ],
   explain: ({ requests, share, us_refused }) => ({
     severity: us_refused ? "warning" : "notice",
+    stake: us_refused ? "host" : "nothing",
     summary:
       `${countOf(requests, "Googlebot request")} (${formatShare(share)}) came from outside its main US ranges` +
       `${us_refused ? ", and requests from inside them are refused far more often" : ""}.`,
@@ -51,4 +54,47 @@ export const geoCrawling = queryCheck<{ requests: number; share: number; us_refu
       ? "Exempt verified Googlebot from the country block."
       : "Make sure that no content or redirect depends on the visitor's address. Give each region its own URLs, with hreflang.",
   }),
+});
+
+interface Blocked {
+  crawlers: string[];
+  /** The refused ones that count by their claim. */
+  unverified: string[];
+  refused: number;
+  forbidden: number;
+  is_doubtful: boolean;
+}
+
+export const blockedCrawlers = queryCheck<Blocked>({
+  name: "blocked-crawlers",
+  headline: "Search or assistant crawlers kept out",
+  clear: "Of the other search engines and assistants whose requests are stored, none is being blocked.",
+  needs: [
+    need(
+      "has_other_crawlers",
+      "No request of another search engine or an assistant is stored.",
+      "Ingest with --crawlers all.",
+    ),
+  ],
+  isIdleWithout: true,
+  explain({ crawlers, unverified, refused, forbidden, is_doubtful }) {
+    const how = [
+      refused > 0 && `${countOf(refused, "request was", "requests were")} refused`,
+      forbidden > 0 && `robots.txt forbids ${crawlers.length > 1 ? `${forbidden} of them` : "it"} the home page`,
+    ];
+    const doubt = ` ${listOf(unverified.sort(), 3)} could not be verified, so those requests may be impostors'.`;
+    const steps = [
+      refused > 0 && "exempt such crawlers from the firewall's bot rules and rate limits",
+      forbidden > 0 && "allow such crawlers in robots.txt",
+    ];
+    return {
+      severity: is_doubtful ? "notice" : "warning",
+      summary:
+        `${listOf(crawlers.sort(), 5)} ${crawlers.length > 1 ? "are" : "is"} being blocked: ${how.filter(Boolean).join(", and ")}.` +
+        (unverified.length > 0 ? doubt : ""),
+      consequence:
+        "This does not bear on Google. The others cannot list or cite pages that they cannot fetch, so their visits stop.",
+      action: `If that is not meant, ${steps.filter(Boolean).join(", and ")}. Crawlers for training have names of their own, and can stay blocked.`,
+    };
+  },
 });

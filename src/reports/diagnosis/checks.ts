@@ -1,6 +1,7 @@
-import { edgeOnlyErrors, geoCrawling } from "./access-checks.js";
+import { blockedCrawlers, edgeOnlyErrors, geoCrawling } from "./access-checks.js";
 import type { Check } from "./check.js";
 import * as content from "./content-checks.js";
+import { deadUrls } from "./dead-urls.js";
 import { impostors } from "./impostors.js";
 import { robotsConflicts, sitemapCoverage } from "./join-checks.js";
 import { dnsCheck, phantomCheck } from "./search-console-checks.js";
@@ -16,6 +17,8 @@ export const CHECKS: Check[] = [
   content.redirectsToHome,
   content.redirectChains,
   content.oversizeFiles,
+  blockedCrawlers,
+  deadUrls,
   geoCrawling,
   sitemapCoverage,
   volume.capacityCeiling,

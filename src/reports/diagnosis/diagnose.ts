@@ -2,9 +2,10 @@
 import type { Episode } from "../../alerts/episode.js";
 import { query, sqlLiteral } from "../../store/queries.js";
 import { countOf } from "../../wording.js";
+import { type ChosenCrawlers, saidOf } from "../crawlers.js";
 import { byStake, type Finding, findingOf, noProblem } from "../problem.js";
 import type { Needs, Period, Scoped } from "../scope.js";
-import type { Examination } from "./check.js";
+import type { Check, Examination } from "./check.js";
 import { CHECKS } from "./checks.js";
 import type { HostProfile } from "./hosts.js";
 
@@ -22,6 +23,7 @@ export interface DiagnoseOptions {
 
 export interface Diagnosis extends Period {
   timezone: string;
+  crawler?: string;
   notes: string[];
   findings: Finding[];
 }
@@ -31,11 +33,18 @@ const NO_CRAWL = {
   action: '"crawlwatch report" says why.',
 };
 
+type HostVisits = Pick<Finding, "host" | "visits">;
+
 async function examine(db: Scoped): Promise<Examination> {
   const variables = await db.all<Record<"name" | "value" | "type", string>>(query("diagnose/shared/variables"));
   const settings = variables.map(({ name, value, type }) => `SET VARIABLE ${name} = ${sqlLiteral(value)}::${type};\n`);
+  let hosts: HostVisits[] | undefined;
   return {
     db,
+    async visitsOf(host) {
+      hosts ??= await db.all<HostVisits>(query("diagnose/shared/host-visits"));
+      return hosts.find((row) => row.host === host)?.visits ?? null;
+    },
     profiles: await db.all<HostProfile>(query("diagnose/shared/hosts")),
     runnable: (sql, host) =>
       `${settings.join("")}${host === null ? "" : `SET VARIABLE selected_host = ${sqlLiteral(host)};\n`}${sql}`,
@@ -56,7 +65,24 @@ function rankOf({ state, severity, episode }: Finding): number {
 
 /** What a scope must be bound with for `diagnose`. `limit` is the most rows of evidence for each kind of problem. */
 export function diagnosisNeeds(limit = DEFAULT_EVIDENCE_ROWS): Required<Omit<Needs, "narrowsViews">> {
-  return { joins: {}, keeps: ["googlebot_urls", "host_days"], evidenceRows: limit };
+  return { joins: {}, keeps: ["scoped_kinds", "host_days"], evidenceRows: limit };
+}
+
+export function checksFor(crawlers: ChosenCrawlers | undefined): Check[] {
+  return CHECKS.filter(({ isGoogles }) => !(crawlers && isGoogles));
+}
+
+/** What Google documents of itself says nothing about what another operator will do. */
+function saidOfCrawlers(finding: Finding, crawlers: ChosenCrawlers | undefined): Finding {
+  if (crawlers === undefined) return finding;
+  const { headline, summary, consequence, action } = finding;
+  return {
+    ...finding,
+    headline: saidOf(crawlers, headline),
+    summary: saidOf(crawlers, summary),
+    consequence: crawlers.areGoogles ? consequence : null,
+    action: action && saidOf(crawlers, action),
+  };
 }
 
 /** The gravest finding first. */
@@ -67,7 +93,7 @@ export async function diagnose(db: Scoped, { episodes = [], only }: DiagnoseOpti
     .sort((a, b) => b.requests - a.requests)
     .map(findingOf);
   const examination = await examine(db);
-  for (const { name, headline, run } of CHECKS.filter((check) => isWanted(check.name))) {
+  for (const { name, headline, run } of checksFor(db.crawlers).filter((check) => isWanted(check.name))) {
     const results = await run(examination);
     findings.push(
       ...(results.length > 0
@@ -75,7 +101,9 @@ export async function diagnose(db: Scoped, { episodes = [], only }: DiagnoseOpti
         : [noProblem({ check: name, headline, host: db.scope.host ?? null }, NO_CRAWL.summary, NO_CRAWL.action)]),
     );
   }
-  return findings.sort((a, b) => byStake(a, b) || rankOf(a) - rankOf(b) || (b.visits ?? 0) - (a.visits ?? 0));
+  return findings
+    .map((finding) => saidOfCrawlers(finding, db.crawlers))
+    .sort((a, b) => byStake(a, b) || rankOf(a) - rankOf(b) || (b.visits ?? 0) - (a.visits ?? 0));
 }
 
 export async function scarcityNotes(db: Scoped): Promise<string[]> {
@@ -83,5 +111,7 @@ export async function scarcityNotes(db: Scoped): Promise<string[]> {
     most: FEW_REQUESTS,
   });
   if (requests === 0 || requests === FEW_REQUESTS) return [];
-  return [`With only ${countOf(requests, "request")} from Google, the checks have little to go on.`];
+  return [
+    saidOf(db.crawlers, `With only ${countOf(requests, "request")} from Google, the checks have little to go on.`),
+  ];
 }

@@ -14,6 +14,7 @@ export interface HostProfile {
   has_ipv4: boolean;
   has_edge: boolean;
   can_tell_edge_from_origin: boolean;
+  has_other_crawlers: boolean;
   has_sitemap: boolean;
   has_robots: boolean;
 }

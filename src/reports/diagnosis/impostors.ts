@@ -1,9 +1,10 @@
 // Those who only claim to be Google, and whether it is safe to block them.
-import { createClientResolver } from "../../crawlers/client.js";
+import { CLOUDFLARE, createClientResolver } from "../../crawlers/client.js";
+import { GOOGLE_LISTS } from "../../crawlers/lists.js";
 import { rangesFrom } from "../../crawlers/ranges.js";
 import { copiesOf, rangeLists, readState } from "../../crawlers/refresh.js";
 import { createVerifier } from "../../crawlers/verifier.js";
-import type { Connection, Row } from "../../store/connection.js";
+import type { Connection } from "../../store/connection.js";
 import { query, sqlLiteral } from "../../store/queries.js";
 import { countOf, formatCount, formatShare } from "../../wording.js";
 import { queryCheck } from "./check.js";
@@ -16,24 +17,41 @@ interface Impostors {
   last: string;
   /** How many of the addresses are Google's. */
   owned: number;
+  cloudflare: boolean;
   proxied: boolean;
   masked: boolean;
 }
 
 const CRAWLER_LISTS = ["common-crawlers", "special-crawlers"];
 
-async function nameGoogleAddresses(db: Connection): Promise<string> {
-  const { classOf } = createVerifier(rangesFrom(copiesOf(await readState(db))));
-  const spoofed = await db.all<{ ip: string }>(query("diagnose/shared/spoofed-addresses"));
-  const owned = spoofed.filter(({ ip }) => classOf(ip) !== undefined).map(({ ip }) => sqlLiteral(ip));
-  return `SET VARIABLE google_addresses = [${owned.join(", ")}];\n`;
+/** How spoofed-addresses.sql names the networks that a prefix lies in, or spans. */
+function networksOf(prefix: string): string[] {
+  if (prefix.includes(":")) return prefix.split(":", 1);
+  const [first, second = 0] = prefix.split(".").map(Number);
+  const spanned = 2 ** Math.max(0, 16 - Number(prefix.split("/")[1] ?? 32));
+  return Array.from({ length: spanned }, (_, index) => `${first}.${second + index}`);
+}
+
+/** Only the few addresses near Google's and Cloudflare's are looked up. */
+async function nameKnownAddresses(db: Connection): Promise<string> {
+  const ranges = rangesFrom(copiesOf(await readState(db)));
+  const { classOf } = createVerifier(ranges);
+  const behindCloudflare = createClientResolver(["cloudflare"]);
+  const prefixes = GOOGLE_LISTS.flatMap(({ name }) => ranges[name] ?? []).flatMap((listing) => listing.prefixes);
+  const networks = JSON.stringify([...new Set([...prefixes, ...CLOUDFLARE].flatMap(networksOf))]);
+  const near = await db.all<{ host: string | null; ip: string }>(query("diagnose/shared/spoofed-addresses"), {
+    networks,
+  });
+  const owned = near.filter(({ ip }) => classOf(ip) !== undefined).map(({ ip }) => ip);
+  const proxied = near.filter(({ ip }) => !behindCloudflare(ip, null).judgeable).map(({ host }) => host ?? "");
+  const list = (texts: string[]): string => `[${[...new Set(texts)].sort().map(sqlLiteral).join(", ")}]`;
+  return `SET VARIABLE google_addresses = ${list(owned)};\nSET VARIABLE cloudflare_hosts = ${list(proxied)};\n`;
 }
 
 /** Why the addresses may be Google's or a proxy's, which must never be blocked. */
-async function doubtAbout(overall: Impostors, evidence: Row[], db: Connection): Promise<string | undefined> {
-  const { proxied, masked, owned, last } = overall;
-  const behindCloudflare = createClientResolver(["cloudflare"]);
-  if (evidence.some(({ ip }) => !behindCloudflare(String(ip), null).judgeable)) {
+async function doubtAbout(overall: Impostors, db: Connection): Promise<string | undefined> {
+  const { cloudflare, proxied, masked, owned, last } = overall;
+  if (cloudflare) {
     return "some are Cloudflare's proxies. Log the forwarded address, and ingest with --trust-proxy cloudflare";
   }
   if (masked) return "the addresses look masked, so each stands for many clients. Log whole addresses for crawlers";
@@ -51,10 +69,11 @@ export const impostors = queryCheck<Impostors>({
   headline: "Impostors posing as Google",
   clear: "Few or no requests falsely claim to come from Google.",
   needs: [needsUserAgent],
-  preamble: nameGoogleAddresses,
-  async explain(overall, evidence, db) {
+  isGoogles: true,
+  preamble: nameKnownAddresses,
+  async explain(overall, _, db) {
     const { addresses, requests, share } = overall;
-    const doubt = await doubtAbout(overall, evidence, db);
+    const doubt = await doubtAbout(overall, db);
     return {
       severity: "notice",
       summary:

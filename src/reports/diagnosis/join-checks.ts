@@ -11,6 +11,8 @@ export const sitemapCoverage = queryCheck<
   headline: "Sitemap and crawl out of step",
   clear: "Googlebot has crawled nearly all that the sitemap lists, and got 200.",
   needs: [need("has_sitemap", "No sitemap lists this host's URLs.", "Name one with --sitemap.")],
+  isIdleWithout: true,
+  keeps: ["googlebot_urls"],
   explain({ listed, failing, uncrawled, stale, unlisted, days }) {
     const period = `in ${countOf(days, "day")} of logs`;
     const problems = tally([
@@ -25,6 +27,7 @@ export const sitemapCoverage = queryCheck<
     ];
     return {
       severity: failing > 0 || (uncrawled + stale >= 0.2 * listed && days >= 14) ? "warning" : "notice",
+      stake: failing === 0 ? "nothing" : undefined,
       summary:
         (problems ? `Of ${countOf(listed, "URL")} in the sitemap, ${problems}.` : "The listed URLs are crawled.") +
         (unlisted > 0 ? ` ${countOf(unlisted, "crawled page is", "crawled pages are")} not listed.` : ""),
@@ -35,19 +38,28 @@ export const sitemapCoverage = queryCheck<
   },
 });
 
-export const robotsConflicts = queryCheck<{ home: boolean; listed: number; resources: number; crawled: number }>({
+export const robotsConflicts = queryCheck<{
+  home: boolean;
+  listed: number;
+  resources: number;
+  crawled: number;
+  visits: number | null;
+}>({
   name: "robots-conflicts",
   headline: "Wanted URLs that robots.txt disallows",
   clear: "robots.txt forbids nothing that is listed, was being crawled or is needed to render.",
   needs: [need("has_robots", "No robots.txt was read for this host.", "Name it with --robots.")],
-  explain({ home, listed, resources, crawled }) {
+  isIdleWithout: true,
+  keeps: ["googlebot_urls"],
+  explain({ home, listed, resources, crawled, visits }) {
     const forbidden = tally([
       [listed, "URL in the sitemap", "URLs in the sitemap"],
       [resources, "file needed to render pages", "files needed to render pages"],
       [crawled, "URL that was being crawled", "URLs that were being crawled"],
     ]);
     return {
-      severity: home ? "critical" : listed + resources > 0 ? "warning" : "notice",
+      severity: home ? "critical" : listed + resources + (visits ?? 0) > 0 ? "warning" : "notice",
+      stake: home ? "host" : undefined,
       summary: `robots.txt forbids Googlebot ${home ? `the home page${forbidden && ", as well as "}` : ""}${forbidden}.`,
       consequence:
         "Within about 24 hours Google stops fetching them. Their content leaves the index, though the bare URLs may stay, and pages render without forbidden files.",

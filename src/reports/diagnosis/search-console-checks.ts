@@ -9,18 +9,23 @@ type Judge = (match: Match, db: Connection, scope: ExportFilter) => Finding | Pr
 
 /** `summary` is what is said of a site that no export is about. */
 function exportCheck({ check, headline }: Pick<Finding, "check" | "headline">, summary: string, judge: Judge): Check {
-  async function run({ db, profiles }: Examination): Promise<Finding[]> {
+  async function run({ db, profiles, visitsOf }: Examination): Promise<Finding[]> {
     const scope = { host: db.scope.host, ...db.period };
     const matches = await matchExports(db, scope);
     const findings: Finding[] = [];
-    for (const match of matches) findings.push(await judge(match, db, scope));
+    for (const match of matches) {
+      const finding = await judge(match, db, scope);
+      // What keeps Google from the server keeps it from every page.
+      const isHarmful = finding.severity === "critical" || finding.severity === "warning";
+      findings.push(isHarmful ? { ...finding, visits: await visitsOf(finding.host) } : finding);
+    }
     const others = profiles.filter((profile) => !matches.some(({ loggedHosts }) => loggedHosts.includes(profile.host)));
     return [
       ...findings,
       ...others.map((profile) => noProblem({ check, headline, host: profile.host }, summary, HOW_TO_IMPORT)),
     ];
   }
-  return { name: check, headline, run };
+  return { name: check, headline, isGoogles: true, run };
 }
 
 export const dnsCheck = exportCheck(DNS_FAILURES, "A request that fails in DNS never reaches a log.", dnsFailures);
