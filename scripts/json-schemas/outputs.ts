@@ -86,6 +86,7 @@ const diagnose = z.looseObject({
       host,
       state: z.enum(["found", "clear", "not-observable"]),
       summary: z.string(),
+      visits: count.nullable().describe("The visits at stake; null if unknown."),
       action: z.string().nullable(),
       evidence: rows,
     }),

@@ -51,10 +51,11 @@ async function examine(db: Scoped): Promise<Examination> {
   };
 }
 
-function touches({ host, started, ended }: Episode, { scope, times }: Scoped): boolean {
+/** Episodes are about Google's crawl alone. */
+function touches({ host, started, ended }: Episode, { scope, times, crawlers }: Scoped): boolean {
   const isInPeriod =
     (times.until === null || started < times.until) && (ended === null || ended >= (times.since ?? ""));
-  return isInPeriod && host === (scope.host ?? host);
+  return crawlers === undefined && isInPeriod && host === (scope.host ?? host);
 }
 
 function rankOf({ state, severity, episode }: Finding): number {
