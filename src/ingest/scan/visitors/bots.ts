@@ -11,9 +11,11 @@ const BOT = new RegExp(
   "i",
 );
 
+const MAX_JUDGED_LENGTH = 500;
+
 const saysBot = cacheByText((userAgent) => BOT.test(userAgent));
 
 /** Whether a client is plainly a program. One that poses as a browser is not found out. */
 export function isBot(userAgent: string | null | undefined): boolean {
-  return userAgent === null || (userAgent !== undefined && saysBot(userAgent));
+  return userAgent === null || (userAgent !== undefined && saysBot(userAgent.slice(0, MAX_JUDGED_LENGTH)));
 }
