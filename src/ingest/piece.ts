@@ -49,8 +49,8 @@ export interface PieceToScan extends Piece {
   countFrom: number;
 }
 
-/** How many of the visitors' lines are parsed: all, a few dozen in five minutes, or as few as will do. */
-export type Detail = "whole" | "even" | "sparse";
+/** How many of the visitors' lines are parsed: all, a few dozen in five minutes, or down to three or one. */
+export type Detail = "whole" | "even" | "sparse" | "scant";
 
 /** The most rows that DuckDB takes at a time. */
 export const BLOCK_ROWS = 2048;

@@ -23,6 +23,8 @@ const ADD_KINDS = declareFeed({
   },
 });
 
+const MAX_CACHED_KINDS = 20_000;
+
 /** The visits of one transaction. */
 export class Visits {
   offered = 0;
@@ -30,6 +32,7 @@ export class Visits {
   timesWithIds: Span | undefined;
   /** Those that counted, and were removed because their logs were read again. */
   dropped = 0;
+  private readonly kindIds = new Map<string, number>();
 
   constructor(
     private readonly store: Store,
@@ -78,17 +81,25 @@ export class Visits {
 
   /** For each batch, the ids of its kinds. 0 stands for a visit that is not to be stored. */
   private async addKinds(batches: VisitBatch[]): Promise<number[][]> {
-    const distinct = new Map<string, VisitKind & { position: number }>();
-    const positions = batches.map(({ kinds }) =>
+    const { store, kindIds } = this;
+    if (kindIds.size > MAX_CACHED_KINDS) kindIds.clear();
+    const unknown = new Map<string, VisitKind>();
+    const texts = batches.map(({ kinds }) =>
       kinds.map((kind) => {
         const text = JSON.stringify(kind);
-        const known = distinct.get(text) ?? { ...kind, host: this.hosts.nameFor(kind.host), position: distinct.size };
-        distinct.set(text, known);
-        return known.position;
+        if (!kindIds.has(text)) unknown.set(text, kind);
+        return text;
       }),
     );
-    const { store } = this;
-    const ids = await withFed(store, ADD_KINDS, [...distinct.values()], (sql) => store.all<{ kind_id: number }>(sql));
-    return positions.map((list) => list.map((position) => ids[position]?.kind_id ?? 0));
+    if (unknown.size > 0) {
+      const rows = [...unknown.values()].map((kind, position) => ({
+        ...kind,
+        host: this.hosts.nameFor(kind.host),
+        position,
+      }));
+      const ids = await withFed(store, ADD_KINDS, rows, (sql) => store.all<{ kind_id: number }>(sql));
+      for (const [position, text] of [...unknown.keys()].entries()) kindIds.set(text, ids[position]?.kind_id ?? 0);
+    }
+    return texts.map((list) => list.map((text) => kindIds.get(text) ?? 0));
   }
 }

@@ -14,6 +14,8 @@ const MAX_WORKERS = 4;
 const SMALL_BYTES = TASK_BYTES / 2;
 /** Past this, a quiet source's visitors are sampled too: parsing all their lines would take most of the time. */
 const LARGE_BYTES = 32 * 1024 * 1024;
+/** So much of a quiet source's logs is months of history, of which no alert is sent. */
+const HUGE_BYTES = 8 * LARGE_BYTES;
 
 interface Lane {
   worker: Worker;
@@ -70,7 +72,8 @@ export class ScanPool {
 
   private detail(): Detail {
     if (this.bytesSince() < SMALL_BYTES) return "whole";
-    return this.bytesSince(this.bytesBeforeJob) < LARGE_BYTES ? "even" : "sparse";
+    const bytes = this.bytesSince(this.bytesBeforeJob);
+    return bytes < LARGE_BYTES ? "even" : bytes < HUGE_BYTES ? "sparse" : "scant";
   }
 
   private startWorkers(): void {

@@ -10,8 +10,8 @@ export const SLOT_MS = 5 * MINUTE;
 const SAMPLES_PER_SLOT = 30;
 /** Up to so many lines are all parsed, in a slot or in a shorter burst. */
 const QUIET_LINES = { slot: 60, burst: 20 };
-/** A sparse sample has one line for so many bytes, but no fewer than one for so much time. */
-const SPARSE = { bytes: 32 * 1024, ms: 100 * SECOND };
+/** A thinner sample has one line for so many bytes, but no fewer than one for so much time. */
+const THIN = { bytes: 32 * 1024, ms: { sparse: 100 * SECOND, scant: SLOT_MS } };
 /** Lines that are out of order can hide any length of time between two that are close. */
 const MOST_BYTES_PER_SAMPLE = 256 * 1024;
 
@@ -30,7 +30,7 @@ function samplesFor(detail: Detail, bytes: number, lineBytes: number, elapsed: n
   const isQuiet = bytes / lineBytes <= Math.max(QUIET_LINES.burst, QUIET_LINES.slot * slots);
   if (detail === "whole" || (detail === "even" && isQuiet)) return Number.POSITIVE_INFINITY;
   const even = SAMPLES_PER_SLOT * slots;
-  const wanted = detail === "even" ? even : Math.min(even, Math.max(bytes / SPARSE.bytes, elapsed / SPARSE.ms));
+  const wanted = detail === "even" ? even : Math.min(even, Math.max(bytes / THIN.bytes, elapsed / THIN.ms[detail]));
   return Math.max(1, wanted, bytes / MOST_BYTES_PER_SAMPLE);
 }
 
