@@ -5,7 +5,7 @@
 -- fetch for a user may ignore it.
 -- Note: Unverified requests are not among the others. An operator's visits are those from its assistant, and stand on
 -- each of its rows.
--- Crawler: ai, training, user-fetch
+-- Crawler: ai
 -- Needs: bytes
 -- Joins: robots
 -- Visits: counted

@@ -49,13 +49,18 @@ function everyCrawler(custom: CustomCrawler[] = []): Known[] {
   return [...ALL_GOOGLE, ...custom.map(fromCustom), ...others];
 }
 
+/** A custom crawler is one by its purpose. */
+function isAi(known: Known): boolean {
+  return AI.includes(known) || (known.operator !== "Google" && ["training", "user fetch"].includes(known.purpose));
+}
+
 /** Every crawler that can be kept, Google's first. */
 export function listCrawlers(custom: CustomCrawler[] = []): CrawlerFacts[] {
   return everyCrawler(custom).map((known) => {
     const { crawler, operator, purpose, robotsToken } = known;
     const hasOwnRanges = custom.some(({ name, ranges = [] }) => name === crawler.name && ranges.length > 0);
     const publishesAddresses = hasOwnRanges || listsOfClass(crawler.class).length > 0;
-    return { name: crawler.name, operator, purpose, robotsToken, publishesAddresses, isAi: AI.includes(known) };
+    return { name: crawler.name, operator, purpose, robotsToken, publishesAddresses, isAi: isAi(known) };
   });
 }
 
@@ -73,7 +78,7 @@ function crawlersNamed(name: string, all: Known[]): Known[] {
   const meanings: ((known: Known) => boolean)[] = [
     ({ crawler }) => squash(crawler.name) === wanted,
     ({ crawler }) => wanted === "all" || (wanted === "googlebot" && crawler.name.startsWith("Googlebot")),
-    (known) => wanted === "ai" && AI.includes(known),
+    (known) => wanted === "ai" && isAi(known),
     ({ operator }) => squash(operator) === wanted,
     ({ operator, purpose }) => operator !== "Google" && squash(purpose) === wanted,
   ];
