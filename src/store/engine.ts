@@ -32,6 +32,8 @@ function settings({ memoryLimit = DEFAULT_MEMORY_LIMIT }: EngineOptions): Record
     memory_limit: memoryLimit,
     threads: String(threadsFor(memoryLimit)),
     autoinstall_known_extensions: "false",
+    // In DuckDB 1.5 it ends in an internal error on some data, for a QUALIFY row_number() over a join.
+    disabled_optimizers: "top_n_window_elimination",
     // Readers run side by side, and may not be allowed to write beside the database.
     temp_directory: join(tmpdir(), `crawlwatch-${crypto.randomUUID()}`),
   };
