@@ -12,7 +12,10 @@ SELECT
 FROM crawl;
 
 CREATE OR REPLACE VIEW selected_rows AS
-SELECT * FROM selected_crawl;
+SELECT *, CAST(to_unixtime(ts) * 1000 AS BIGINT) * 4 + row_id AS time_rank FROM selected_crawl;
+
+CREATE OR REPLACE VIEW failing_limit AS
+SELECT 20 AS most_urls;
 
 CREATE OR REPLACE VIEW crawl_days AS
 SELECT
