@@ -90,7 +90,11 @@ async function whyEmpty(db: Connection, host: string | undefined): Promise<strin
 /** Why the scope holds no crawl request, if it holds none. */
 export async function emptyNotes(db: Scoped): Promise<string[]> {
   if ((await db.one(query("notes/has-crawl"))).has_crawl) return [];
-  return [db.crawlers ? `No request of ${db.crawlers.label} is counted in this selection.` : await whyEmpty(db, db.scope.host)];
+  return [
+    db.crawlers
+      ? `No request of ${db.crawlers.label} is counted in this selection.`
+      : await whyEmpty(db, db.scope.host),
+  ];
 }
 
 export function filterNotes({ segment, path }: Pick<Scope, "segment" | "path">): string[] {

@@ -77,7 +77,8 @@ function stakeOf({ visits, level }: Card): Html | false {
 function cardOf({ number, card }: NumberedCard, timezone: string, namesHost: boolean): Html {
   const { level } = card;
   const state = card.episode?.ended === null ? `${LEVELS[level]}, still open` : LEVELS[level];
-  const advice = html`${adviceOf(card).map(([lead, text]) => html`<p><b>${lead}.</b> ${text}</p>\n`)}${evidenceOf(card)}`;
+  // The visits stand in the card's head.
+  const advice = html`${adviceOf({ ...card, visits: null }).map(([lead, text]) => html`<p><b>${lead}.</b> ${text}</p>\n`)}${evidenceOf(card)}`;
   // What is over or minor must not push the charts out of sight.
   const rest = isPressing(card) ? advice : html`<details class="more"><summary>Details</summary>${advice}</details>`;
   return html`<article class="card issue ${level}" id="issue-${number}" tabindex="-1"><span class="badge">#${number}</span><div class="story">

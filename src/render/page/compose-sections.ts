@@ -11,6 +11,8 @@ const LIST_ROWS = 20;
 
 /** Of one view. */
 interface Source {
+  /** Whose requests the reports count, if not Google's. */
+  crawler?: string;
   steps: string[];
   rowsOf(report: string): Row[];
   countOf(report: string): number;
@@ -53,13 +55,13 @@ function list(name: string, rows: Row[], columns: string[], total = rows.length,
   return rows.length === 0 || !known.includes(columns[0] ?? "") ? [] : [{ name, rows: picked, total, titles }];
 }
 
-function progressOf({ steps, rowsOf }: Source, urls: number): Trend | undefined {
+function progressOf({ crawler = "Google", steps, rowsOf }: Source, urls: number): Trend | undefined {
   const days = rowsOf("migration-progress");
   const values = steps.map((step) => {
     const past = days.filter(({ day }) => String(day) <= step);
     return past.length === 0 ? null : (100 * sum(past, "newly_revisited")) / urls;
   });
-  return days.length === 0 ? undefined : { name: "Old URLs that Google has revisited", values };
+  return days.length === 0 ? undefined : { name: `Old URLs that ${crawler} has revisited`, values };
 }
 
 const migration: Part = (source) => {
@@ -72,7 +74,7 @@ const migration: Part = (source) => {
   const [urls, faults, visits] = [sum(summary, "urls"), sum(having(FAULTS), "urls"), sum(having(FAULTS), "visits")];
   const [seen, blind] = [urls - sum(having(["not-revisited"]), "urls"), sum(having(["unknown-target"]), "urls")];
   const lead = [
-    `Google has revisited ${formatCount(seen)} of ${countOf(urls, "old URL")}.`,
+    `${capitalised(source.crawler ?? "Google")} has revisited ${formatCount(seen)} of ${countOf(urls, "old URL")}.`,
     faults > 0 &&
       `${countOf(faults, "does", "do")} not lead straight to the planned page${visits > 0 ? `, with ${countOf(visits, "visit")} at stake` : ""}.`,
     blind > 0 && `For ${formatCount(blind)} the logs do not show where the redirect leads.`,
@@ -124,7 +126,7 @@ function classes(rows: Row[]): List {
   };
 }
 
-const siteCrawl: Part = ({ rowsOf, countOf: count, notesOf }) => {
+const siteCrawl: Part = ({ crawler = "Googlebot", rowsOf, countOf: count, notesOf }) => {
   const [allocation, depths] = [rowsOf("crawl-allocation"), rowsOf("crawl-by-depth")];
   if (allocation.length + depths.length === 0) return undefined;
   const toPages = sum(
@@ -137,7 +139,7 @@ const siteCrawl: Part = ({ rowsOf, countOf: count, notesOf }) => {
   const coverage = ["pages", "crawled_share", "requests_per_page"];
   const titles = { crawled_share: "Crawled", depth: "Clicks from the start" };
   const lead = [
-    `Googlebot requested ${formatCount(sum(depths, "crawled_pages"))} of the ${countOf(sum(depths, "pages"), "indexable page")} that a crawl of the site found.`,
+    `${capitalised(crawler)} requested ${formatCount(sum(depths, "crawled_pages"))} of the ${countOf(sum(depths, "pages"), "indexable page")} that a crawl of the site found.`,
     allocation.length > 0 && `They got ${formatShare(toPages / sum(allocation, "requests"))} of the requests.`,
     `${countOf(count("orphans"), "page that it requested is an orphan", "pages that it requested are orphans")}, which that crawl did not reach.`,
   ];
@@ -217,9 +219,10 @@ const aiCrawlers: Part = ({ rowsOf, notesOf }) => {
 };
 
 /** Without `hosts` it is the view of all, in which a section that is about only one of them names it. */
-export function composeSections({ reports, steps, hosts: all }: PageData, hosts?: unknown[]): Section[] {
+export function composeSections({ report, reports, steps, hosts: all }: PageData, hosts?: unknown[]): Section[] {
   const isShown = (host: unknown): boolean => hosts?.includes(host) ?? true;
   const source: Source = {
+    crawler: report.crawler,
     steps,
     rowsOf: (name) => reports?.get(name)?.rows.filter((row) => isShown(row.host)) ?? [],
     countOf: (name) =>
