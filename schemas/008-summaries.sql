@@ -56,7 +56,7 @@ CREATE TABLE url_answers (
   url VARCHAR NOT NULL,
   bytes BIGINT,
   answer VARCHAR NOT NULL,
-  since TIMESTAMP,                 -- the first such answer after the last good one; NULL if it decides nothing in the index
+  since TIMESTAMP,                 -- see the view bad_answers
   used_to_answer BOOLEAN NOT NULL
 );
 
@@ -75,3 +75,8 @@ CREATE TABLE no_site_crawl (
   depth INTEGER, inlinks INTEGER, scheme VARCHAR
 );
 CREATE TABLE no_redirect_map (host VARCHAR, url VARCHAR, new_host VARCHAR, new_url VARCHAR, scheme VARCHAR, stays BOOLEAN);
+
+-- What the alert rules have found, so that a run judges only what is new: see src/alerts/stored.ts.
+CREATE TABLE detections (host VARCHAR, started TIMESTAMP NOT NULL, last TIMESTAMP NOT NULL, detection VARCHAR NOT NULL);
+CREATE TABLE judged_hosts (host VARCHAR, settings VARCHAR NOT NULL, valid_until TIMESTAMP NOT NULL);
+CREATE TABLE judged_days (day DATE NOT NULL, checksum HUGEINT NOT NULL);

@@ -1,32 +1,39 @@
--- Sums up an episode: the URLs for which a signal counts from $from until $until, and their marks before $through.
-WITH marks AS MATERIALIZED (
-  SELECT * FROM alert_marks WHERE host_id = $host_id AND signal = $signal AND time >= $from AND time < $through
+-- Sums up the requests that each question chooses. The first step joins them to their question.
+WITH chosen AS MATERIALIZED (
+  $statement
 ),
-affected AS MATERIALIZED (
-  FROM marks SEMI JOIN (FROM marks WHERE counts AND time < $until) USING (url_key)
+urls AS MATERIALIZED (
+  SELECT id, host, url, count(*) AS requests, min(ts) AS first FROM chosen WHERE url IS NOT NULL GROUP BY ALL
 ),
-worst AS MATERIALIZED (
-  SELECT url_key, count(*) AS requests, min(time) AS first FROM affected GROUP BY url_key ORDER BY 2 DESC, 3, 1 LIMIT 10
-),
-named AS (
-  SELECT url_key, any_value(concat_ws('?', path, query)) AS url
-  FROM request_rows SEMI JOIN (SELECT url_key, epoch_ms(first) AS ts FROM worst) USING (url_key, ts)
-  WHERE ts >= epoch_ms($from::BIGINT) AND ts < epoch_ms($until::BIGINT)
-  GROUP BY url_key
+sections AS (
+  SELECT id, list(section ORDER BY section) AS sections
+  FROM (
+    SELECT id, section
+    FROM (SELECT id, requests, sum(requests) OVER (PARTITION BY id) AS total, unnest(sections_of(host, url)) AS section FROM urls)
+    GROUP BY id, section, total
+    HAVING sum(requests) >= 0.9 * total
+  )
+  GROUP BY id
 )
-SELECT
-  min(time) FILTER (counts) AS started,
-  max(time) AS last,
-  count(*) AS requests,
-  count(DISTINCT url_key) AS urls,
-  coalesce(max(time) FILTER (is_googlebot) - min(time) FILTER (is_googlebot), -1) AS googlebotSpan,
-  (
-    SELECT coalesce(list({status: status, requests: requests} ORDER BY requests DESC, status), [])
-    FROM (SELECT status, count(*) AS requests FROM affected GROUP BY status)
-  ) AS statuses,
-  (SELECT coalesce(list(url ORDER BY requests DESC, first, url), []) FROM worst JOIN named USING (url_key)) AS examples,
-  (
-    SELECT coalesce(list({time: slot, requests: requests} ORDER BY slot), [])
-    FROM (SELECT slot_ms(time) AS slot, count(*) AS requests FROM affected GROUP BY slot)
-  ) AS affected
-FROM affected;
+SELECT *
+FROM (
+  SELECT
+    id, count(*) AS requests, epoch_ms(min(ts)) AS started, epoch_ms(max(ts)) AS last, count_if(since < ts) AS repeats,
+    count_if(coalesce(crawler, 'Googlebot') LIKE 'Googlebot%') AS googlebot
+  FROM chosen
+  GROUP BY id
+)
+LEFT JOIN (
+  SELECT id, count(*) AS urls, min_by(url, (-requests, first, url), 10) AS examples FROM urls GROUP BY id
+) USING (id)
+JOIN (
+  SELECT id, list({status: status, requests: requests} ORDER BY requests DESC, status) AS statuses
+  FROM (SELECT id, status, count(*) AS requests FROM chosen GROUP BY ALL)
+  GROUP BY id
+) USING (id)
+JOIN (
+  SELECT id, list(slot ORDER BY slot) AS slots, list(requests ORDER BY slot) AS affected
+  FROM (SELECT id, epoch_ms(slot_of(ts))::DOUBLE AS slot, count(*)::INTEGER AS requests FROM chosen GROUP BY ALL)
+  GROUP BY id
+) USING (id)
+LEFT JOIN sections USING (id);

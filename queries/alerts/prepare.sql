@@ -1,48 +1,47 @@
 -- The crawl as the rules see it: up to $at, for the hosts in the JSON list $hosts, without the ignored URLs.
 -- A host is known by its place in that list, and the two patterns are matched against that number followed by the
 -- URL, because one constant pattern is compiled once where a pattern for each host would be compiled for every row.
-SET VARIABLE alert_at = epoch_ms($at::BIGINT);
-SET VARIABLE alert_ignored = $ignored::VARCHAR;
-SET VARIABLE alert_key_urls = $key_urls::VARCHAR;
+SET VARIABLE judged_at = epoch_ms($at::BIGINT);
+SET VARIABLE ignored = $ignored::VARCHAR;
+SET VARIABLE key_urls = $key_urls::VARCHAR;
 
-CREATE OR REPLACE TEMP TABLE alert_kinds AS
-WITH hosts AS (
-  SELECT unnest(names) AS host, unnest(range(len(names)))::INTEGER AS host_id
-  FROM (SELECT from_json($hosts, '["VARCHAR"]') AS names)
-)
+CREATE TEMP TABLE judged AS
+SELECT unnest(from_json($hosts, '[{"host_id": "INTEGER", "host": "VARCHAR", "ignores": "BOOLEAN"}]'), recursive := true);
+
+CREATE TEMP TABLE judged_kinds AS
 SELECT
-  kind_id, host_id, status, is_googlebot, is_robots, kind_answer AS answer, answer = 'good' AS is_good_kind,
-  is_failing(answer) AS is_failure, is_indexing, has_body, is_whole_page, size_limit
+  kind_id, host_id, judged.host, ignores, source, status, kind_answer, kind_answer = 'good' AS is_good_kind, size_limit, is_googlebot,
+  is_robots, is_indexing, has_body, is_whole_page
 FROM labelled_kinds
-JOIN hosts ON hosts.host IS NOT DISTINCT FROM labelled_kinds.host
+SEMI JOIN crawl_kinds USING (kind_id)
+JOIN judged ON judged.host IS NOT DISTINCT FROM labelled_kinds.host
 WHERE kind_answer <> 'declined';
 
-CREATE OR REPLACE TEMP VIEW alert_rows AS
+CREATE TEMP MACRO is_judged(ts, host_id, url) AS
+ts <= getvariable('judged_at')
+AND (getvariable('ignored') IS NULL OR NOT regexp_matches(host_id || ' ' || url, getvariable('ignored')::VARCHAR));
+
+CREATE TEMP VIEW judged_answers AS
 SELECT
-  alert_kinds.*, ts, epoch_ms(ts) AS time, url_key, concat_ws('?', path, query) AS url, bytes, duration_ms,
-  is_good_kind OR coalesce(bytes >= size_limit, false) AS is_good
-FROM request_rows
-JOIN alert_kinds USING (kind_id)
-WHERE counted
-  AND ts <= getvariable('alert_at')
-  AND (getvariable('alert_ignored') IS NULL OR NOT regexp_matches(host_id || ' ' || url, getvariable('alert_ignored')::VARCHAR));
+  host_id, host, ts, epoch_ms(ts) AS time, row_id, url_key, url, bytes, answer, epoch_ms(since) AS since, used_to_answer, status,
+  is_googlebot, is_robots, has_body
+FROM url_answers
+JOIN judged_kinds USING (kind_id)
+WHERE is_judged(ts, host_id, url);
 
-CREATE OR REPLACE TEMP MACRO slot_ms(ms) AS ms // 300000 * 300000;
+CREATE TEMP VIEW judged_rows AS
+FROM slot_rows JOIN judged_kinds USING (kind_id) WHERE is_judged(ts, host_id, url);
 
--- Every five minutes in which Google came.
-CREATE OR REPLACE TEMP TABLE alert_slots AS
-SELECT
-  host_id,
-  slot_ms(time) AS time,
-  count(*)::INTEGER AS requests,
-  count_if(NOT is_robots)::INTEGER AS pages,
-  count_if(is_googlebot)::INTEGER AS googlebot,
-  count_if(is_googlebot AND is_good)::INTEGER AS good,
-  count(CASE WHEN is_good_kind THEN duration_ms END)::INTEGER AS timed,
-  quantile_disc(CASE WHEN is_good_kind THEN duration_ms END, 0.5) AS median_ms
-FROM alert_rows
-GROUP BY 1, 2
-ORDER BY 1, 2;
+-- The summary serves, except for a host that ignores URLs and for the five minutes that are not over.
+CREATE TEMP VIEW judged_counts AS
+SELECT *, is_good_kind OR coalesce(size_reached >= size_limit, false) AS is_good
+FROM (
+  FROM slot_counts JOIN judged_kinds USING (kind_id) WHERE NOT ignores AND slot < slot_of(getvariable('judged_at'))
+  UNION ALL BY NAME
+  FROM judged_rows WHERE NOT ignores AND ts >= slot_of(getvariable('judged_at'))
+  UNION ALL BY NAME
+  FROM judged_rows WHERE ignores AND getvariable('ignored') IS NOT NULL
+);
 
-CREATE OR REPLACE TEMP TABLE alert_robots AS
-SELECT host_id, time, status, answer, is_failure, has_body, bytes FROM alert_rows WHERE is_robots;
+-- The questions below are asked for many hosts at once. These bound the times of all that are in `asks`.
+CREATE TEMP MACRO is_asked(ts) AS ts >= getvariable('asked_from') AND ts < getvariable('asked_until');

@@ -1,10 +1,13 @@
--- Of Googlebot's refused requests from $from until $until, the share in top-level folders that had some good answer
--- before $judged. An admin area has none.
-WITH sectioned AS MATERIALIZED (
-  SELECT regexp_extract(url, '^/[^/?]*/') AS section, bool_or(is_good) AS answers,
-    count_if(answer = 'refused' AND time >= $from AND time < $until) AS refused
-  FROM alert_rows
-  WHERE host_id = $host_id AND is_indexing AND ts < epoch_ms($judged::BIGINT)
-  GROUP BY section
+-- Of Googlebot's refused requests from `refused_from` to `refused_until`, the share in top-level folders that had some good
+-- answer. An admin area has none.
+WITH sections AS (
+  SELECT
+    id, bool_or(is_good) AS answers,
+    sum(requests) FILTER (kind_answer = 'refused' AND epoch_ms(last_request) >= refused_from AND epoch_ms(slot) < refused_until)
+      AS refused
+  FROM judged_counts
+  JOIN asked_days USING (host_id)
+  WHERE is_asked(slot) AND day = slot::DATE AND counted AND is_indexing
+  GROUP BY id, section
 )
-SELECT coalesce(sum(refused) FILTER (answers) / sum(refused), 0) AS share FROM sectioned;
+SELECT id, coalesce(sum(refused) FILTER (answers) / sum(refused), 0) AS share FROM sections GROUP BY id;

@@ -1,36 +1,46 @@
--- The times that a page's size moved by more than $change from its previous answer, on the days worth a look. Putting
--- every page's answers in order is dear, so a busy day is looked at only if some size has become more common.
-CREATE OR REPLACE TEMP VIEW alert_pages AS
-SELECT host_id, url_key, time, (time // 86400000)::INTEGER AS day, bytes FROM alert_rows WHERE is_whole_page AND bytes > 0;
-
-CREATE OR REPLACE TEMP TABLE alert_resized AS
-WITH bins AS MATERIALIZED (
-  SELECT host_id, day, size_bin(bytes) AS bin, count(*) AS pages FROM alert_pages GROUP BY ALL
+-- For the pages that had a size near `bin` on the days from `suspect_from` to `suspect_until`: by slots, how often they had
+-- it after moving there by more than `change`, and how many then left it. A request that two servers logged with two sizes
+-- has not moved.
+WITH pages AS MATERIALIZED (
+  SELECT id, bin, change, tolerance, suspect_from, suspect_until, url_key, epoch_ms(ts) AS time, row_id, bytes
+  FROM request_rows
+  JOIN judged_kinds USING (kind_id)
+  JOIN asked_days USING (host_id)
+  WHERE is_asked(ts) AND day = ts::DATE AND counted AND is_whole_page AND bytes > 0
+    AND is_judged(ts, host_id, concat_ws('?', path, query))
+    AND url_key IN (
+      SELECT url_key
+      FROM request_rows JOIN judged_kinds USING (kind_id) JOIN asks USING (host_id)
+      WHERE is_asked(ts) AND epoch_ms(ts) >= suspect_from AND epoch_ms(ts) < suspect_until AND bytes > 0 AND size_bin(bytes) = bin
+    )
 ),
-days AS (
+sizes AS (
+  SELECT id, quantile_disc(bytes, 0.5) AS size
+  FROM pages
+  WHERE size_bin(bytes) = bin AND time >= suspect_from AND time < suspect_until
+  GROUP BY id
+),
+marked AS (
   SELECT
-    host_id, day, sum(pages) AS total,
-    sum(sum(pages)) OVER (PARTITION BY host_id ORDER BY day RANGE BETWEEN 7 PRECEDING AND 1 PRECEDING) AS week_total
-  FROM bins
-  GROUP BY host_id, day
+    *, abs(bytes - size) <= tolerance * size AS is_at, lag(bytes) OVER in_order AS earlier,
+    coalesce(time - lag(time) OVER in_order < 60000 AND abs(bytes - earlier) > change * earlier, false)
+      OR coalesce(lead(time) OVER in_order - time < 60000 AND abs(lead(bytes) OVER in_order - bytes) > change * bytes, false) AS is_twin
+  FROM pages
+  JOIN sizes USING (id)
+  WINDOW in_order AS (PARTITION BY id, url_key ORDER BY time, row_id)
 ),
-suspect_days AS MATERIALIZED (
-  SELECT DISTINCT host_id, day
-  FROM bins JOIN days USING (host_id, day)
-  QUALIFY total < 5000 OR pages / total >= 0.005 + 1.25 * coalesce(
-    sum(pages) OVER (PARTITION BY host_id, bin ORDER BY day RANGE BETWEEN 7 PRECEDING AND 1 PRECEDING) / week_total, 0
-  )
+streaks AS (
+  SELECT *, is_at AND NOT is_twin AND coalesce(abs(bytes - earlier) > change * earlier, false) AND time >= suspect_from AS is_start,
+    count_if(NOT is_at) OVER (PARTITION BY id, url_key ORDER BY time DESC, row_id DESC) AS streak
+  FROM marked
 ),
-suspect_urls AS (
-  SELECT url_key, max(day) AS last_day FROM alert_pages SEMI JOIN suspect_days USING (host_id, day) GROUP BY url_key
-),
-history AS MATERIALIZED (
-  SELECT alert_pages.* FROM alert_pages JOIN suspect_urls USING (url_key) WHERE day <= last_day
-),
-moves AS (
-  SELECT *, lag(bytes) OVER (PARTITION BY url_key ORDER BY time) AS earlier
-  FROM history
-  SEMI JOIN (SELECT url_key FROM history GROUP BY url_key HAVING max(bytes) > min(bytes) * (1 + $change)) USING (url_key)
-  QUALIFY abs(bytes - earlier) > earlier * $change
+moved AS (
+  FROM streaks QUALIFY bool_or(is_start) OVER (PARTITION BY id, url_key, streak)
 )
-FROM moves SEMI JOIN suspect_days USING (host_id, day);
+SELECT
+  id, time // 300000 * 300000 AS time, count_if(is_at) AS bad, count_if(is_start) AS starts, count_if(NOT is_at) AS healed,
+  max(moved.time) FILTER (is_at) AS last, any_value(size) AS size, min(url_key % 2147483647) AS low, max(url_key % 2147483647) AS high,
+  min(earlier) FILTER (is_start) AS smallest, max(earlier) FILTER (is_start) AS largest
+FROM moved
+GROUP BY 1, 2
+ORDER BY 1, 2;

@@ -36,5 +36,7 @@ DELETE FROM size_counts WHERE day < getvariable('cut');
 DELETE FROM rejected_lines WHERE ts < getvariable('cut');
 DELETE FROM visitor_counts WHERE slot < getvariable('cut');
 DELETE FROM visit_rows WHERE hour < getvariable('cut');
+DELETE FROM detections WHERE last < getvariable('cut');
+DELETE FROM judged_days WHERE day < getvariable('cut');
 DELETE FROM log_spans WHERE ended < getvariable('cut');
 UPDATE log_spans SET started = getvariable('cut') WHERE started < getvariable('cut');

@@ -10,11 +10,6 @@ SET VARIABLE crawler_facts = from_json($crawler_facts::JSON, '[{
   "is_ai": "BOOLEAN", "is_by_claim": "BOOLEAN"
 }]');
 SET VARIABLE channel_facts = from_json($channel_facts::JSON, '[{"channel": "VARCHAR", "kind": "VARCHAR", "operator": "VARCHAR"}]');
-SET VARIABLE segment_names = $segment_names::JSON::VARCHAR[];
-SET VARIABLE segment_pattern = $segment_pattern::VARCHAR;
-SET VARIABLE segment_hosts = $segment_hosts::JSON::VARCHAR[];
-SET VARIABLE segment_own_names = $segment_own_names::JSON::VARCHAR[];
-SET VARIABLE segment_own_pattern = $segment_own_pattern::VARCHAR;
 SET VARIABLE timezone = $timezone::VARCHAR;
 SET VARIABLE against = $against::DATE;
 SET VARIABLE evidence_rows = $evidence_rows::BIGINT;

@@ -5,3 +5,4 @@ TRUNCATE day_counts;
 TRUNCATE size_counts;
 TRUNCATE url_states;
 TRUNCATE url_answers;
+TRUNCATE judged_hosts;

@@ -38,18 +38,23 @@ earlier AS (
   UNION ALL
   SELECT url_key, answer, ts, 0, since FROM dropped_answers SEMI JOIN reopened USING (url_key)
 ),
--- A spell is a URL's bad answers in a row, with the good one that ends them.
-spells AS (
-  SELECT *, count_if(answer = 'good') OVER (PARTITION BY url_key ORDER BY ts DESC, place DESC ROWS UNBOUNDED PRECEDING) AS spell
+-- Any other answer ends a streak of failures. Only a good one ends a streak of another kind.
+streaks AS (
+  SELECT
+    *, is_failing(answer) AS is_failure,
+    if(is_failure, count_if(NOT is_failure) OVER newest_first, count_if(answer = 'good') OVER newest_first) AS streak
   FROM (
     SELECT url_key, ts, row_id AS place, answer, ts AS since, true AS is_new FROM later WHERE is_indexing
     UNION ALL
     SELECT url_key, ts, place, answer::ENUM('good', 'redirect', 'gone', 'refused', 'rate-limited', 'server-error', 'timeout'), since, false FROM earlier
   )
-  QUALIFY answer <> 'good' OR lead(answer) OVER (PARTITION BY url_key ORDER BY ts DESC, place DESC) <> 'good'
+  WINDOW newest_first AS (PARTITION BY url_key ORDER BY ts DESC, place DESC ROWS UNBOUNDED PRECEDING)
+  QUALIFY answer <> 'good' OR lead(answer) OVER newest_first <> 'good'
 ),
 chosen AS (
-  SELECT place AS row_id, answer, min(since) OVER (PARTITION BY url_key, spell, answer) AS since FROM spells QUALIFY is_new
+  SELECT place AS row_id, answer, min(since) OVER (PARTITION BY url_key, streak, if(is_failure, NULL, answer)) AS since
+  FROM streaks
+  QUALIFY is_new
   UNION ALL
   SELECT row_id, answer, NULL FROM later WHERE NOT is_indexing AND (is_robots OR is_failing(answer))
 )

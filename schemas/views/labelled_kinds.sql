@@ -3,16 +3,8 @@ CREATE OR REPLACE VIEW labelled_kinds AS
 WITH judged AS (
   SELECT
     *,
-    CASE
-      WHEN timeout THEN 'timeout'
-      WHEN status < 300 THEN 'success'
-      WHEN status = 304 THEN 'not-modified'
-      WHEN status < 400 THEN 'redirect'
-      WHEN status = 429 THEN 'rate-limited'
-      WHEN status < 500 THEN 'client-error'
-      ELSE 'server-error'
-    END AS outcome,
-    outcome IN ('rate-limited', 'server-error', 'timeout') AS is_failure,
+    outcome_of(status, timeout) AS outcome,
+    is_failing(outcome) AS is_failure,
     coalesce(method, 'GET') IN ('GET', 'HEAD') AS is_fetch,
     CASE WHEN NOT regexp_matches(edge_action, '(?i)solved|bypass') THEN lower(edge_action) END AS firewall,
     media_type_of(content_type) AS media_type

@@ -1,18 +1,25 @@
 // The rules by name, with the thresholds that the configuration may change. docs/alerts.md explains each.
 
-const FAILURE_SPIKE = { requests: 5, urls: 3, rise: 0.05, dailyShare: 0.05, criticalHours: 24 };
+export const DEFAULT_FAILURE_LIMITS = {
+  requests: 5,
+  urls: 3,
+  rise: 0.05,
+  dailyShare: 0.05,
+  sectionShare: 0.005,
+  criticalHours: 24,
+};
 
 const CATALOGUE = {
-  "server-errors": { meaning: "5xx answers spike, or stay high", thresholds: FAILURE_SPIKE },
-  "rate-limited": { meaning: "429 answers spike, or stay high", thresholds: FAILURE_SPIKE },
-  timeouts: { meaning: "requests without a complete answer spike, or stay high", thresholds: FAILURE_SPIKE },
+  "server-errors": { meaning: "5xx answers spike, or stay high", thresholds: DEFAULT_FAILURE_LIMITS },
+  "rate-limited": { meaning: "429 answers spike, or stay high", thresholds: DEFAULT_FAILURE_LIMITS },
+  timeouts: { meaning: "requests without a complete answer spike, or stay high", thresholds: DEFAULT_FAILURE_LIMITS },
   blocked: {
     meaning: "URLs that used to answer get 401, 403, 407 or a firewall's challenge",
-    thresholds: { requests: 5, urls: 3, rise: 0.05, firstLogShare: 0.3 },
+    thresholds: { requests: 5, urls: 3, rise: 0.05, firstLogShare: 0.3, sectionShare: 0.005 },
   },
   "pages-gone": {
     meaning: "URLs that used to answer turn 404 or 410, well above the usual churn",
-    thresholds: { urls: 10, rise: 0.02 },
+    thresholds: { urls: 10, rise: 0.02, sectionShare: 0.005 },
   },
   "robots-unavailable": { meaning: "robots.txt keeps failing", thresholds: { failures: 3, minutesApart: 60 } },
   "persistent-failures": {
@@ -44,6 +51,7 @@ const CATALOGUE = {
     thresholds: { share: 0.35, days: 2, dailyRequests: 20, vanishedHours: 4 },
   },
   "logs-missing": { meaning: "a source has a gap or has stopped", thresholds: { gapHours: 6, stoppedHours: 26 } },
+  "logs-unusable": { meaning: "lines arrive but cannot be judged", thresholds: { lines: 10, aheadHours: 1 } },
 };
 
 export type RuleName = keyof typeof CATALOGUE;

@@ -16,6 +16,16 @@ export interface Episode {
   ended: string | null;
   requests: number;
   urls: number;
+  /** The highest share of Google's requests that it had for 20 minutes and 20 requests. Null where that has no meaning. */
+  peakShare: number | null;
+  /** The visits from search that are at stake while it is open. Null when unknown. */
+  visits: number | null;
+  /** The folder or segment that it is confined to. */
+  section: string | null;
+  /** Who got it. Null when the logs cannot tell. */
+  audience: "everyone" | "crawlers-only" | null;
+  /** Only for `logs-unusable`. */
+  cause?: "unparsed" | "unverified" | "no-host" | "clock";
   /** The problem in a few words, fit for a subject line: "503 errors". */
   headline: string;
   /** What happened and when, and what Google will do about it. */

@@ -33,27 +33,29 @@ export function improbableRun(least: number, rate: number, chance: number): numb
   return rate <= 0 ? least : Math.max(least, Math.ceil(Math.log(chance) / Math.log(Math.min(rate, 0.9))));
 }
 
-/** The lower median. Zero when there are no values. */
+/** The value that this share of them lie below. Zero when there are none. */
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? 0;
+}
+
 export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0;
+  return quantile(values, 0.5);
 }
 
 export function sum<T>(items: T[], amountOf: (item: T) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0);
 }
 
-/** The index of the first item at or after a time, in items that are in order. */
-export function indexAt(items: { time: number }[], time: number): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((items[middle]?.time ?? time) < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** The starts of the steps from one time up to, but without, another. */
+export function stepsOf(from: number, until: number, step: number): number[] {
+  return Array.from({ length: Math.max(0, Math.ceil((until - from) / step)) }, (_, index) => from + index * step);
 }
 
-/** The items from one time up to, but without, another. */
-export function between<T extends { time: number }>(items: T[], from: number, until: number): T[] {
-  return items.slice(indexAt(items, from), indexAt(items, until));
+/** Works out each key's value once. */
+export function remembered<Key, T>(compute: (key: Key) => T): (key: Key) => T {
+  const values = new Map<Key, T>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as T;
+  };
 }

@@ -22,8 +22,9 @@ export function alerts(context: Context, options: AlertsOptions): Promise<{ aler
   const { config, log } = context;
   const { host, at, send, dryRun, ack, signal } = options;
   const sender = send || dryRun ? requireSender(context, options) : undefined;
-  return context.withStore(ack !== undefined || (send && !dryRun) ? "update" : "read", async (store) => {
-    const found = await findAlerts(store, { config, at, host, signal, onNote: log.warn });
+  const saves = ack !== undefined || (send && !dryRun);
+  return context.withStore(saves ? "update" : "read", async (store) => {
+    const found = await findAlerts(store, { config, at, host, signal, saves, onNote: log.warn });
     if (ack !== undefined) {
       const episode = await (await import("../notify/acknowledge.js")).acknowledge(store, ack.trim(), found);
       log.info(`no more reminders of ${episode.headline}; you will still hear if it worsens or recovers`);

@@ -10,6 +10,7 @@ import {
   diagnose as runChecks,
   scarcityNotes,
 } from "../reports/diagnosis/diagnose.js";
+import { recurringErrors } from "../reports/diagnosis/recurring-errors.js";
 import { scopeNotes, sourceNotes } from "../reports/notes.js";
 import { isProblem } from "../reports/problem.js";
 import { headOf } from "../reports/report.js";
@@ -45,7 +46,8 @@ export async function diagnose(context: Context, options: DiagnoseOptions): Prom
   checkScope(scope);
   const { host, timezone, signal } = scope;
   const only = checks.length > 0 ? checks : undefined;
-  const wantsEpisodes = crawlers === undefined && RULES.some(({ name }) => only?.includes(name) ?? true);
+  const wantsEpisodes =
+    crawlers === undefined && [...RULES, recurringErrors].some(({ name }) => only?.includes(name) ?? true);
   return context.withStore("read", async (store) => {
     const config = { ...context.config, timezone };
     const episodes = wantsEpisodes ? (await findAlerts(store, { config, host, signal })).alerts : [];

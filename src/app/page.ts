@@ -1,11 +1,13 @@
 // The HTML report.
 import type { Alerts } from "../alerts/episode.js";
 import { findAlerts } from "../alerts/find.js";
+import { withVisits } from "../alerts/stake.js";
 import { hostConfig } from "../config/config.js";
 import { composePage } from "../render/page/compose.js";
 import { renderPage } from "../render/page/document.js";
 import { crawlStats } from "../reports/crawl-stats.js";
 import { chosenCrawlers } from "../reports/crawlers.js";
+import { CHECKS } from "../reports/diagnosis/checks.js";
 import { diagnose, diagnosisNeeds } from "../reports/diagnosis/diagnose.js";
 import { COUNTED_EVIDENCE, type PageData, readPage } from "../reports/page.js";
 import { readPageReports } from "../reports/page-reports.js";
@@ -40,9 +42,16 @@ export async function pageOf(context: Context, store: Store, options: ScopeOptio
   const needs: Needs = { ...forChecks, keeps: [...forChecks.keeps, "crawl_days"] };
   const data = await withScope(store, scope, needs, async (db) => {
     for (const note of db.joinNotes) context.log.info(note);
-    const [report, findings] = [await crawlStats(db), await diagnose(db)];
+    const episodes = await withVisits(db, alerts.alerts);
+    const report = await crawlStats(db);
+    const findings = await diagnose(db, { episodes, only: CHECKS.map(({ name }) => name) });
     if (findings.some(({ visits }) => visits !== null)) report.notes.push(...(await visitNotes(db, "at stake")));
-    return readPage(db, { report, findings, alerts, reports: await readPageReports(store, db) });
+    return readPage(db, {
+      report,
+      findings,
+      alerts: { ...alerts, alerts: episodes },
+      reports: await readPageReports(store, db),
+    });
   });
   return renderPage(composePage(data, await readZoned(store, data)));
 }

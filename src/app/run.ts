@@ -90,7 +90,7 @@ async function takeSteps(store: Store, plan: Plan, progress: Progress): Promise<
   progress.added = ingest.added;
   progress.problems = ingest.failures.map(({ file, error }) => `cannot read ${file}: ${error}`);
 
-  const alerts = await findAlerts(store, { config: context.config, at, host, signal });
+  const alerts = await findAlerts(store, { config: context.config, at, host, signal, saves: true });
   let drawn: Promise<string> | undefined;
   const page = (): Promise<string> =>
     (drawn ??= import("./page.js").then(({ pageOf }) => pageOf(context, store, options, alerts)));

@@ -5,6 +5,7 @@ import { problemOf } from "../reports/problem.js";
 import { formatDuration, formatTime } from "../wording.js";
 import type { Topic } from "./letter.js";
 import type { Change, Tracked } from "./mailbox.js";
+import { isAboutLogs, needsReminders } from "./news.js";
 
 /** The worst first. */
 const CONSEQUENCES: [Risk, string][] = [
@@ -25,9 +26,9 @@ function isOpen({ episode, due }: Tracked): boolean {
   return episode.state === "open" && due !== "withdrawn";
 }
 
-/** Logs that arrive late close a gap, which is a real recovery. Any other episode that vanishes was only misjudged. */
+/** Logs that arrive late, or can be read again, are a real recovery. Any other episode that vanishes was only misjudged. */
 function isMisjudged({ episode, due }: Tracked): boolean {
-  return due === "withdrawn" && episode.rule !== "logs-missing";
+  return due === "withdrawn" && !isAboutLogs(episode);
 }
 
 export function urgency(item: Tracked): number {
@@ -59,7 +60,9 @@ export function subjectOf(item: Tracked): string {
 function describeWithdrawal(item: Tracked, title: string, zone: string): Topic {
   const cause = isMisjudged(item)
     ? "Logs that came later, or changed settings, no longer show it."
-    : "The logs have arrived.";
+    : item.episode.rule === "logs-missing"
+      ? "The logs have arrived, or their source is no longer expected."
+      : "The logs can be judged again.";
   const text = `The alert that began at ${formatTime(item.episode.started, zone)} is closed. ${cause}`;
   return { label: isMisjudged(item) ? "Withdrawn" : "Recovered", tone: "good", title, paragraphs: [{ text }] };
 }
@@ -79,7 +82,7 @@ export function describeEpisode(item: Tracked, zone: string): Topic {
   const problem = problemOf(episode);
   const isCritical = episode.severity === "critical";
   const commands = [{ title: 'To see the rest, run this with "crawlwatch sql"', text: episode.sql }];
-  if (isOpen(item) && isCritical) {
+  if (isOpen(item) && needsReminders(episode)) {
     commands.unshift({ title: "To stop the daily reminders", text: `crawlwatch alerts --ack ${episode.id}` });
   }
   const [first, last] = [episode.timeline[0], episode.timeline.at(-1)];

@@ -51,12 +51,15 @@ function describeHostWeek({ requests, failures, requestsBefore }: HostWeek): str
   return `${countOf(requests, "request")} from Google, of which ${failed} failed.${before}`;
 }
 
-function describeWeek({ from, until, hosts, episodes }: Week, zone: string): Topic {
+function describeWeek({ from, until, hosts, episodes, recurring = [] }: Week, zone: string): Topic {
   const dayOf = (time: number): string => formatTime(time, zone).slice(0, 10);
   const paragraphs: Topic["paragraphs"] = hosts
     .slice(0, MAX_IN_BRIEF)
     .map((week) => ({ lead: siteOf(week.host), text: describeHostWeek(week) }));
   if (hosts.length === 0) paragraphs.push({ text: "The logs hold no request from Google in the last two weeks." });
+  for (const { host, summary } of recurring.slice(0, MAX_IN_BRIEF)) {
+    paragraphs.push({ lead: `${siteOf(host)}, below the alerts`, text: summary });
+  }
   if (episodes.length === 0) paragraphs.push({ text: "No alert was raised." });
   const items = episodes
     .slice(0, MAX_IN_BRIEF)

@@ -19,6 +19,8 @@ export interface Tracked {
   /** The moment judged when `episode` was found. */
   seenAt: number;
   toldAt?: number;
+  /** How large it was when it was last news. */
+  toldSize?: Pick<Episode, "urls" | "peakShare">;
   due?: Change;
 }
 

@@ -1,5 +1,6 @@
 // Decides which episodes are news to one recipient.
 import type { Episode } from "../alerts/episode.js";
+import { groupBy } from "../lists.js";
 import { DAY } from "../time.js";
 import { type Change, type Mailbox, REMINDER_INTERVAL, type Tracked } from "./mailbox.js";
 
@@ -8,6 +9,8 @@ export const FIRST_LOOK_BACK = 7 * DAY;
 /** Logs that arrive later than this can still show an episode, but one that is over is not sent. */
 export const LATE_NEWS = 30 * DAY;
 const MAX_IDS = 20;
+/** An episode has grown a lot at this many times the size that was told, and this much more. */
+const GROWTH = { times: 3, urls: 20, peakShare: 0.25 };
 
 /** One rule on one host over a time, in epoch milliseconds. */
 export interface Span {
@@ -35,6 +38,25 @@ export interface Findings {
   acknowledged: Span[];
 }
 
+/** While crawlwatch is blind its silence means nothing, so that is repeated like anything critical. */
+export function isAboutLogs({ rule }: Episode): boolean {
+  return rule === "logs-missing" || rule === "logs-unusable";
+}
+
+export function needsReminders(episode: Episode): boolean {
+  return episode.severity === "critical" || isAboutLogs(episode);
+}
+
+function hasGrown(episode: Episode, known: Tracked[], isOverdue: boolean): boolean {
+  const exceeds = (measure: "urls" | "peakShare"): boolean => {
+    const told = Math.max(...known.map((item) => (item.toldSize ?? item.episode)[measure] ?? 1));
+    return (episode[measure] ?? 0) >= Math.max(GROWTH.times * told, told + GROWTH[measure]);
+  };
+  // A fault of the whole host reaches more URLs just by lasting. So does a lost section, until Google has been round it.
+  const isAboutUrls = !episode.risks.includes("throttle") && (episode.peakShare ?? 0) < 0.5;
+  return exceeds("peakShare") || (isAboutUrls && isOverdue && exceeds("urls"));
+}
+
 function changeOf(episode: Episode, known: Tracked[], findings: Findings): Change | undefined {
   const toldAt = Math.max(...known.map((item) => item.toldAt ?? Number.NEGATIVE_INFINITY));
   const waiting = known.find(({ due }) => due !== undefined && due !== "reminder" && due !== "withdrawn")?.due;
@@ -49,14 +71,17 @@ function changeOf(episode: Episode, known: Tracked[], findings: Findings): Chang
   const turnedCritical = episode.severity === "critical" && known.every(({ severity }) => severity !== "critical");
   const hasNewRisk = episode.risks.some((risk) => known.every(({ risks }) => !risks.includes(risk)));
   if (waiting) return waiting;
-  if (turnedCritical || hasNewRisk) return "worsened";
-  const isAcknowledged = findings.acknowledged.some((span) => overlap(span, spanOf(episode, findings.at)));
   const isOverdue = findings.at - toldAt >= REMINDER_INTERVAL;
-  return episode.severity === "critical" && !isAcknowledged && isOverdue ? "reminder" : undefined;
+  if (turnedCritical || hasNewRisk || hasGrown(episode, known, isOverdue)) return "worsened";
+  const isAcknowledged = findings.acknowledged.some((span) => overlap(span, spanOf(episode, findings.at)));
+  return needsReminders(episode) && !isAcknowledged && isOverdue ? "reminder" : undefined;
 }
 
 function track(episode: Episode, known: Tracked[], findings: Findings): Tracked {
   const times = known.flatMap(({ toldAt }) => toldAt ?? []);
+  const due = changeOf(episode, known, findings);
+  const [earlier] = due === undefined || due === "reminder" ? known : [];
+  const { urls, peakShare } = earlier?.toldSize ?? earlier?.episode ?? episode;
   return {
     episode,
     ids: [...new Set([...known.flatMap(({ ids }) => ids), episode.id])].slice(-MAX_IDS),
@@ -64,7 +89,8 @@ function track(episode: Episode, known: Tracked[], findings: Findings): Tracked 
     risks: [...new Set([...known.flatMap(({ risks }) => risks), ...episode.risks])].sort(),
     seenAt: findings.at,
     toldAt: times.length > 0 ? Math.max(...times) : undefined,
-    due: changeOf(episode, known, findings),
+    toldSize: { urls, peakShare },
+    due,
   };
 }
 
@@ -74,12 +100,17 @@ export function noteEpisodes(mailbox: Mailbox, findings: Findings, wants: (episo
   const since = Math.min(mailbox.since ?? at, at - FIRST_LOOK_BACK);
   const matched = new Set<Tracked>();
   const episodes: Tracked[] = [];
+  const kindOf = ({ rule, host, cause }: Episode): string => JSON.stringify([rule, host, cause]);
+  const byKind = groupBy(mailbox.episodes, ({ episode }) => kindOf(episode));
 
   for (const episode of findings.episodes.toSorted((a, b) => a.started.localeCompare(b.started))) {
     const span = spanOf(episode, at);
-    const known = mailbox.episodes.filter(
+    // A clock that is ahead has no known start.
+    const isSame = (item: Tracked): boolean =>
+      overlap(span, spanOf(item.episode, item.seenAt)) || (episode.cause === "clock" && item.episode.ended === null);
+    const known = (byKind.get(kindOf(episode)) ?? []).filter(
       // When late logs split an open episode in two, the second half is news of its own.
-      (item) => overlap(span, spanOf(item.episode, item.seenAt)) && !(matched.has(item) && item.episode.ended === null),
+      (item) => isSame(item) && !(matched.has(item) && item.episode.ended === null),
     );
     // Replaying the past takes back nothing that was found later.
     if (known.some(({ seenAt }) => seenAt > at && episode.state === "open")) continue;

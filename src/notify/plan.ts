@@ -27,7 +27,12 @@ export function mailboxOf(mailboxes: Mailbox[], recipient: string): Mailbox {
 
 function weekFor(recipient: Recipient, week: Week): Week | undefined {
   const isTheirs = ({ host }: { host: string | null }): boolean => recipient.hearsOf(host, "warning");
-  const theirs = { ...week, hosts: week.hosts.filter(isTheirs), episodes: week.episodes.filter(isTheirs) };
+  const theirs = {
+    ...week,
+    hosts: week.hosts.filter(isTheirs),
+    episodes: week.episodes.filter(isTheirs),
+    recurring: week.recurring?.filter(isTheirs),
+  };
   return recipient.hearsOfRuns || theirs.hosts.length > 0 ? theirs : undefined;
 }
 

@@ -1,5 +1,9 @@
 // The optional weekly summary, which also shows that delivery still works.
 import type { Episode } from "../alerts/episode.js";
+import { diagnose } from "../reports/diagnosis/diagnose.js";
+import { recurringErrors } from "../reports/diagnosis/recurring-errors.js";
+import { type Finding, isProblem } from "../reports/problem.js";
+import { withScope } from "../reports/scope.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { DAY, fromWallClock, isoTime, toWallClock } from "../time.js";
@@ -17,6 +21,8 @@ export interface Week {
   until: number;
   hosts: HostWeek[];
   episodes: Pick<Episode, "host" | "headline" | "state">[];
+  /** The errors that were too small for an episode. */
+  recurring?: Pick<Finding, "host" | "summary">[];
 }
 
 /** The last midnight that began the weekday, or the one a number of weeks before that. */
@@ -34,7 +40,11 @@ export async function sumUpWeek(
 ): Promise<Week> {
   const [from, until] = [weekEnd(at, weekday, zone, 1), weekEnd(at, weekday, zone)];
   const bounds = { before: isoTime(weekEnd(at, weekday, zone, 2)), from: isoTime(from), until: isoTime(until) };
+  const dayOf = (time: number): string => isoTime(toWallClock(time, zone)).slice(0, 10);
+  const scope = { timezone: zone, from: dayOf(from), to: dayOf(until - 1) };
+  const findings = await withScope(store, scope, {}, (db) => diagnose(db, { episodes, only: [recurringErrors.name] }));
   return {
+    recurring: findings.filter(isProblem).map(({ host, summary }) => ({ host, summary })),
     from,
     until,
     hosts: await store.all<HostWeek>(query("delivery/week"), bounds),

@@ -4,10 +4,11 @@ import { countOf, formatTime } from "../wording.js";
 import type { Block, Output } from "./output.js";
 import { problemBlocks } from "./problem.js";
 
-const CSV_COLUMNS = "id rule host severity state risks started ended requests urls summary action examples sql";
+const CSV_COLUMNS =
+  "id rule host severity state risks started ended requests urls summary action examples sql section audience cause visits";
 const SHOWN_EXAMPLES = 5;
-/** Older recovered episodes get one line each. */
-const RECOVERED_IN_FULL = 3;
+/** Further episodes get one line each, up to a limit. */
+const SHOWN = { open: 10, recovered: 3, lines: 40 };
 
 function episodeBlocks(episode: Episode): Block[] {
   const { id, rule, host, headline, severity, state, examples } = episode;
@@ -17,18 +18,21 @@ function episodeBlocks(episode: Episode): Block[] {
   return problemBlocks(problem, { text, tone: state === "open" ? severity : "good" }, true);
 }
 
-function earlierBlocks(episodes: Episode[], zone: string): Block[] {
+function briefBlocks(title: string, episodes: Episode[], zone: string): Block[] {
   if (episodes.length === 0) return [];
-  const rows = episodes.map(({ id, host, rule, headline, started, ended, requests, urls }) => ({
-    started: formatTime(started, zone),
-    ended: ended && formatTime(ended, zone),
-    ...(host === null ? {} : { host }),
-    ...{ problem: headline, requests, urls, rule, id },
-  }));
+  const rows = episodes
+    .slice(0, SHOWN.lines)
+    .map(({ id, host, rule, headline, severity, started, ended, requests, urls }) => ({
+      started: formatTime(started, zone),
+      ...(ended === null ? { severity } : { ended: formatTime(ended, zone) }),
+      ...(host === null ? {} : { host }),
+      ...{ problem: headline, requests, urls, rule, id },
+    }));
+  const more = episodes.length > rows.length ? `And ${countOf(episodes.length - rows.length, "more episode")}. ` : "";
   return [
-    { kind: "heading", level: 2, text: "Earlier, and recovered" },
+    { kind: "heading", level: 2, text: title },
     { kind: "table", rows },
-    { kind: "text", tone: "quiet", text: '"crawlwatch alerts --format json" has each of these in full.' },
+    { kind: "text", tone: "quiet", text: `${more}"crawlwatch alerts --format json" has each of these in full.` },
   ];
 }
 
@@ -50,8 +54,10 @@ export function alertsOutput(result: Alerts, zone = "UTC"): Output {
       { kind: "heading", level: 1, text: "Alerts" },
       verdictOf(result, open.length, recovered.length, zone),
       ...(result.note ? [{ kind: "text", tone: "warning", text: result.note } as const] : []),
-      ...[...open, ...recovered.slice(0, RECOVERED_IN_FULL)].flatMap(episodeBlocks),
-      ...earlierBlocks(recovered.slice(RECOVERED_IN_FULL), zone),
+      ...open.slice(0, SHOWN.open).flatMap(episodeBlocks),
+      ...briefBlocks("Also open", open.slice(SHOWN.open), zone),
+      ...recovered.slice(0, SHOWN.recovered).flatMap(episodeBlocks),
+      ...briefBlocks("Earlier, and recovered", recovered.slice(SHOWN.recovered), zone),
     ],
     columns: CSV_COLUMNS.split(" "),
     rows: result.alerts.map(({ timeline: _, ...episode }) => ({

@@ -1,36 +1,26 @@
 // A host's own time zone and segments, which take the place of the scope's.
-import { type Config, hostConfig } from "../config/config.js";
+import { hostConfig } from "../config/config.js";
+import { ownSegments } from "../config/segments.js";
 import { UsageError } from "../errors.js";
 import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
 import { listOf } from "../wording.js";
 import type { Scope } from "./scope.js";
 
-function ownSegments({ hosts = {} }: Pick<Scope, "hosts">): [host: string, Config["segments"]][] {
-  return Object.entries(hosts).flatMap(([host, { segments }]) => (host !== "*" && segments ? [[host, segments]] : []));
-}
-
 export function hasSegments(scope: Scope): boolean {
-  return [scope.segments ?? {}, ...ownSegments(scope).map(([, own]) => own)].some((set) => Object.keys(set).length > 0);
+  return [scope.segments ?? {}, ...ownSegments(scope.hosts).map(([, own]) => own)].some(
+    (set) => Object.keys(set).length > 0,
+  );
 }
 
 export function segmentNames({ host, hosts = {}, segments = {} }: Omit<Scope, "timezone">): string[] {
-  const others = host === undefined ? ownSegments({ hosts }).map(([, own]) => own) : [];
+  const others = host === undefined ? ownSegments(hosts).map(([, own]) => own) : [];
   return [...new Set([hostConfig({ hosts }, host ?? null).segments ?? segments, ...others].flatMap(Object.keys))];
-}
-
-/** The segments of the hosts that have their own, each name and pattern after its host: see segment_on.sql. */
-export function hostSegments(scope: Scope): { hosts: string[]; segments: Config["segments"] } {
-  const own = scope.host === undefined ? ownSegments(scope) : [];
-  const entries = own.flatMap(([host, segments]) =>
-    Object.entries(segments).map(([name, patterns]) => [`${host} ${name}`, patterns.map((text) => `${host} ${text}`)]),
-  );
-  return { hosts: own.map(([host]) => host), segments: Object.fromEntries(entries) };
 }
 
 /** A filter by segment sees only the URL, so where hosts differ in their segments it needs one host. */
 function hostOfSegment(scope: Scope, logged: (string | null)[]): string | undefined {
-  const own = ownSegments(scope).filter(([host]) => logged.includes(host));
+  const own = ownSegments(scope.hosts).filter(([host]) => logged.includes(host));
   if (scope.segment === undefined || own.length === 0) return undefined;
   const [owner, ...others] = logged.filter((host) =>
     segmentNames({ ...scope, host: host ?? "" }).includes(scope.segment ?? ""),

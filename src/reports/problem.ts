@@ -48,14 +48,25 @@ export function noProblem(
   return { ...check, state, severity: null, summary, visits: null, consequence: null, action, evidence: [], sql: null };
 }
 
-export function problemOf({ host, headline, severity, summary, consequence, action, examples, sql }: Episode): Problem {
+export function problemOf({
+  host,
+  headline,
+  severity,
+  summary,
+  visits,
+  consequence,
+  action,
+  examples,
+  sql,
+}: Episode): Problem {
   const evidence = examples.map((url) => ({ url }));
   return {
     host,
     headline,
     severity,
     summary: summary.replace(consequence, "").trim(),
-    visits: null,
+    // An episode that an earlier version queued has none.
+    visits: visits ?? null,
     consequence,
     action,
     evidence,

@@ -1,5 +1,6 @@
 // What a piece of work is about. It is bound once, to a connection that only that work uses.
 import type { Config } from "../config/config.js";
+import { bindSegments } from "../config/segments.js";
 import { urlPatternToRegex } from "../config/url-pattern.js";
 import { UsageError } from "../errors.js";
 import { Connection } from "../store/connection.js";
@@ -8,7 +9,7 @@ import { fillIn, query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { addDays } from "../time.js";
 import { type ChosenCrawlers, type CrawlerScope, chosenCrawlers, crawlerVariables } from "./crawlers.js";
-import { hostSegments, segmentNames, withHostSettings } from "./host-settings.js";
+import { segmentNames, withHostSettings } from "./host-settings.js";
 import { type JoinedFiles, type JoinNeeds, loadJoins } from "./joins/joins.js";
 
 /** As in Search Console. */
@@ -102,17 +103,6 @@ export class Scoped extends Connection {
 /** `newest` ends the default period, `latest` all the data, and `farthest` even lines with absurd dates. */
 type Extent = Record<"oldest" | "newest" | "latest" | "farthest", string | null>;
 
-/** See schemas/macros/segment_of.sql. */
-export function segmentVariables(segments: Config["segments"] = {}): Record<string, string | null> {
-  const branches = Object.values(segments).flatMap((patterns, index) =>
-    patterns.map((pattern) => `${urlPatternToRegex(pattern)}.*\\n.{${index + 1}}`),
-  );
-  return {
-    segment_names: branches.length === 0 ? null : JSON.stringify(Object.keys(segments)),
-    segment_pattern: branches.length === 0 ? null : `(?m)\\A(?:${branches.join("|")})`,
-  };
-}
-
 export function checkScope({ from, to, segment, ...rest }: Omit<Scope, "timezone">): void {
   chosenCrawlers(rest);
   if (from !== undefined && to !== undefined && from > to) {
@@ -138,19 +128,11 @@ function periodOf({ from, to, days = DEFAULT_DAYS }: Scope, { oldest, newest, la
 
 async function bind(connection: Connection, given: Scope, needs: Needs): Promise<Scoped> {
   const { scope, notes } = await withHostSettings(connection, given);
-  const own = hostSegments(scope);
-  const { segment_names: segment_own_names = null, segment_pattern: segment_own_pattern = null } = segmentVariables(
-    own.segments,
-  );
+  await bindSegments(connection, scope.segments, scope.host === undefined ? scope.hosts : undefined);
   const { host = null, path, segment = null, against = null, timezone } = scope;
   const hostNotes = [...(await giveHost(connection, scope.host)), ...notes];
   await connection.run(query("scope/bind"), {
-    ...{ host, segment, against, timezone, ...segmentVariables(scope.segments), ...crawlerVariables(scope) },
-    ...{
-      segment_own_names,
-      segment_own_pattern,
-      segment_hosts: own.hosts.length > 0 ? JSON.stringify(own.hosts) : null,
-    },
+    ...{ host, segment, against, timezone, ...crawlerVariables(scope) },
     path: path === undefined ? null : urlPatternToRegex(path),
     evidence_rows: Number.isFinite(needs.evidenceRows) ? (needs.evidenceRows ?? null) : null,
     narrows_views: needs.narrowsViews || null,

@@ -1,4 +1,6 @@
 import type { DuckDBConnection, DuckDBPreparedStatement, DuckDBResultReader } from "@duckdb/node-api";
+import duckdb from "@duckdb/node-bindings";
+import { fillIn } from "./queries.js";
 import { toValue, type Value } from "./values.js";
 
 export type Row = Record<string, Value>;
@@ -55,6 +57,22 @@ export class Connection {
     for await (const chunk of await this.connection.stream(sql)) {
       for (const row of chunk.getRows()) visit(row as T);
     }
+  }
+
+  /** A result of numbers, column by column and far quicker than row by row. NULL is 0. */
+  async columns(sql: string, parameters?: Parameters): Promise<Record<string, Float64Array>> {
+    const text = fillIn("store/as-numbers", sql.replace(/;\s*$/, ""));
+    const result = await this.connection.run(text, parameters);
+    const columns = result.columnNames().map((name) => [name, new Float64Array(result.rowCount)] as const);
+    for (let index = 0, row = 0; index < result.chunkCount; index++) {
+      const { chunk, rowCount } = result.getChunk(index);
+      for (const [place, [, values]] of columns.entries()) {
+        const bytes = duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, place), rowCount * 8);
+        new Uint8Array(values.buffer).set(bytes, row * 8);
+      }
+      row += rowCount;
+    }
+    return Object.fromEntries(columns);
   }
 
   async transaction<T>(work: () => Promise<T>): Promise<T> {

@@ -95,11 +95,11 @@ describe("a spike of failures", () => {
     expect(episode.selected).toHaveLength(42);
   });
 
-  test("each night stays a spike when its URLs answer in between", async () => {
+  test("each night is one recurring episode that only throttles, when its URLs answer in between", async () => {
     const nightly = ({ at }) => at >= 24 && at % 24 < 0.5 && { status: 500 };
-    expect(await statesOf(crawl(100, nightly, { perHour: 20, pages: 240 }))).toEqual(
-      Array(4).fill("server-errors recovered"),
-    );
+    const episode = await (await watch(crawl(100, nightly, { perHour: 20, pages: 240 }))).only();
+    expect(episode).toMatchObject({ rule: "server-errors", state: "open", severity: "warning", requests: 40 });
+    expect(episode.summary).toContain("come back 3 times");
   });
 
   test("for another crawler alone only throttles", async () => {

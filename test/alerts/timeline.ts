@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { findAlerts } from "../../src/alerts/find.js";
 import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { HOUR, isoTime, MINUTE } from "../../src/time.js";
@@ -45,9 +46,12 @@ export function visitors(hours: number, fields = {}) {
 
 export async function watch(requests, settings = {}, config = {}) {
   const store = await openSite(requests);
+  const judge = (options = {}) =>
+    findAlerts(store, { config: { ...DEFAULT_CONFIG, hosts: { "*": settings }, ...config }, ...options });
   const episodes = async (at?: number, host?: string) => {
-    const options = { config: { ...DEFAULT_CONFIG, hosts: { "*": settings }, ...config }, host };
-    return (await findAlerts(store, { ...options, at: at === undefined ? undefined : hour(at) })).alerts;
+    const { alerts } = await judge({ host, at: at === undefined ? undefined : hour(at) });
+    for (const { sql, requests } of alerts) expect((await store.all(sql)).length, sql).toBe(requests);
+    return alerts;
   };
   /** Such as "server-errors open", for each episode. */
   const states = async (at?: number) => (await episodes(at)).map(({ rule, state }) => `${rule} ${state}`);
@@ -58,7 +62,7 @@ export async function watch(requests, settings = {}, config = {}) {
       throw new Error(`expected one episode, found: ${all.map(({ summary }) => summary).join("\n")}`);
     return { ...all[0], selected: await store.all(all[0].sql) };
   };
-  return { store, episodes, states, only };
+  return { store, judge, episodes, states, only };
 }
 
 export async function statesOf(requests, settings = {}, config = {}) {

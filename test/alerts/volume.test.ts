@@ -58,7 +58,7 @@ describe("logs-missing", () => {
       started: iso(192 - 1 / 30),
       ended: iso(264),
     });
-    expect(episode.selected).toHaveLength(2);
+    expect(episode.selected).toEqual([]);
     expect(await statesOf(without(192, 197.5))).toEqual([]);
   });
 

@@ -3,6 +3,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { findAlerts } from "../../src/alerts/find.js";
+import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { CHECKS } from "../../src/reports/diagnosis/checks.js";
 import { diagnose, diagnosisNeeds } from "../../src/reports/diagnosis/diagnose.js";
 import { withScope } from "../../src/reports/scope.js";
@@ -42,6 +44,16 @@ const PLANTS: Record<string, Plant> = {
   edge: {
     requests: on(34, 20, (index) => ({ url: index ? `/e${index}` : "/hit", status: 403, edgeAction: "block" })),
     finds: { "edge-only-errors": 20 },
+  },
+  deploys: {
+    requests: from(28, 1, () => ({})).flatMap(({ time }, day) =>
+      [0, 1, 2, 3].map((index) => ({
+        time: Number(time) - 9e5 + 6e4 * day + 5000 * index,
+        url: `/d/${day}/${index}`,
+        status: 502,
+      })),
+    ),
+    finds: { "recurring-errors": 0 },
   },
   empty: {
     requests: on(34, 5, (index) => ({ url: index ? `/e${index}` : "/hit", bytes: 0 })),
@@ -164,10 +176,12 @@ async function plantAll() {
 
 test("each problem is found by its own check and by no other, in words that no limit changes", async () => {
   const { store, scope } = await plantAll();
+  const { alerts: episodes } = await findAlerts(store, { config: DEFAULT_CONFIG, host: "outage.test" });
+  const options = { episodes, only: CHECKS.map(({ name }) => name) };
   const [short, whole] = await withScope(store, scope, diagnosisNeeds(1), async (db) => {
-    const first = await diagnose(db);
+    const first = await diagnose(db, options);
     await db.run("RESET VARIABLE evidence_rows");
-    return [first, await diagnose(db)].map((findings) => findings.filter(({ state }) => state === "found"));
+    return [first, await diagnose(db, options)].map((findings) => findings.filter(({ state }) => state === "found"));
   });
   const of = (name: string) => whole.filter(({ host }) => host === `${name}.test`);
   const finding = (name: string, check: string) => of(name).find((each) => each.check === check);
@@ -183,6 +197,9 @@ test("each problem is found by its own check and by no other, in words that no l
   const stakes = whole.map(({ visits }) => visits ?? 0);
   expect(stakes).toEqual(stakes.toSorted((a, b) => b - a));
 
+  expect(finding("deploys", "recurring-errors")?.summary).toBe(
+    "On 7 days, 7 bursts of up to 15 seconds gave Google 28 failures, mostly 502, usually at about 00:48 UTC.",
+  );
   expect(finding("spam", "url-explosion")).toMatchObject({
     summary: expect.stringContaining("by way of /search?q= (1,800 URLs), ?colour= (600 URLs) and ?size="),
     action: expect.stringContaining('"Disallow: /search?*q="'),

@@ -47,6 +47,27 @@ describe("an episode", () => {
     expect(await run(99, [episode(1, 58, CRITICAL)])).toEqual([]);
   });
 
+  test.each([
+    ["URLs", { risks: ["deindex"], urls: 3 }, { urls: 20 }, { urls: 56 }],
+    ["share", { peakShare: 0.06 }, { peakShare: 0.2, urls: 900 }, { peakShare: 0.9 }],
+  ])("that grows a lot in %s is told again, once", async (_, first, little, much) => {
+    const { run } = await setUp();
+    const grown = (fields) => [episode(1, null, { ...first, ...fields })];
+    await run(2, grown({}));
+    expect(await run(26, grown(little))).toEqual([]);
+    expect(await run(50, grown(much))).toEqual([expect.stringContaining("worse: ")]);
+    expect(await run(74, grown(much))).toEqual([]);
+  });
+
+  test.each(["logs-missing", "logs-unusable"])("of %s is repeated daily, though it is a warning", async (rule) => {
+    const { run } = await setUp();
+    const blind = [episode(1, null, { rule, risks: [], headline: "no logs" })];
+    await run(2, blind);
+    expect(await run(14, blind)).toEqual([]);
+    expect(await run(26, blind)).toEqual(["www.example.com: still no logs"]);
+    expect(await run(27, [])).toEqual(["www.example.com: recovered from no logs"]);
+  });
+
   test("that ended over 7 days before the first run is never sent; later, logs may be weeks late", async () => {
     const { run } = await setUp();
     const old = episode(-200, -199);
@@ -231,6 +252,7 @@ test("the weekly summary comes once a week, on its day in the configured zone", 
     request(20, 200),
     request(30, 503),
     request(40, 200),
+    ...[60, 84, 108].flatMap((at) => ["/a", "/b", "/c"].map((url) => ({ ...request(at, 502), url: url + at }))),
   ]);
   expect(await run(50, [])).toEqual([]);
   expect(await run(166.5, [])).toEqual([]);
@@ -238,7 +260,8 @@ test("the weekly summary comes once a week, on its day in the configured zone", 
   const [{ subject, text }] = smtp.take();
   expect(subject).toBe("www.example.com: weekly summary, no alerts");
   expect(text).toContain("2026-11-02 to 2026-11-08");
-  expect(text).toContain("4 requests from Google, of which 1 (25%) failed. The week before: 1.");
+  expect(text).toContain("13 requests from Google, of which 10 (76.9%) failed. The week before: 1.");
+  expect(text).toContain("9 failures, mostly 502, usually at about 13:00 Europe/Berlin.");
   expect(await run(200, [])).toEqual([]);
   expect(await run(400, [])).toHaveLength(1);
 });

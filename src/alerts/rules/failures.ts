@@ -1,87 +1,189 @@
-// server-errors, rate-limited and timeouts: the answers that make Google slow down.
+// server-errors, rate-limited, timeouts and slow-responses: what makes Google slow down.
 import { DAY, HOUR } from "../../time.js";
-import { formatShare } from "../../wording.js";
-import { thresholdsOf } from "../catalogue.js";
-import { selectRequests } from "../evidence-sql.js";
-import type { Incident } from "../incident.js";
-import { extentOf, loadEvidence, loadPoints, mainStatuses, periodOf } from "../signals.js";
-import type { Site } from "../site.js";
-import { findSpikes, shareOf } from "../spikes.js";
+import { countOf, formatCount, formatDuration, formatShare } from "../../wording.js";
+import { DEFAULT_FAILURE_LIMITS } from "../catalogue.js";
+import { type FailureFacts, risingFailures, witnessesOf } from "../detectors/rising-rate.js";
+import { slowness } from "../detectors/slowness.js";
+import type { Counts } from "../host.js";
+import { type Detection, type Rule, rule, type Setting, type Wording } from "../rule.js";
+import { extentOf, isMinority, isSameIncident, isWithin, mainStatuses, periodOf, placeOf } from "./phrases.js";
 
-const SIGNALS = { "server-errors": "server-error", "rate-limited": "rate-limited", timeouts: "timeout" } as const;
-type FailureRule = keyof typeof SIGNALS;
-export const FAILURE_RULES = Object.keys(SIGNALS) as FailureRule[];
+type FailureRule = "server-errors" | "rate-limited" | "timeouts";
 
-const OPEN_ACTIONS: Record<FailureRule, string> = {
-  "server-errors":
-    "Look at what was deployed or overloaded when it began, and get these URLs answering. While they cannot, keep " +
-    "to 503: a 404, a 403 or an error page under 200 would take them out of the index.",
-  "rate-limited":
-    "Exempt Google's verified addresses from the rate limit in the CDN, firewall or server. If you are slowing " +
-    "Google on purpose, stop within two days.",
-  timeouts:
-    "Look for overload, a stalled backend or a firewall that cuts connections. If the server cannot keep up, answer " +
-    "503 at once, which does less harm than no answer.",
-};
+/** Below these shares of all requests, and of those that repeat a failure, URLs answer well the next time. */
+const SUSTAINED = { share: 0.5, repeats: 0.7 };
+/** From this share, requests without an answer cost URLs their place however short the time. */
+const MOST = 0.5;
 
-const PAST_ACTIONS: Record<FailureRule, string> = {
-  "server-errors": "Find the cause in the server's error log for that time, so that it does not come back.",
-  "rate-limited": "Check that the rate limit now exempts Google's verified addresses.",
-  timeouts: "Find what stalled the server at that time, so that it does not come back.",
-};
+interface Words {
+  /** Follows the status in the headline. */
+  noun: string;
+  open: string;
+  past: string;
+}
 
-function consequenceOf(site: Site, { rule, risks, started, ended }: Omit<Incident, "consequence">): string {
-  const deindexes = risks.includes("deindex");
+/** For how long URLs have had nothing but failures. Google stops asking during an outage, so that goes by the clock. */
+function failingFor(
+  { started, last, share, repeats, requests, visitorsRecovered, facts }: Detection<FailureFacts>,
+  at: number,
+): number {
+  const { outage, isSection } = facts;
+  const isSustained = isSection || share >= SUSTAINED.share || repeats >= SUSTAINED.repeats * requests;
+  const unbroken = outage ? (visitorsRecovered ? outage.last : (outage.until ?? at)) - outage.from : 0;
+  return Math.max(isSustained ? last - started : 0, unbroken);
+}
+
+function consequenceOf(
+  { rule, started, last, ended, facts }: Detection<FailureFacts>,
+  deindexes: boolean,
+  { when, thresholds }: Setting<FailureRule>,
+): string {
   if (ended !== null) {
     const slowed = "Google slows its crawl of the whole host after this, and speeds up again gradually.";
     return `${slowed} ${deindexes ? "URLs that failed may be missing from the index until it fetches them again." : "Indexed pages are kept."}`;
   }
   const slows = "Google is slowing its crawl of the whole host.";
-  if (!deindexes) {
-    return `${slows} Indexed pages are kept for now, but are at risk if Googlebot still gets this at ${site.when(started + DAY)}.`;
-  }
-  if (rule === "timeouts") return `${slows} It removes URLs that give no answer from the index within days.`;
-  return `${slows} It drops URLs that fail for several days, and past ${site.when(started + 2 * DAY)} the lower crawl rate can last.`;
+  if (deindexes && rule === "timeouts")
+    return `${slows} It removes URLs that give no answer from the index within days.`;
+  if (deindexes)
+    return `${slows} It drops URLs that fail for several days, and past ${when(started + 2 * DAY)} the lower crawl rate can last.`;
+  const deadline = (facts.outage?.until === null ? facts.outage.from : started) + thresholds.criticalHours * HOUR;
+  return facts.outage?.until === null || facts.isSection || deadline > last
+    ? `${slows} Indexed pages are kept for now, but are at risk if Googlebot still gets this at ${when(deadline)}.`
+    : `${slows} Indexed pages are kept, since the URLs answer well in between.`;
 }
 
-async function findFailures(site: Site, rule: FailureRule): Promise<Incident[]> {
-  const thresholds = thresholdsOf(rule, site.settings);
-  const signal = SIGNALS[rule];
-  const points = await loadPoints(site, signal, "requests", thresholds);
-  const incidents: Incident[] = [];
-  for (const spike of findSpikes(points, thresholds)) {
-    const evidence = await loadEvidence(site, signal, spike);
-    const ended = spike.recovered ? evidence.last : null;
-    const share = shareOf(points, spike);
-    const isTimeout = rule === "timeouts";
-    const hitGooglebot = evidence.googlebotSpan >= 0;
-    const isLong = evidence.googlebotSpan >= thresholds.criticalHours * HOUR;
-    const answer = isTimeout ? "no complete answer" : mainStatuses(evidence);
-    const who = hitGooglebot ? "" : " Googlebot itself was spared, but Google's crawlers share one crawl rate.";
-    const incident: Omit<Incident, "consequence"> = {
-      ...evidence,
-      rule,
-      ended,
-      severity: isLong || (isTimeout && hitGooglebot && share >= 0.5) ? "critical" : "warning",
-      risks: isLong || (isTimeout && hitGooglebot) ? ["throttle", "deindex"] : ["throttle"],
-      headline: isTimeout ? "timeouts" : `${answer} ${rule === "rate-limited" ? "rate limiting" : "errors"}`,
-      story:
-        `${periodOf(site, evidence.started, ended)}, ${extentOf(evidence)} got ${answer}: ` +
-        `${formatShare(share)} of Google's requests while it lasted.${who}`,
-      action: (ended === null ? OPEN_ACTIONS : PAST_ACTIONS)[rule],
-      sql: selectRequests(site, evidence, [`outcome = '${signal}'`], ["duration_ms"]),
-      isOutage: true,
-      // An overloaded server gives both errors and timeouts. A rate limit is another fault, with another cure.
-      partOf: rule === "rate-limited" ? [] : ["server-errors", "timeouts"],
-      aside: `Besides, ${extentOf(evidence)} got ${answer}.`,
-    };
-    incidents.push({ ...incident, consequence: consequenceOf(site, incident) });
-  }
-  return incidents;
+function describe(detection: Detection<FailureFacts>, setting: Setting<FailureRule>, words: Words): Wording {
+  const { rule, ended, share, googlebot, last, facts } = detection;
+  const { at, when, thresholds } = setting;
+  const isTimeout = rule === "timeouts";
+  const hitGooglebot = googlebot > 0;
+  const isCritical =
+    hitGooglebot && (failingFor(detection, at) >= thresholds.criticalHours * HOUR || (isTimeout && share >= MOST));
+  const answer = isTimeout ? "no complete answer" : mainStatuses(detection);
+  const resumed = facts.outage?.last === last ? (facts.outage.until ?? at) : last;
+  const remarks = [
+    facts.returns > 1 && `It has come back ${countOf(facts.returns, "time")} after good answers.`,
+    isCritical &&
+      resumed - last >= DAY / 2 &&
+      `Googlebot ${ended === null ? "has had" : "had"} no good answer for ${formatDuration(resumed - last)} after the last of them.`,
+    !hitGooglebot && "Googlebot itself was spared, but Google's crawlers share one crawl rate.",
+  ];
+  const story = `${periodOf(detection, when)}, ${extentOf(detection)} got ${answer}: ${formatShare(share)} of Google's requests while it lasted.`;
+  const amidOutage = setting.others.some(
+    (other) => other.rule === "server-errors" && other.share + share >= MOST && isWithin(detection, other),
+  );
+  return {
+    severity: isCritical ? "critical" : "warning",
+    risks: isCritical ? ["throttle", "deindex"] : ["throttle"],
+    headline: `${isTimeout ? "" : `${answer} `}${words.noun}${placeOf(detection)}`,
+    story: [story, ...remarks].filter(Boolean).join(" "),
+    consequence: consequenceOf(detection, isCritical, setting),
+    action: ended === null ? words.open : words.past,
+    aside: {
+      story: `Besides, ${extentOf(detection)} got ${answer}.`,
+      deindex:
+        isTimeout && hitGooglebot && amidOutage
+          ? "Timeouts are worse: URLs that keep giving no answer are removed within days."
+          : undefined,
+    },
+  };
 }
 
-export async function failureSpikes(site: Site): Promise<Incident[]> {
-  const incidents: Incident[] = [];
-  for (const rule of FAILURE_RULES) incidents.push(...(await findFailures(site, rule)));
-  return incidents;
+function failureRule(name: FailureRule, answer: Counts["answer"], words: Words, absorbs: Rule["absorbs"]): Rule {
+  return rule({
+    name,
+    detector: risingFailures({
+      counts: { answer },
+      async test({ requests, urls, rise, dailyShare }, crawl, host) {
+        // Whoever raised the thresholds does not want to hear of fewer requests.
+        const isDefault = requests <= DEFAULT_FAILURE_LIMITS.requests && urls <= DEFAULT_FAILURE_LIMITS.urls;
+        const isWitnessed = isDefault && rise < 1 ? await witnessesOf(host, crawl) : undefined;
+        return {
+          requests,
+          urls,
+          rise,
+          dailyShare,
+          ceiling: dailyShare,
+          isWitnessed,
+          inBursts: true,
+          needsGoodAnswers: true,
+        };
+      },
+      sections: ({ requests, urls, sectionShare }) => ({ requests, urls, share: sectionShare }),
+    }),
+    hasAudience: true,
+    isOutage: () => true,
+    absorbs: {
+      "key-url-failing": (part, whole) =>
+        isMinority(part, whole) &&
+        part.statuses.some(({ status }) => whole.statuses.some((own) => own.status === status)),
+      "persistent-failures": (part, whole) => isWithin(part, whole) && whole.requests >= part.requests,
+      "slow-responses": isWithin,
+      ...absorbs,
+      [name]: isSameIncident,
+    },
+    describe: (detection, setting) => describe(detection, setting, words),
+  });
 }
+
+// An overloaded server gives both errors and timeouts. A rate limit is another fault, with another cure.
+export const FAILURE_RULES = [
+  failureRule(
+    "server-errors",
+    "server-error",
+    {
+      noun: "errors",
+      open:
+        "Look at what was deployed or overloaded when it began, and get these URLs answering. While they cannot, keep " +
+        "to 503: a 404, a 403 or an error page under 200 would take them out of the index.",
+      past: "Find the cause in the server's error log for that time, so that it does not come back.",
+    },
+    { timeouts: isMinority },
+  ),
+  failureRule(
+    "rate-limited",
+    "rate-limited",
+    {
+      noun: "rate limiting",
+      open:
+        "Exempt Google's verified addresses from the rate limit in the CDN, firewall or server. If you are slowing " +
+        "Google on purpose, stop within two days.",
+      past: "Check that the rate limit now exempts Google's verified addresses.",
+    },
+    {},
+  ),
+  failureRule(
+    "timeouts",
+    "timeout",
+    {
+      noun: "timeouts",
+      open:
+        "Look for overload, a stalled backend or a firewall that cuts connections. If the server cannot keep up, answer " +
+        "503 at once, which does less harm than no answer.",
+      past: "Find what stalled the server at that time, so that it does not come back.",
+    },
+    { "server-errors": isMinority },
+  ),
+  rule({
+    name: "slow-responses",
+    detector: slowness,
+    isOutage: () => true,
+    describe(detection, { when }) {
+      const { typicalMs, usualMs, limitMs } = detection.facts;
+      const times = `${formatCount(typicalMs)} ms, against the usual ${formatCount(usualMs)} ms`;
+      return {
+        severity: "warning",
+        risks: ["throttle"],
+        headline: `slow responses${placeOf(detection)}`,
+        story: `${periodOf(detection, when)}, a typical answer to Google took ${times}; ${extentOf(detection)} took ${formatCount(limitMs)} ms or more.`,
+        consequence:
+          detection.ended === null
+            ? "Google crawls the whole host less while it is slow, so new and changed pages wait longer. Indexed pages are kept."
+            : "Google crawls a slow host less, and speeds up again gradually. Indexed pages are kept.",
+        action: "Look at load, cache hit rate, slow queries and deploys at that time, starting with the slowest URLs.",
+        aside: { story: `Its other answers were slow: ${times}.` },
+      };
+    },
+  }),
+];

@@ -1,4 +1,5 @@
 // What a check is, and the common kind: one query file and the words for its rows.
+import type { Episode } from "../../alerts/episode.js";
 import { query } from "../../store/queries.js";
 import type { Row } from "../../store/store.js";
 import { type Finding, noProblem } from "../problem.js";
@@ -7,6 +8,8 @@ import type { HostProfile, Unobservable } from "./hosts.js";
 
 export interface Examination {
   db: Scoped;
+  /** The alert episodes that touch the selection. */
+  episodes: Episode[];
   /** The hosts that Google crawled in the selection, busiest first. */
   profiles: HostProfile[];
   /** The visits at stake on a host as a whole. */
@@ -46,7 +49,7 @@ interface QueryCheck<Overall> extends Pick<Check, "isGoogles"> {
   /** The shared views that the query reads. */
   keeps?: Keepable[];
   /** Statements that tell the query what SQL cannot work out. */
-  preamble?(db: Scoped): Promise<string>;
+  preamble?(db: Scoped, episodes: Episode[]): Promise<string>;
   /**
    * `overall` has the columns named overall_*, without that prefix, and `worst` the first row's others. It sees no
    * further row, so that the words cannot depend on how many are shown.
@@ -95,7 +98,7 @@ export function queryCheck<Overall>(check: QueryCheck<Overall>): Check {
     );
     const isIdle = check.isIdleWithout && [...unobservable.values()].every(Boolean);
     if (!isIdle) await db.keep(check.keeps);
-    const text = ((await check.preamble?.(db)) ?? "") + query(`diagnose/${name}`);
+    const text = ((await check.preamble?.(db, examination.episodes)) ?? "") + query(`diagnose/${name}`);
     const found = byHost(isIdle ? [] : await db.all(text));
     const findings: Finding[] = [];
     for (const host of new Set([...unobservable.keys(), ...found.keys()])) {

@@ -4,6 +4,7 @@ import * as content from "./content-checks.js";
 import { deadUrls } from "./dead-urls.js";
 import { impostors } from "./impostors.js";
 import { robotsConflicts, sitemapCoverage } from "./join-checks.js";
+import { recurringErrors } from "./recurring-errors.js";
 import { dnsCheck, phantomCheck } from "./search-console-checks.js";
 import * as volume from "./volume-checks.js";
 
@@ -21,6 +22,7 @@ export const CHECKS: Check[] = [
   deadUrls,
   geoCrawling,
   sitemapCoverage,
+  recurringErrors,
   volume.capacityCeiling,
   volume.urlExplosion,
   volume.cacheBusting,

@@ -1,5 +1,6 @@
 // Runs the checks, and ranks what they and the alert rules found.
 import type { Episode } from "../../alerts/episode.js";
+import { withVisits } from "../../alerts/stake.js";
 import { query, sqlLiteral } from "../../store/queries.js";
 import { countOf } from "../../wording.js";
 import { type ChosenCrawlers, saidOf } from "../crawlers.js";
@@ -35,12 +36,13 @@ const NO_CRAWL = {
 
 type HostVisits = Pick<Finding, "host" | "visits">;
 
-async function examine(db: Scoped): Promise<Examination> {
+async function examine(db: Scoped, episodes: Episode[]): Promise<Examination> {
   const variables = await db.all<Record<"name" | "value" | "type", string>>(query("diagnose/shared/variables"));
   const settings = variables.map(({ name, value, type }) => `SET VARIABLE ${name} = ${sqlLiteral(value)}::${type};\n`);
   let hosts: HostVisits[] | undefined;
   return {
     db,
+    episodes,
     async visitsOf(host) {
       hosts ??= await db.all<HostVisits>(query("diagnose/shared/host-visits"));
       return hosts.find((row) => row.host === host)?.visits ?? null;
@@ -89,11 +91,17 @@ function saidOfCrawlers(finding: Finding, crawlers: ChosenCrawlers | undefined):
 /** The gravest finding first. */
 export async function diagnose(db: Scoped, { episodes = [], only }: DiagnoseOptions = {}): Promise<Finding[]> {
   const isWanted = (name: string): boolean => only?.includes(name) ?? true;
-  const findings = episodes
-    .filter((episode) => isWanted(episode.rule) && touches(episode, db))
+  const touching = episodes.filter((episode) => touches(episode, db));
+  // Search Console's clicks are joined only here.
+  const findings = (
+    await withVisits(
+      db,
+      touching.filter(({ rule }) => isWanted(rule)),
+    )
+  )
     .sort((a, b) => b.requests - a.requests)
     .map(findingOf);
-  const examination = await examine(db);
+  const examination = await examine(db, touching);
   for (const { name, headline, run } of checksFor(db.crawlers).filter((check) => isWanted(check.name))) {
     const results = await run(examination);
     findings.push(

@@ -1,0 +1,32 @@
+// How many visits from search an open episode puts at stake.
+import type { Connection } from "../store/connection.js";
+import { fillIn, query } from "../store/queries.js";
+import type { Episode } from "./episode.js";
+
+/** These are about the crawl of the whole host, whatever URL shows them. */
+const OF_THE_HOST = ["robots-unavailable", "robots-changed", "crawl-drop"];
+/** From this share, the URLs that Google happened to request stand for all. */
+const MOST = 0.5;
+
+function isSiteWide({ rule, section, peakShare }: Episode): boolean {
+  return OF_THE_HOST.includes(rule) || (section === null && (peakShare ?? 0) >= MOST);
+}
+
+/** The episodes with `visits`, from the visits that are counted or the clicks that are joined on this connection. */
+export async function withVisits(db: Connection, episodes: Episode[]): Promise<Episode[]> {
+  const open = episodes.filter(
+    ({ state, rule, visits }) => state === "open" && visits === null && !rule.startsWith("logs-"),
+  );
+  if (open.length === 0 || !(await db.one<{ known: boolean }>(query("alerts/knows-visits"))).known) return episodes;
+  const visits = new Map<Episode, number | null>();
+  const weigh = async (urls: string, some: Episode[]): Promise<void> => {
+    const listed = JSON.stringify(some.map(({ host, started }, id) => ({ id, host, since: started })));
+    const rows = await db.all<{ id: number; visits: number | null }>(fillIn("alerts/stake", urls), {
+      episodes: listed,
+    });
+    for (const row of rows) visits.set(some[row.id] as Episode, row.visits);
+  };
+  await weigh(query("alerts/whole-host"), open.filter(isSiteWide));
+  for (const episode of open.filter((one) => !isSiteWide(one))) await weigh(episode.sql, [episode]);
+  return episodes.map((episode) => ({ ...episode, visits: visits.get(episode) ?? episode.visits }));
+}
