@@ -2,22 +2,30 @@
 import type { Dice } from "../../scripts/sample-site/traffic.js";
 import type { RuleName } from "../../src/alerts/catalogue.js";
 import { DAY, HOUR, MINUTE } from "../../src/time.js";
-import type { Request } from "./site.js";
+import { type Request, SMALL_SECTION } from "./site.js";
 
 export interface Planted {
   rule: RuleName;
   name: string;
   length: number;
   /** What becomes of a request or a visit while it lasts. Undefined leaves it out of the log. */
-  change(request: Request, dice: Dice): Request | undefined;
+  change(request: Request, dice: Dice, elapsed: number): Request | undefined;
+  /** Google comes less and less while it lasts. */
+  backsOff?: boolean;
+  /** The episode must name it. */
+  section?: string;
 }
 
-function when(applies: (request: Request, dice: Dice) => boolean, answer: Partial<Request>): Planted["change"] {
-  return (request, dice) => (applies(request, dice) ? { ...request, ...answer } : request);
+function when(
+  applies: (request: Request, dice: Dice, elapsed: number) => boolean,
+  answer: Partial<Request>,
+): Planted["change"] {
+  return (request, dice, elapsed) => (applies(request, dice, elapsed) ? { ...request, ...answer } : request);
 }
 
 const isRobots = ({ url }: Request): boolean => url === "/robots.txt";
 const isNotRobots = (request: Request): boolean => !isRobots(request);
+const isCrawl = (request: Request): boolean => isNotRobots(request) && !request.visitor;
 const isPage = ({ page }: Request): boolean => page !== undefined;
 const inSection = ({ page = 1 }: Request): boolean => page % 3 === 0;
 
@@ -28,24 +36,53 @@ export const SHORT_OUTAGE: Planted = {
   change: when(() => true, { status: 503 }),
 };
 
+export const SMALL_SECTIONS = [404, 500].map(
+  (status): Planted => ({
+    rule: status === 404 ? "pages-gone" : "server-errors",
+    name: `a folder with 2% of the crawl is ${status} for 2 days`,
+    length: 2 * DAY,
+    change: when(({ url }) => url.startsWith(SMALL_SECTION), { status }),
+    section: SMALL_SECTION,
+  }),
+);
+
 export const INCIDENTS: Planted[] = [
   {
     rule: "server-errors",
     name: "all but robots.txt is 503 for 6 hours",
     length: 6 * HOUR,
     change: when(isNotRobots, { status: 503 }),
+    backsOff: true,
+  },
+  {
+    rule: "server-errors",
+    name: "down 5 minutes in every 90, for 2 days",
+    length: 2 * DAY,
+    change: when((request, _, elapsed) => isNotRobots(request) && elapsed % (90 * MINUTE) < 5 * MINUTE, {
+      status: 502,
+    }),
+  },
+  {
+    rule: "rate-limited",
+    name: "half of the crawl gets 429 for 2 hours a day, for 5 days",
+    length: 5 * DAY,
+    change: when((request, dice, elapsed) => isCrawl(request) && elapsed % DAY < 2 * HOUR && dice.next() < 0.5, {
+      status: 429,
+    }),
   },
   {
     rule: "rate-limited",
     name: "half get 429 for 12 hours",
     length: 12 * HOUR,
     change: when((request, dice) => isNotRobots(request) && dice.next() < 0.5, { status: 429 }),
+    backsOff: true,
   },
   {
     rule: "timeouts",
     name: "half time out for 12 hours",
     length: 12 * HOUR,
     change: when((request, dice) => isNotRobots(request) && dice.next() < 0.5, { status: 499 }),
+    backsOff: true,
   },
   { rule: "blocked", name: "every page is 403 for 12 hours", length: 12 * HOUR, change: when(isPage, { status: 403 }) },
   {
