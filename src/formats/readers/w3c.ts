@@ -21,9 +21,12 @@ export function fieldNames(header: string): string[] {
 }
 
 /** Values between commas, as in a CSV row that is on one line. */
-function splitAtCommas(line: string): string[] {
-  const cells = [...`${line},`.matchAll(/(?:"((?:[^"]|"")*)"|([^",]*)),/gy)];
-  return cells.map(([, quoted, bare = ""]) => quoted?.replaceAll('""', '"') ?? bare);
+function splitAtCommas(line: string, count: number): string[] {
+  const cells: string[] = [];
+  for (const [, quoted, bare = ""] of `${line},`.matchAll(/(?:"((?:[^"]|"")*)"|([^",]*)),/gy)) {
+    if (cells.push(quoted?.replaceAll('""', '"') ?? bare) >= count) break;
+  }
+  return cells;
 }
 
 function unquoted(value: string): string {
@@ -34,7 +37,7 @@ function unquoted(value: string): string {
 function splitRow(line: string, count: number): string[] | undefined {
   if (line.includes("\t")) return line.includes('"') ? line.split("\t").map(unquoted) : line.split("\t");
   const delimiter = /^(?:"[^"]*")*(?:[\d-]{10} (?=[\d:.]+[,|;]))?[^ ,|;]*(.?)/s.exec(line)?.[1] || " ";
-  if (delimiter === ",") return splitAtCommas(line);
+  if (delimiter === ",") return splitAtCommas(line, count);
   const words = delimiter === " " ? splitWords(line) : undefined;
   if (words?.length === count) return words;
   // IIS writes a quote as it came, so one that starts a value need not close.
