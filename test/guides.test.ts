@@ -6,6 +6,7 @@ import { sheetsOf } from "./support/workbook.js";
 
 test("Audit a site leads from the logs to the workbook and the page", async () => {
   const { cwd, outputOf } = await followGuide("audit-a-site.md");
+  expect(outputOf("crawlwatch diagnose")).toContain("1. broken-migration");
   expect(outputOf("crawlwatch report migration")).toMatch(/Europe\/London.*\/recipe\/105 +broken-target/s);
   expect(outputOf("crawlwatch report orphans").match(/^\/\S+/gm)).toEqual([
     "/offers/autumn-menu",

@@ -1,10 +1,12 @@
 -- How did each segment's requests and errors move from day to day, or hour to hour ($unit)? `place` is as in trends.sql.
 -- Patterns are slow, so each URL is tried once, at its latest request, and not at every one.
-WITH segments AS (
-  SELECT url_key, any_value(segment) AS segment
+WITH latest AS MATERIALIZED (
+  SELECT url_key, host, url
   FROM selected_rows
   SEMI JOIN (SELECT url_key, max(latest) AS ts FROM page_url_counts GROUP BY url_key) USING (url_key, ts)
-  GROUP BY url_key
+),
+segments AS MATERIALIZED (
+  SELECT url_key, any_value(segment_on(host, url)) AS segment FROM latest GROUP BY url_key
 ),
 sums AS (
   SELECT segments.segment, kind_id, step_of($unit::VARCHAR, ts) AS step, count(*) AS requests

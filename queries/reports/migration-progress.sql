@@ -1,5 +1,6 @@
 -- How much of a redirect map had Googlebot seen by each day: the old URLs, and the new ones? Takes --redirect-map.
 -- Joins: redirect_map|sitemap
+-- Keeps: verdicts
 WITH old AS MATERIALIZED (
   FROM verdicts() WHERE verdict IS NOT NULL
 ),

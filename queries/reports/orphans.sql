@@ -4,6 +4,7 @@
 -- only some of its URLs, makes orphans of the rest.
 -- Note: A page of the site crawl with further parameters is no orphan, and neither is an old URL of the redirect map.
 -- Joins: site_crawl sitemap? redirect_map?
+-- Keeps: googlebot_urls
 -- Visits: at stake
 WITH pages AS (
   FROM googlebot_urls() AS crawled

@@ -3,6 +3,7 @@
 -- Note: That means not in these logs and this period. Google can leave an indexed page alone for weeks, and a CDN's
 -- cache hides requests from the server's log.
 -- Joins: site_crawl
+-- Keeps: googlebot_urls
 -- Visits: at stake
 WITH waiting AS (
   SELECT *, NULL AS since FROM site_pages() WHERE requests = 0

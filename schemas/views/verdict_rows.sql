@@ -11,25 +11,30 @@ old_answers AS MATERIALIZED (
 ),
 -- Where the period holds the move, an old URL's 200 or a new one's 404 from before that day says nothing. It is the
 -- first day on which a page turned into a redirect, or on which most old URLs that were requested did redirect.
-move AS (
-  SELECT least(min(turned), (
-    SELECT min(day) FROM (SELECT day FROM old_answers WHERE NOT is_twin GROUP BY day HAVING avg((answer = 'redirect')::INTEGER) > 0.5)
-  )) AS day
+move AS MATERIALIZED (
+  SELECT CASE WHEN count(*) > 0 AND EXISTS (FROM redirect_map) THEN least(min(turned), (
+    SELECT min(day) FROM (
+      SELECT local_day(ts) AS day
+      FROM (SELECT unnest(times) AS ts, answer = 'redirect' AS is_redirect FROM old_answers WHERE NOT is_twin)
+      GROUP BY day HAVING avg(is_redirect::INTEGER) > 0.5
+    )
+  )) ELSE '-infinity'::DATE END AS moved
   FROM (
-    SELECT min(day) FILTER (answer = 'redirect') AS turned FROM old_answers WHERE NOT is_twin
-    GROUP BY id HAVING min(day) FILTER (answer = 'good') < turned
+    SELECT min(local_day(first_crawl)) FILTER (answer = 'redirect') AS turned FROM old_answers WHERE NOT is_twin
+    GROUP BY id HAVING min(local_day(first_crawl)) FILTER (answer = 'good') < turned
   )
-  HAVING count(*) > 0 AND EXISTS (FROM redirect_map)
 ),
 revisits AS MATERIALIZED (
-  FROM old_answers WHERE answer = 'redirect' OR day >= coalesce((FROM move), day)
+  SELECT * EXCLUDE (times), [ts FOR ts IN times IF answer = 'redirect' OR local_day(ts) >= moved] AS times
+  FROM old_answers, move
+  WHERE answer = 'redirect' OR local_day(last_crawl) >= moved
 ),
 lasts AS MATERIALIZED (
-  FROM answers WHERE NOT is_bad(answer) OR day >= coalesce((FROM move), day)
+  SELECT * EXCLUDE (times) FROM answers, move WHERE NOT is_bad(answer) OR local_day(last_crawl) >= moved
   QUALIFY row_number() OVER (PARTITION BY host, page, is_twin ORDER BY recency DESC) = 1
 ),
 starts AS MATERIALIZED (
-  SELECT revisits.*
+  SELECT revisits.* EXCLUDE (times)
   FROM revisits JOIN old USING (id)
   -- In a move from http to https, a request for the new URL is no visit to the old.
   WHERE NOT coalesce(new_page = old.page AND NOT stays AND old.scheme = 'http' AND revisits.scheme = 'https' AND answer = 'good'
@@ -97,8 +102,8 @@ judged AS (
   LEFT JOIN (SELECT page AS new_page, min(new_page) AS onward_page FROM old GROUP BY page) USING (new_page)
   LEFT JOIN (
     SELECT
-      id, sum(requests)::BIGINT AS requests, min(first_crawl) AS first_revisit, max(last_crawl) AS last_crawl,
-      min(first_crawl) FILTER (answer <> 'good') AS first_redirect
+      id, sum(len(times))::BIGINT AS requests, min(list_min(times)) AS first_revisit, max(last_crawl) AS last_crawl,
+      min(list_min(times)) FILTER (answer <> 'good') AS first_redirect
     FROM revisits SEMI JOIN starts USING (id) GROUP BY id
   ) AS visited USING (id)
 )
@@ -112,7 +117,7 @@ SELECT
   new_first_crawl
 FROM visits_at_stake('judged') AS staked
 LEFT JOIN (
-  SELECT host, page, min(first_crawl) AS new_first_crawl FROM answers
-  WHERE answer = 'good' AND day >= coalesce((FROM move), day) GROUP BY ALL
+  SELECT host, page, min(list_min([ts FOR ts IN times IF local_day(ts) >= moved])) AS new_first_crawl
+  FROM answers, move WHERE answer = 'good' GROUP BY host, page
 ) AS reached
   ON reached.page = new_page AND reached.host IS NOT DISTINCT FROM if(staked.host IS NULL, NULL, coalesce(new_host, staked.host));

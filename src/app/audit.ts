@@ -13,6 +13,7 @@ import type { Finding } from "../reports/problem.js";
 import type { Report } from "../reports/report.js";
 import { type Scoped, withScope } from "../reports/scope.js";
 import { streamScript } from "../reports/statements.js";
+import { visitNotes } from "../reports/visit-notes.js";
 import type { Store } from "../store/store.js";
 import type { Context } from "./context.js";
 import type { ReportOptions } from "./report.js";
@@ -73,6 +74,7 @@ export function withAudit<T>(
     return withScope(store, scope, { ...forChecks, keeps: [...forChecks.keeps, "crawl_days"] }, async (db) => {
       const [report, findings] = [await crawlStats(db), await diagnose(db, { episodes })];
       for (const note of db.joinNotes) context.log.info(note);
+      if (findings.some(({ visits }) => visits !== null)) report.notes.push(...(await visitNotes(db, "at stake")));
       const summary = auditSummary(report, findings);
       const sheets = (add: AddSheet): Promise<void> =>
         addSheets({ store, db, report, findings, summary, queries }, add);

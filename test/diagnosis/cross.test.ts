@@ -19,6 +19,7 @@ interface Plant {
   change?(request: TestRequest, index: number): TestRequest | [];
   listed?: string[];
   robots?: string;
+  map?: string;
   /** What Search Console counts for each logged request, and the share of it that fails in DNS. */
   counted?: number;
   dns?: number;
@@ -113,6 +114,11 @@ const PLANTS: Record<string, Plant> = {
     listed: migration(true).flatMap(({ url, status }) => (status ? [] : String(url))),
     finds: { "crawl-spike": 0 },
   },
+  "broken-migration": {
+    requests: on(34, 1, () => ({ url: "/hit", status: 301, location: "/guides/item-1" })),
+    map: "/hit,/guides/item-2",
+    finds: { "broken-migration": 20 },
+  },
   "unlisted-migration": { requests: migration(true), finds: { "crawl-spike": 0, "sitemap-coverage": 0 } },
   "blind-migration": { requests: migration(false), finds: { "crawl-spike": 0, "sitemap-coverage": 0 } },
   adsbot: {
@@ -164,12 +170,19 @@ async function plantAll() {
     GROUP BY host, dns`,
     { plants: JSON.stringify(plants.map(({ host, counted = 1, dns = 0 }) => ({ host, counted, dns }))) },
   );
-  const hosts = plants.map(({ host, listed = [], robots = "Disallow: /admin/" }) => {
+  const hosts = plants.map(({ host, listed = [], map, robots = "Disallow: /admin/" }) => {
     const sitemap = write(
       `${host}.txt`,
       [...new Set([...pages, ...listed])].map((url) => `https://${host}${url}\n`).join(""),
     );
-    return [host, { sitemap: [sitemap], robots: write(`${host}.robots`, `User-agent: *\n${robots}`) }];
+    return [
+      host,
+      {
+        sitemap: [sitemap],
+        redirectMap: map && [write(`${host}.csv`, map)],
+        robots: write(`${host}.robots`, `User-agent: *\n${robots}`),
+      },
+    ];
   });
   return { store, scope: { timezone: "UTC", files: { hosts: Object.fromEntries(hosts), onProblems: expect.fail } } };
 }

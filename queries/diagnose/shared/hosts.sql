@@ -56,7 +56,8 @@ SELECT
     OR EXISTS (FROM hosted_kinds AS kinds WHERE kinds.host = totals.host AND layer = 'origin') AS can_tell_edge_from_origin,
   EXISTS (FROM watched WHERE watched.host IS NOT DISTINCT FROM totals.host) AS has_other_crawlers,
   EXISTS (FROM sitemap WHERE sitemap.host IS NOT DISTINCT FROM totals.host) AS has_sitemap,
-  EXISTS (FROM robots WHERE robots.host IS NOT DISTINCT FROM totals.host) AS has_robots
+  EXISTS (FROM robots WHERE robots.host IS NOT DISTINCT FROM totals.host) AS has_robots,
+  EXISTS (FROM redirect_map WHERE redirect_map.host IS NOT DISTINCT FROM totals.host) AS has_map
 FROM totals
 JOIN seen ON seen.host IS NOT DISTINCT FROM totals.host
 ORDER BY requests DESC, totals.host;

@@ -3,7 +3,7 @@ import type { Check } from "./check.js";
 import * as content from "./content-checks.js";
 import { deadUrls } from "./dead-urls.js";
 import { impostors } from "./impostors.js";
-import { robotsConflicts, sitemapCoverage } from "./join-checks.js";
+import { brokenMigration, robotsConflicts, sitemapCoverage } from "./join-checks.js";
 import { recurringErrors } from "./recurring-errors.js";
 import { dnsCheck, phantomCheck } from "./search-console-checks.js";
 import * as volume from "./volume-checks.js";
@@ -13,6 +13,7 @@ export const CHECKS: Check[] = [
   robotsConflicts,
   dnsCheck,
   edgeOnlyErrors,
+  brokenMigration,
   content.emptyResponses,
   content.resourceFailures,
   content.redirectsToHome,

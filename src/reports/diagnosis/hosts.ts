@@ -17,6 +17,7 @@ export interface HostProfile {
   has_other_crawlers: boolean;
   has_sitemap: boolean;
   has_robots: boolean;
+  has_map: boolean;
 }
 
 /** Why a check cannot be made, and where to look instead. */

@@ -1,4 +1,4 @@
-// Where the crawl disagrees with the sitemap or with robots.txt.
+// Where the crawl disagrees with the sitemap, robots.txt or a redirect map.
 import { countOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
 import { tally } from "./content-checks.js";
@@ -65,6 +65,35 @@ export const robotsConflicts = queryCheck<{
         "Within about 24 hours Google stops fetching them. Their content leaves the index, though the bare URLs may stay, and pages render without forbidden files.",
       action:
         "Narrow or remove the rules below, unless they are meant. Take URLs that stay forbidden out of the sitemap.",
+    };
+  },
+});
+
+export const brokenMigration = queryCheck<
+  Record<"revisited" | "faults" | "broken" | "astray" | "unmoved" | "indirect", number>
+>({
+  name: "broken-migration",
+  headline: "Old URLs that miss their new page",
+  clear: "No old URL that Googlebot has revisited misses its new page, as far as the logs show where redirects lead.",
+  needs: [need("has_map", "No redirect map lists this host's URLs.", "Name one with --redirect-map.")],
+  isIdleWithout: true,
+  keeps: ["verdicts"],
+  explain({ revisited, faults, broken, astray, unmoved, indirect }) {
+    const problems = tally([
+      [broken, "ends in an error", "end in an error"],
+      [astray, "leads to the wrong page", "lead to the wrong page"],
+      [unmoved, "is not redirected", "are not redirected"],
+      [indirect, "gets there by a temporary redirect or a chain", "get there by a temporary redirect or a chain"],
+    ]);
+    // Where nothing redirects yet, the map may be only a plan.
+    const isMild = faults === indirect || unmoved === revisited;
+    return {
+      severity: isMild ? "notice" : "warning",
+      summary: `Of ${countOf(revisited, "old URL")} that Googlebot has revisited, ${problems}.`,
+      consequence:
+        "A page keeps its place in Search only through a permanent redirect to its like. One that ends in an error is dropped, and Google may take a redirect to the home page for a 404.",
+      action:
+        'Give each a 301 straight to the new URL of the map, and see that this answers. "crawlwatch report migration" lists every URL.',
     };
   },
 });

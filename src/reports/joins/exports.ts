@@ -58,7 +58,7 @@ export async function loadExports<Field extends string, Row extends ListedUrl>(
       if (++total.rows > MAX_ROWS) throw new Failure(`it passes the limit of ${formatCount(MAX_ROWS)} URLs in all`);
       count++;
       const rest = kind.rowOf(cells, place);
-      if (rest !== undefined) yield { ...listed, ...rest } as Row;
+      if (rest !== undefined) yield Object.assign(rest, listed) as Row;
     }
     notes.push(...(kind.notesOf?.(columns, count, name) ?? []));
   }

@@ -106,7 +106,7 @@ export class SitemapReader {
         if (++this.#urls > urls) throw new Failure(`it passes the limit of ${formatCount(urls)} URLs in all`);
         const lastmod = date === undefined ? null : toLastmod(date);
         if (date !== undefined && lastmod === null) this.#badDates.add(date, document.name);
-        yield { ...listed, lastmod, file: document.name };
+        yield Object.assign(listed, { lastmod, file: document.name });
       }
     }
     // A table is an export, which Google is never given.
