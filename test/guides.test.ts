@@ -13,6 +13,8 @@ test("Audit a site leads from the logs to the workbook and the page", async () =
     "/offers/stove-giveaway",
   ]);
 
+  expect(outputOf("crawlwatch url")).toContain("Moved permanently");
+
   const sheets = await sheetsOf(readFileSync(join(cwd, "audit.xlsx")));
   const [summary, ...tables] = Object.values(sheets);
   expect(summary.name).toBe("Summary");

@@ -1,7 +1,7 @@
 -- Which indexable pages of the site crawl did Googlebot not request? Takes --site-crawl.
 --
--- Note: That means not in these logs and this period. Google can leave an indexed page alone for weeks, and a CDN's
--- cache hides requests from the server's log.
+-- Note: Uncrawled means not in these logs and this period. Google can leave an indexed page alone for weeks, and a
+-- CDN's cache hides requests from the server's log.
 -- Joins: site_crawl
 -- Keeps: googlebot_urls
 -- Visits: at stake

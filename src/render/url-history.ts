@@ -39,7 +39,7 @@ function section(text: string, rows: Row[], hidden: string[]): Block[] {
 }
 
 export function urlHistoryOutput(history: UrlHistory): Output {
-  const { summary, answers, requests, variants, sitemap, robots } = history.tables;
+  const { summary, answers, requests, variants, sitemap, site_crawl, robots } = history.tables;
   const hidden = summary.length === 1 ? ["host"] : [];
   return {
     json: history,
@@ -48,12 +48,13 @@ export function urlHistoryOutput(history: UrlHistory): Output {
       ...summary.flatMap((row) => summaryBlocks(row, history)),
       ...history.notes.map((text): Block => ({ kind: "text", text })),
       ...section("Sitemap", sitemap, hidden),
+      ...section("Site crawl", site_crawl, hidden),
       ...section("robots.txt", robots, hidden),
       ...section("How the answer changed", answers, hidden),
       ...section("Latest requests", requests, [...hidden, "response", "ip", "referer"]),
       ...section(`Similar URLs that ${history.crawler ?? "Google"} crawled`, variants, []),
     ],
     rows: requests,
-    tables: { requests, answers, variants, sitemap, robots },
+    tables: { requests, answers, variants, sitemap, site_crawl, robots },
   };
 }

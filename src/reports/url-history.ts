@@ -13,7 +13,7 @@ export const DEFAULT_HISTORY_ROWS = 20;
 export interface UrlHistory extends Report {
   /** Path and query. */
   url: string;
-  tables: Record<"summary" | "answers" | "requests" | "variants" | "sitemap" | "robots", Row[]>;
+  tables: Record<"summary" | "answers" | "requests" | "variants" | "sitemap" | "site_crawl" | "robots", Row[]>;
 }
 
 interface Target {
@@ -56,6 +56,7 @@ export async function urlHistory(
       requests: await read("requests"),
       variants: await read("variants"),
       sitemap: await read("sitemap"),
+      site_crawl: await read("site-crawl"),
       robots: await read("robots"),
     };
     if (tables.summary.length > 0) notes.push(...(await sourceNotes(db, [])));

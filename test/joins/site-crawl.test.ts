@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { urlHistory } from "../../src/reports/url-history.js";
 import { daily, HOST, nov, report, rowsOf, values } from "../reports/support.js";
 import { AGENTS, openSite } from "../support/site.js";
 import { csv, ORIGIN, save, scopeWith } from "./support.js";
@@ -54,6 +55,11 @@ test("uncrawled pages are indexable, on a host with logs, and not requested by G
   expect(notes.join()).toContain("1 URL on cdn.example.com, for which there are no logs");
   expect(await rowsOf(store, "uncrawled", { ...scope(), segment: "shop" })).toHaveLength(2);
   expect((await report(store, "uncrawled")).notes[0]).toMatch(/^No site crawl was given\. .*--site-crawl.*"siteCrawl"/);
+});
+
+test("one URL's history has what the site crawler found there", async () => {
+  const { tables } = await urlHistory(await openSite(REQUESTS), "/cart", scope());
+  expect(values(tables.site_crawl)).toEqual([[200, false, "noindex", null, 1, 9]]);
 });
 
 test("the crawl by depth and by inlinks", async () => {

@@ -35,7 +35,7 @@ function listCard(list: List): Html {
 function section(page: Page, view: View, { title, lead, progress, lists, notes }: Section): Html {
   const cards = lists.map(
     (list) =>
-      html`<div class="${isNarrow(list) && lists.filter(isNarrow).length > 1 ? "half" : "whole"}">${listCard(list)}</div>`,
+      html`<div class="${isNarrow(list) && !list.trends && lists.filter(isNarrow).length > 1 ? "half" : "whole"}">${listCard(list)}</div>`,
   );
   return html`<section class="audit"><h2>${title}</h2><p class="lead">${lead}</p>${progress && progressChart(page, view, progress)}
 <div class="pairs">${cards}</div>${notes.map((note) => html`<p class="footnote">${note}</p>`)}</section>`;
