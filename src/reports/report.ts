@@ -4,6 +4,9 @@ import type { Scoped } from "./scope.js";
 /** The file type of every request that got a 4xx, a 5xx or a timeout: the errors. */
 export const FAILED_LABEL = "Unknown (failed requests)";
 
+/** Below this, silence from the checks means little. */
+export const FEW_REQUESTS = 100;
+
 export interface Report {
   report: string;
   /** Null when there is no data. */

@@ -1,5 +1,6 @@
 // What needs attention: the episodes and findings that open the page.
 import type { Risk } from "../../alerts/episode.js";
+import { FEW_REQUESTS } from "../../reports/report.js";
 import { countOf, formatTime } from "../../wording.js";
 import { knownColumns } from "../cells.js";
 import { type Html, html } from "../html.js";
@@ -93,7 +94,10 @@ function verdict({ critical, warning, notice }: LevelCounts, page: Page, view?: 
   }
   if (!view?.totals.requests)
     return ["notice", `No verified ${page.crawler ? `requests of ${page.crawler}` : "Googlebot requests"} to judge`];
-  return notice > 0 ? ["notice", "Nothing is urgent"] : ["recovered", "No open problems"];
+  if (notice > 0) return ["notice", "Nothing is urgent"];
+  return view.totals.requests < FEW_REQUESTS
+    ? ["notice", "No open problems, but few requests to judge by"]
+    : ["recovered", "No open problems"];
 }
 
 /** Of many, one of each kind, so that a fault which all hosts share does not hide the others. */

@@ -24,7 +24,7 @@ export const oversizeFiles = queryCheck<{ urls: number }>({
 export const resourceFailures = queryCheck<{ urls: number; failed: number; share: number }>({
   name: "resource-failures",
   headline: "Failing scripts, styles or API calls",
-  clear: "No script, style or API call keeps failing for Googlebot.",
+  clear: "Outages aside, no script, style or API call keeps failing for Googlebot.",
   keeps: ["notable_urls"],
   explain: ({ urls, failed, share }, worst) => ({
     severity: share >= 0.05 ? "warning" : "notice",
@@ -40,7 +40,7 @@ export const resourceFailures = queryCheck<{ urls: number; failed: number; share
 export const emptyResponses = queryCheck<{ urls: number }>({
   name: "empty-responses",
   headline: "Empty pages",
-  clear: "Pages are not answered with 201, 202, 204 or next to no body.",
+  clear: "Few or no pages are answered with 201, 202, 204 or next to no body.",
   needs: [needsBytes],
   keeps: ["notable_urls"],
   explain: ({ urls }) => ({

@@ -5,15 +5,13 @@ import { query, sqlLiteral } from "../../store/queries.js";
 import { countOf } from "../../wording.js";
 import { type ChosenCrawlers, saidOf } from "../crawlers.js";
 import { byStake, type Finding, findingOf, noProblem } from "../problem.js";
+import { FEW_REQUESTS } from "../report.js";
 import type { Needs, Period, Scoped } from "../scope.js";
 import type { Check, Examination } from "./check.js";
 import { CHECKS } from "./checks.js";
 import type { HostProfile } from "./hosts.js";
 
 export const DEFAULT_EVIDENCE_ROWS = 10;
-
-/** Below this, silence from the checks means little. */
-const FEW_REQUESTS = 100;
 
 export interface DiagnoseOptions {
   /** Alert episodes. Those that touch the selected host and period become findings. */

@@ -9,7 +9,7 @@ export const sitemapCoverage = queryCheck<
 >({
   name: "sitemap-coverage",
   headline: "Sitemap and crawl out of step",
-  clear: "Googlebot has crawled nearly all that the sitemap lists, and got 200.",
+  clear: "Googlebot has crawled nearly all that the sitemap lists and, outages aside, got 200.",
   needs: [need("has_sitemap", "No sitemap lists this host's URLs.", "Name one with --sitemap.")],
   isIdleWithout: true,
   keeps: ["googlebot_urls"],
