@@ -22,6 +22,12 @@ interface Impostors {
   masked: boolean;
 }
 
+interface Nearby {
+  host: string | null;
+  network: string;
+  ips: string[];
+}
+
 const CRAWLER_LISTS = ["common-crawlers", "special-crawlers"];
 
 /** How spoofed-addresses.sql names the networks that a prefix lies in, or spans. */
@@ -38,12 +44,13 @@ async function nameKnownAddresses(db: Connection): Promise<string> {
   const { classOf } = createVerifier(ranges);
   const behindCloudflare = createClientResolver(["cloudflare"]);
   const prefixes = GOOGLE_LISTS.flatMap(({ name }) => ranges[name] ?? []).flatMap((listing) => listing.prefixes);
-  const networks = JSON.stringify([...new Set([...prefixes, ...CLOUDFLARE].flatMap(networksOf))]);
-  const near = await db.all<{ host: string | null; ip: string }>(query("diagnose/shared/spoofed-addresses"), {
-    networks,
-  });
-  const owned = near.filter(({ ip }) => classOf(ip) !== undefined).map(({ ip }) => ip);
-  const proxied = near.filter(({ ip }) => !behindCloudflare(ip, null).judgeable).map(({ host }) => host ?? "");
+  const [googles, cloudflares] = [new Set(prefixes.flatMap(networksOf)), new Set(CLOUDFLARE.flatMap(networksOf))];
+  const networks = JSON.stringify([...googles, ...cloudflares]);
+  const near = await db.all<Nearby>(query("diagnose/shared/spoofed-addresses"), { networks });
+  const owned = near.flatMap(({ network, ips }) => (googles.has(network) ? ips.filter((ip) => classOf(ip)) : []));
+  const proxied = near
+    .filter(({ network, ips }) => cloudflares.has(network) && ips.some((ip) => !behindCloudflare(ip, null).judgeable))
+    .map(({ host }) => host ?? "");
   const list = (texts: string[]): string => `[${[...new Set(texts)].sort().map(sqlLiteral).join(", ")}]`;
   return `SET VARIABLE google_addresses = ${list(owned)};\nSET VARIABLE cloudflare_hosts = ${list(proxied)};\n`;
 }
