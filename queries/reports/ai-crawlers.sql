@@ -15,6 +15,7 @@ WITH fetched AS (
     count(*) FILTER (counted AND is_refusal(answer, status)) AS refused
   FROM labelled_rows
   WHERE NOT duplicate AND is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url)
+    AND is_selected_answer(answer, file_type)
   GROUP BY host, crawler
 ),
 -- Of several layers, the one with the fewest speaks: behind a CDN, an origin may see only the CDN's address.

@@ -13,6 +13,6 @@ SELECT
   count(*) FILTER (verification = 'verified' AND is_error(outcome)) AS errors,
   sum(CASE WHEN verification = 'verified' THEN bytes ELSE 0 * bytes END) AS bytes
 FROM labelled_rows
-WHERE NOT duplicate AND is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url)
+WHERE NOT duplicate AND is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) AND is_selected_answer(answer, file_type)
 GROUP BY host, crawler, layer
 ORDER BY verified DESC, count(*) DESC, host, crawler, layer;

@@ -13,6 +13,6 @@ SELECT
   min(url) AS example
 FROM labelled_rows
 WHERE verification = 'spoofed' AND NOT duplicate
-  AND is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url)
+  AND is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) AND is_selected_answer(answer, file_type)
 GROUP BY host, ip
 ORDER BY requests DESC, host, ip;

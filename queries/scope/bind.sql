@@ -3,6 +3,8 @@
 SET VARIABLE selected_host = $host::VARCHAR;
 SET VARIABLE selected_path = $path::VARCHAR;
 SET VARIABLE selected_segment = $segment::VARCHAR;
+SET VARIABLE selected_answer = $answer::VARCHAR;
+SET VARIABLE selected_file_type = $file_type::VARCHAR;
 SET VARIABLE selected_crawlers = $crawlers::JSON::VARCHAR[];
 SET VARIABLE selected_channels = $channels::JSON::VARCHAR[];
 SET VARIABLE crawler_facts = from_json($crawler_facts::JSON, '[{

@@ -11,7 +11,7 @@ WITH firsts AS NOT MATERIALIZED (
       AND kind_answer IN ('good', 'redirect') AND status <> 304 AND is_selected_host(host)
   ) USING (first_kind_id)
   WHERE is_selected_time(rank_time(first_rank))
-    AND (NOT filters_urls() OR first_row_id IN (SELECT row_id FROM period_rows WHERE filters_urls()))
+    AND (NOT filters_rows() OR first_row_id IN (SELECT row_id FROM period_rows WHERE filters_rows()))
 ),
 -- The share must jump as well as the count, or a busy day on a large site would do.
 daily AS MATERIALIZED (

@@ -10,4 +10,5 @@ SELECT
   answer_at(kind_answer, size_limit, bytes) AS answer, is_indexing, is_whole_page
 FROM scoped_rows
 JOIN scoped_kinds USING (kind_id)
-WHERE getvariable('narrows_views') IS NULL OR (is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url));
+WHERE getvariable('narrows_views') IS NULL
+  OR (is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) AND is_selected_answer(answer, file_type));

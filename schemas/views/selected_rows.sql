@@ -5,4 +5,4 @@ SELECT
   -- Within one timestamp the later line is the later answer.
   epoch_ms(ts) * 1048576 + row_id % 1048576 AS time_rank
 FROM crawl_rows
-WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url);
+WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) AND is_selected_answer(answer, file_type);

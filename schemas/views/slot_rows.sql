@@ -7,5 +7,5 @@ SELECT
   1 AS requests, bytes, (duration_ms IS NOT NULL)::INTEGER AS timed, duration_ms AS total_ms,
   (100 * ln(greatest(duration_ms, 1) + 0 * duration_ms))::INTEGER AS log_ms, ts AS first_request, ts AS last_request,
   ts, row_id, line_hash, concat_ws('?', path, query) AS url
-FROM scoped_rows
+FROM filtered_rows
 WHERE NOT duplicate;

@@ -60,7 +60,8 @@ export async function diagnose(context: Context, options: DiagnoseOptions): Prom
         ...db.joinNotes,
         ...(findings.some(isProblem) ? await visitNotes(db, "at stake") : []),
       ];
-      if (episodes.length > 0 && (scope.path ?? scope.segment)) notes.push("Alert episodes are about the whole host.");
+      if (episodes.length > 0 && (scope.path ?? scope.segment ?? scope.answer ?? scope.fileType))
+        notes.push("Alert episodes are about the whole host.");
       if (crawlers)
         notes.push("Alert episodes, and the checks that rest on Google's own limits and reports, are left out.");
       return { ...headOf(db), notes, findings };

@@ -4,6 +4,7 @@ import { keyName, problemsOf } from "../config/problems.js";
 import * as values from "../config/values.js";
 import { UsageError } from "../errors.js";
 import { LAYERS } from "../formats/entry.js";
+import { ANSWERS, FILE_TYPES } from "../reports/answers.js";
 
 const { text, oneOrMore } = values;
 
@@ -37,17 +38,29 @@ export const INGEST_OPTIONS = {
   onProgress: z.custom<() => void>((value) => typeof value === "function", "must be a function"),
 };
 
-export const REPORT_OPTIONS = {
-  ...common,
-  name: text,
+function oneOf(names: readonly string[]): z.ZodType<string> {
+  return values.typed(`one of ${names.join(", ")}`, (typed) =>
+    names.find((name) => name.toLowerCase() === typed.toLowerCase()),
+  );
+}
+
+export const FILTER_OPTIONS = {
   host: values.hostName,
   from: values.day,
   to: values.day,
-  against: values.day,
   timezone: values.timezone,
   segment: text,
   path: values.urlPattern,
+  answer: oneOf(ANSWERS),
+  fileType: oneOf(FILE_TYPES),
   crawler: text,
+};
+
+export const REPORT_OPTIONS = {
+  ...common,
+  ...FILTER_OPTIONS,
+  name: text,
+  against: values.day,
   limit,
   table: text,
   queries: text,

@@ -6,7 +6,8 @@ import type { Context } from "./context.js";
 
 export interface ScopeOptions
   extends JoinedLocations,
-    Partial<Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "segment" | "path" | "crawler" | "signal">> {}
+    Partial<Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "crawler" | "signal">>,
+    Pick<Scope, "segment" | "path" | "answer" | "fileType"> {}
 
 /** A file or a zone that is named takes the place of what the configuration says for any host. */
 function hostsOf(config: Config, options: ScopeOptions): Config["hosts"] {
@@ -23,9 +24,22 @@ function hostsOf(config: Config, options: ScopeOptions): Config["hosts"] {
 }
 
 export function scopeOf({ config, fail }: Pick<Context, "config" | "fail">, options: ScopeOptions): Scope {
-  const { host, from, to, against, segment, path, crawler, signal, timezone = config.timezone } = options;
+  const {
+    host,
+    from,
+    to,
+    against,
+    segment,
+    path,
+    answer,
+    fileType,
+    crawler,
+    signal,
+    timezone = config.timezone,
+  } = options;
   const hosts = hostsOf(config, options);
   const files = { hosts, onProblems: fail };
   const { segments, customCrawlers } = config;
-  return { host, from, to, against, segment, path, crawler, signal, timezone, segments, customCrawlers, hosts, files };
+  const filter = { host, from, to, against, segment, path, answer, fileType, crawler };
+  return { ...filter, signal, timezone, segments, customCrawlers, hosts, files };
 }

@@ -13,10 +13,10 @@ export function withSql<T>(
   script: string,
   work: (db: Scoped) => Promise<T>,
 ): Promise<T> {
-  const { host, from, to, segment, path } = options;
+  const { host, from, to, segment, path, answer, fileType } = options;
   const needs = {
     joins: { only: joinsReadBy(script) },
-    narrowsViews: (host ?? from ?? to ?? segment ?? path) !== undefined,
+    narrowsViews: (host ?? from ?? to ?? segment ?? path ?? answer ?? fileType) !== undefined,
   };
   return context.withStore("read", (store) =>
     withScope(store, { ...scopeOf(context, options), days: "all" }, needs, async (db) => {

@@ -69,7 +69,8 @@ function unverifiedNote(stored: StoredHost[]): string {
   return `There is no verified Googlebot request: ${listOf(found)}.${fix}`;
 }
 
-async function whyEmpty(db: Connection, host: string | undefined): Promise<string> {
+async function whyEmpty(db: Scoped): Promise<string> {
+  const { host, answer, fileType } = db.scope;
   const all = await db.all<StoredHost>(query("notes/why-empty"));
   const stored = all.filter((other) => host === undefined || other.host === host);
   if (stored.length === 0) {
@@ -81,7 +82,9 @@ async function whyEmpty(db: Connection, host: string | undefined): Promise<strin
   }
   if (stored.every(({ crawl }) => crawl === 0)) return unverifiedNote(stored);
   if (stored.some(({ crawl_in_period }) => crawl_in_period > 0)) {
-    return "Google crawled no URL in this period that matches the path or segment.";
+    return (answer ?? fileType)
+      ? "No request by Google in this period matches the filters."
+      : "Google crawled no URL in this period that matches the path or segment.";
   }
   const days = stored.flatMap(({ first_day, last_day }) => [first_day, last_day].filter(Boolean)).sort();
   return `No Googlebot request falls in this period. The stored crawl runs from ${days[0]} to ${days.at(-1)}.`;
@@ -90,16 +93,17 @@ async function whyEmpty(db: Connection, host: string | undefined): Promise<strin
 /** Why the scope holds no crawl request, if it holds none. */
 export async function emptyNotes(db: Scoped): Promise<string[]> {
   if ((await db.one(query("notes/has-crawl"))).has_crawl) return [];
-  return [
-    db.crawlers
-      ? `No request of ${db.crawlers.label} is counted in this selection.`
-      : await whyEmpty(db, db.scope.host),
-  ];
+  return [db.crawlers ? `No request of ${db.crawlers.label} is counted in this selection.` : await whyEmpty(db)];
 }
 
-export function filterNotes({ segment, path }: Pick<Scope, "segment" | "path">): string[] {
+export function filterNotes(scope: Pick<Scope, "segment" | "path" | "answer" | "fileType">): string[] {
+  const { segment, path, answer, fileType } = scope;
   const filters = [segment && `in the segment "${segment}"`, path && `matching ${path}`].filter(Boolean);
-  return filters.length === 0 ? [] : [`Only URLs ${filters.join(" and ")} are counted.`];
+  const kinds = [answer && `the answer "${answer}"`, fileType && `the file type "${fileType}"`].filter(Boolean);
+  return [
+    ...(filters.length === 0 ? [] : [`Only URLs ${filters.join(" and ")} are counted.`]),
+    ...(kinds.length === 0 ? [] : [`Only requests with ${kinds.join(" and ")} are counted.`]),
+  ];
 }
 
 export function hostsIn(rows: Row[], word: (row: Row) => string = () => ""): string {

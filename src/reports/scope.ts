@@ -33,6 +33,10 @@ export interface Scope extends CrawlerScope {
   readonly segment?: string;
   /** A URL pattern. */
   readonly path?: string;
+  /** One of `ANSWERS`. */
+  readonly answer?: string;
+  /** One of `FILE_TYPES`. */
+  readonly fileType?: string;
   readonly files?: JoinedFiles;
   /** Stops the work's queries. */
   readonly signal?: AbortSignal;
@@ -129,10 +133,10 @@ function periodOf({ from, to, days = DEFAULT_DAYS }: Scope, { oldest, newest, la
 async function bind(connection: Connection, given: Scope, needs: Needs): Promise<Scoped> {
   const { scope, notes } = await withHostSettings(connection, given);
   await bindSegments(connection, scope.segments, scope.host === undefined ? scope.hosts : undefined);
-  const { host = null, path, segment = null, against = null, timezone } = scope;
+  const { host = null, path, segment = null, answer = null, fileType = null, against = null, timezone } = scope;
   const hostNotes = [...(await giveHost(connection, scope.host)), ...notes];
   await connection.run(query("scope/bind"), {
-    ...{ host, segment, against, timezone, ...crawlerVariables(scope) },
+    ...{ host, segment, answer, file_type: fileType, against, timezone, ...crawlerVariables(scope) },
     path: path === undefined ? null : urlPatternToRegex(path),
     evidence_rows: Number.isFinite(needs.evidenceRows) ? (needs.evidenceRows ?? null) : null,
     narrows_views: needs.narrowsViews || null,
