@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { packageFile } from "../src/package-files.js";
 
 /** Each may import only from those after it. */
-const ORDER = "index.ts cli app notify render reports alerts export ingest config crawlers formats sources store".split(
-  " ",
-);
+const ORDER =
+  "index.ts cli web server app notify render reports alerts export ingest config crawlers formats sources store".split(
+    " ",
+  );
 
 /** The loose files in src/ are helpers that everything may use. */
 function rank(file: string): number {

@@ -41,7 +41,10 @@ async function findConfig(options: CommonOptions): Promise<Config> {
   return loadConfig(file, RULES);
 }
 
-export async function createContext(options: CommonOptions, effects: Effects): Promise<Context> {
+export async function createContext(
+  options: CommonOptions & Pick<StoreOptions, "lockWaitMs">,
+  effects: Effects,
+): Promise<Context> {
   const found = await findConfig(options);
   const config = { ...found, db: options.db ?? found.db };
   const lockWaitSeconds = Number.parseFloat(process.env.CRAWLWATCH_LOCK_WAIT_SECONDS ?? "");
@@ -57,7 +60,7 @@ export async function createContext(options: CommonOptions, effects: Effects): P
       const settings = {
         access,
         memoryLimit: process.env.CRAWLWATCH_MEMORY_LIMIT ?? config.memoryLimit,
-        lockWaitMs: Number.isNaN(lockWaitSeconds) ? undefined : lockWaitSeconds * SECOND,
+        lockWaitMs: Number.isNaN(lockWaitSeconds) ? options.lockWaitMs : lockWaitSeconds * SECOND,
         onNotice: effects.log.info,
       };
       return withStore(config.db, settings, work);

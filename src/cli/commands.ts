@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   report: ["print Crawl Stats or another report", () => import("./report.js")],
   url: ["show one URL's crawl history", () => import("./url.js")],
   sql: ["run read-only SQL, or open a prompt", () => import("./sql.js")],
+  serve: ["explore the crawl in a browser", () => import("./serve.js")],
   // Diagnosis
   diagnose: ["run every check, and explain what it finds", () => import("./diagnose.js")],
   compare: ["set a Search Console Crawl Stats export beside the logs", () => import("./compare.js")],
