@@ -71,7 +71,13 @@ function sourceWarnings(added: Added): string[] {
         "HostnameLookups Off, or log %a in place of %h",
     );
   }
-  if (added.failed_claims - added.named_claims > added.claims / 2) {
+  // About one real address in 256 ends in zero.
+  if (added.masked >= 3 && added.masked > added.requests / 2) {
+    warnings.push(
+      `${source}: the addresses look masked (${formatCount(added.masked)} of ${formatCount(added.requests)} end in ` +
+        "zero), so verification judges only the network that they lie in; switch off IP anonymisation to be sure",
+    );
+  } else if (added.failed_claims - added.named_claims > added.claims / 2) {
     const from = added.failing_ip === null ? "have no address" : `come from ${added.failing_ip}`;
     const otherwise = added.failing_verdict === VERDICT.spoofed ? " If there is no proxy, they are impostors." : "";
     warnings.push(
@@ -79,13 +85,6 @@ function sourceWarnings(added: Added): string[] {
         `and the largest share ${from}. The log probably records a proxy or CDN instead of the client: log ` +
         "X-Forwarded-For and name the proxy with --trust-proxy (a CIDR range, or cloudflare), or read the CDN's own " +
         `logs.${otherwise}`,
-    );
-  }
-  // About one real address in 256 ends in zero.
-  if (added.masked >= 3 && added.masked > added.requests / 2) {
-    warnings.push(
-      `${source}: the addresses look masked (${formatCount(added.masked)} of ${formatCount(added.requests)} end in ` +
-        "zero), so verification judges only the network that they lie in; switch off IP anonymisation to be sure",
     );
   }
   return warnings;

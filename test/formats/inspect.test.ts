@@ -85,7 +85,7 @@ describe("what a log lacks", () => {
   test.each(["66.249.66.0", "2001:4860:4801:10::", "0.0.0.0"])("addresses like %s look masked", async (ip) => {
     const { store, write } = await setUp();
     const log = write("a.log", ["/a", "/b", "/c"].map((path) => line(path, { ip })).join(""));
-    expect((await load(store, log)).warnings.join()).toContain("look masked");
+    expect((await load(store, log)).warnings).toEqual([expect.stringMatching(/^(?!.*proxy).*look masked/)]);
   });
 
   test("host names in place of addresses are blamed on HostnameLookups, not on a proxy", async () => {

@@ -302,6 +302,11 @@ test.each([
     each((r) => combined(r).replace(`${r.status} ${r.size}`, `"${r.status}" "${r.size}"`)),
     SIZED,
   ],
+  [
+    "the status in quotes, and not the request",
+    each((r) => combined(r).replace(/"(GET [^"]+)" (\d+)/, '$1 "$2"')),
+    SIZED,
+  ],
   ["the agent alone", each((r) => combined(r).replace(`"${r.ref}" `, "")), { ...SIZED, referer: undefined }],
   ["milliseconds last", each((r) => `${combined(r)} ${r.ms}.104 ms`), { durationMs: 2045 }],
   [
@@ -368,6 +373,11 @@ describe("labelled values", () => {
 
   test.each([
     ["keys that say nothing", each((r) => json(opaque(r))), { ...REQUEST, bytes: null }],
+    [
+      "the host that the client asked for, beside the client's own",
+      each((r) => json({ ...named(r), url: r.url, clientHost: "crawl.example.net", clientRequestHost: HOST })),
+      { ...REQUEST, host: HOST },
+    ],
     [
       "keys of which a word says enough",
       each((r) =>

@@ -82,7 +82,7 @@ export const SIGNS: Partial<Record<Field, Signs>> = {
     share: 0.5,
     for: word(String.raw`\w*host|host\w*|domain|site|authority`),
     against: word(
-      String.raw`ref\w*|remote|client|src|source|user|node|machine|computer|instance|tag|logger|bucket|isp|dns|ptr|agent|^host$`,
+      String.raw`ref\w*|remote|client(?! request)|src|source|user|node|machine|computer|instance|tag|logger|bucket|isp|dns|ptr|agent|^host$`,
     ),
   },
   referer: { shape: isReferer, share: 0.5, for: word(String.raw`ref\w*|r|from`), needsWord: true },

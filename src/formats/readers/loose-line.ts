@@ -38,9 +38,10 @@ const MAX_WORDS = 60;
 const MAX_BEFORE_REQUEST = 500;
 const HEAD = new RegExp(String.raw`^([^\0\]]{1,500}?) ${TIME} +(?:\(\d+ s\) )?`);
 const REQUEST_START = /(?<=^| )"[A-Z]{3,20} [/*h]/;
-const QUOTED = new RegExp(`^"(${ESCAPED})"(?= |$)`);
+/** Vesta and Hestia keep nginx's oldest `main` format, which quotes the status instead. */
+const REQUEST = new RegExp(String.raw`^(?:"(${ESCAPED})"|([A-Z]{3,20} [^ ]+ HTTP/[\d.]+))(?= |$)`);
 /** Two lines that ran together would give a visitor's address and URL to a crawler's user agent. */
-const ANOTHER_LINE = /\[\d\d\/[^/]{3,20}\/\d{4}:|"[A-Z]{3,20} [/*h]| HTTP\/\d[.\d]*" \d{3} /;
+const ANOTHER_LINE = /\[\d\d\/[^/]{3,20}\/\d{4}:|"[A-Z]{3,20} [/*h]| HTTP\/\d[.\d]*(?:" | ")\d{3}\b/;
 
 function wordsOf(text: string): Word[] {
   const words: Word[] = [];
@@ -57,7 +58,7 @@ export function cutLooseLine(line: string): LooseLine | undefined {
   const rest = line.slice(start.length);
   // A request that is not one, such as "-", can only be found in its usual place.
   const before = rest.slice(0, Math.max(0, rest.slice(0, MAX_BEFORE_REQUEST).search(REQUEST_START)));
-  const [logged, request] = QUOTED.exec(rest.slice(before.length)) ?? [];
+  const [logged, inQuotes, request = inQuotes] = REQUEST.exec(rest.slice(before.length)) ?? [];
   if (logged === undefined || request === undefined) return undefined;
   const after = rest.slice(before.length + logged.length);
   if (hasOpenQuote(after) || ANOTHER_LINE.test(before + after)) return undefined;
