@@ -1,4 +1,5 @@
 # The scheduler:  write crawlwatch.yaml and .env beside this file, then  docker compose up -d
+# The web app:    starts with it, at http://localhost:8470
 # The demo:       docker compose run --rm demo,  then read the email at http://localhost:8025
 
 x-crawlwatch: &crawlwatch
@@ -14,10 +15,10 @@ services:
     # Long enough to commit what was read and to finish a message.
     stop_grace_period: 1m
     # CRAWLWATCH_SMTP_URL and the bucket's credentials.
-    env_file:
+    env_file: &secrets
       - path: .env
         required: false
-    volumes:
+    volumes: &volumes
       - data:/data
       - type: bind
         source: ./crawlwatch.yaml
@@ -26,6 +27,15 @@ services:
         bind:
           create_host_path: false
       # - /var/log/nginx:/var/log/nginx:ro
+  # It listens beyond the container's loopback, so it needs CRAWLWATCH_TOKEN in .env.
+  web:
+    <<: *crawlwatch
+    command: [serve, --listen, 0.0.0.0]
+    restart: unless-stopped
+    env_file: *secrets
+    volumes: *volumes
+    ports:
+      - "127.0.0.1:8470:8470"
 
   demo:
     <<: *crawlwatch

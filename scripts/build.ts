@@ -13,7 +13,12 @@ const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSy
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/ingest/scan/worker.ts" },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    index: "src/index.ts",
+    worker: "src/ingest/scan/worker.ts",
+    "sql-process": "src/server/sql-process.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -35,4 +35,5 @@ crawlwatch("report", "--out", `${FOLDER}/audit.xlsx`);
 console.log(`The same as a page with charts: open ${FOLDER}/report.html
 The whole audit, with all rows: open ${FOLDER}/audit.xlsx
 Ask why:                        node dist/cli.js diagnose --config ${CONFIG}
-Try your own logs:              node dist/cli.js run /path/to/access.log`);
+Try your own logs:              node dist/cli.js run /path/to/access.log
+Explore it in a browser:        node dist/cli.js serve --config ${CONFIG}`);

@@ -19,5 +19,6 @@ test("the demo starts afresh, and shows each thing that is planted in the sample
   expect(stdout).toMatch(new RegExp(`Recovered: .*503.* on ${SHOP}`));
   expect(stdout).toMatch(new RegExp(`Open, \\w+: .*(403|block).* on ${BLOG}`, "i"));
   for (const text of [IMPOSTOR.ip, "GPTBot", "broken-target", ...ORPHANS]) expect(stdout).toContain(text);
+  expect(stdout).toMatch(/ serve --config \S+\n$/);
   for (const file of ["report.html", "audit.xlsx"]) expect(existsSync(packageFile(`.cache/demo/${file}`))).toBe(true);
 }, 180_000);

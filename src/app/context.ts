@@ -27,6 +27,7 @@ export interface Effects {
 /** The configuration with the options applied, and the effects. */
 export interface Context extends Effects {
   config: Config;
+  memoryLimit?: string;
   offline: boolean;
   /** Holds the database only while `work` runs. */
   withStore<T>(access: StoreOptions["access"], work: (store: Store) => Promise<T>): Promise<T>;
@@ -41,16 +42,20 @@ async function findConfig(options: CommonOptions): Promise<Config> {
   return loadConfig(file, RULES);
 }
 
-export async function createContext(
-  options: CommonOptions & Pick<StoreOptions, "lockWaitMs">,
-  effects: Effects,
-): Promise<Context> {
-  const found = await findConfig(options);
+type ContextOptions = CommonOptions & Pick<StoreOptions, "lockWaitMs">;
+
+export async function createContext(options: ContextOptions, effects: Effects): Promise<Context> {
+  return contextWith(await findConfig(options), options, effects);
+}
+
+export function contextWith(found: Config, options: ContextOptions, effects: Effects): Context {
   const config = { ...found, db: options.db ?? found.db };
+  const memoryLimit = process.env.CRAWLWATCH_MEMORY_LIMIT ?? config.memoryLimit;
   const lockWaitSeconds = Number.parseFloat(process.env.CRAWLWATCH_LOCK_WAIT_SECONDS ?? "");
   return {
     ...effects,
     config,
+    memoryLimit,
     offline:
       options.offline === true ||
       config.offline === true ||
@@ -59,7 +64,7 @@ export async function createContext(
       const { withStore } = await import("../store/open.js");
       const settings = {
         access,
-        memoryLimit: process.env.CRAWLWATCH_MEMORY_LIMIT ?? config.memoryLimit,
+        memoryLimit,
         lockWaitMs: Number.isNaN(lockWaitSeconds) ? options.lockWaitMs : lockWaitSeconds * SECOND,
         onNotice: effects.log.info,
       };

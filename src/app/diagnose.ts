@@ -31,11 +31,11 @@ function checkNames(names: string[], crawlers: ChosenCrawlers | undefined): void
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined) {
     const googles = crawlers && names.find((name) => !checksFor(crawlers).some((check) => check.name === name));
-    if (googles) throw new UsageError(`${googles} is only about Google's crawl; leave out --crawler`);
+    if (googles) throw new UsageError(`${googles} is only about Google's crawl; leave out --crawler`, "crawler");
     return;
   }
   const hint = /[./]/.test(unknown) ? ` To diagnose a log, load it first: crawlwatch ingest ${unknown}.` : "";
-  throw new UsageError(`there is no check "${unknown}".${hint} The checks are ${known.join(", ")}`);
+  throw new UsageError(`there is no check "${unknown}".${hint} The checks are ${known.join(", ")}`, "check");
 }
 
 export async function diagnose(context: Context, options: DiagnoseOptions): Promise<Diagnosis> {

@@ -100,8 +100,8 @@ export async function readMetrics(store: Store, config: Config, judged?: Alerts)
 }
 
 /** What `status --format prometheus` prints. */
-export function metrics({ config, withStore }: Context): Promise<string> {
-  return withStore("read", (store) => readMetrics(store, config));
+export function metrics({ config, withStore }: Context, signal?: AbortSignal): Promise<string> {
+  return withStore("read", async (store) => readMetrics(store, config, await findAlerts(store, { config, signal })));
 }
 
 /**

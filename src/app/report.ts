@@ -23,7 +23,10 @@ function onlyTable(report: Report, name: string): Report {
   const { columns, shown, ...rest } = report;
   const isFirst = found?.[0] === Object.keys(report.tables)[0];
   if (found !== undefined) return { ...(isFirst ? report : rest), tables: Object.fromEntries([found]) };
-  throw new UsageError(`${report.report} has no table "${name}"; use one of ${Object.keys(report.tables).join(", ")}`);
+  throw new UsageError(
+    `${report.report} has no table "${name}"; use one of ${Object.keys(report.tables).join(", ")}`,
+    "table",
+  );
 }
 
 export async function report(context: Context, options: ReportOptions): Promise<Report> {

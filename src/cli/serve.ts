@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError } from "commander";
 import { type CommonOptions, createContext } from "../app/context.js";
+import { messageOf } from "../errors.js";
+import { LOCK_WAIT_MS } from "../server/errors.js";
 import { type ListenOptions, listen } from "../server/listen.js";
-import { SECOND } from "../time.js";
 import { log } from "./log.js";
 import { stopSignal } from "./stop-signal.js";
 
 const DEFAULT_PORT = 8470;
-/** A short load is waited out. During a longer one the page says so, and asks again. */
-const LOCK_WAIT_MS = 2 * SECOND;
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
@@ -21,8 +20,10 @@ async function run(flags: CommonOptions & ListenOptions): Promise<void> {
   };
   const context = await createContext({ ...flags, lockWaitMs: LOCK_WAIT_MS }, { log, fail });
   const stopped = once(stopSignal(), "abort");
-  const server = await listen(context, flags);
+  const server = await listen(context, { ...flags, token: process.env.CRAWLWATCH_TOKEN?.trim() || undefined });
   process.stdout.write(`${server.url}\n`);
+  // Opening it now upgrades an older file before the first page needs it, and tells of a missing or damaged one.
+  await context.withStore("read", async () => {}).catch((error: unknown) => log.warn(messageOf(error)));
   await stopped;
   await server.close();
 }

@@ -103,6 +103,7 @@ function choose(names: string[], custom: CustomCrawler[] | undefined): Known[] {
       throw new UsageError(
         `there is no crawler or group "${name.trim()}"; name google, googlebot, ai, all, search, training, user-fetch, ` +
           `an operator such as OpenAI, or one of ${others.join(", ")}; others can be added under customCrawlers`,
+        "crawler",
       );
     });
   return all.filter((known) => chosen.includes(known));

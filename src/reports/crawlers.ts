@@ -30,7 +30,8 @@ export function chosenCrawlers({ crawler, customCrawlers }: CrawlerScope): Chose
   const given = crawler?.trim();
   if (given === undefined || given.toLowerCase() === "google") return undefined;
   const names = resolveCrawlers(given, customCrawlers);
-  if (names.length === 0) throw new UsageError("--crawler needs a name, such as bingbot, or a group, such as ai");
+  if (names.length === 0)
+    throw new UsageError("--crawler needs a name, such as bingbot, or a group, such as ai", "crawler");
   const members = listCrawlers(customCrawlers).filter(({ name }) => names.includes(name));
   return {
     members,

@@ -26,7 +26,10 @@ function hostOfSegment(scope: Scope, logged: (string | null)[]): string | undefi
     segmentNames({ ...scope, host: host ?? "" }).includes(scope.segment ?? ""),
   );
   if (typeof owner === "string" && others.length === 0) return owner;
-  throw new UsageError(`the hosts have segments of their own; say with --host whose "${scope.segment}" you mean`);
+  throw new UsageError(
+    `the hosts have segments of their own; say with --host whose "${scope.segment}" you mean`,
+    "segment",
+  );
 }
 
 /** The scope with the settings of its host, or of the only host in the logs. The notes say whose zone does not apply. */

@@ -96,13 +96,15 @@ export async function emptyNotes(db: Scoped): Promise<string[]> {
   return [db.crawlers ? `No request of ${db.crawlers.label} is counted in this selection.` : await whyEmpty(db)];
 }
 
+const PARTIAL_STATE = "Rates, last answers and what counts as not crawled rest on those alone.";
+
 export function filterNotes(scope: Pick<Scope, "segment" | "path" | "answer" | "fileType">): string[] {
   const { segment, path, answer, fileType } = scope;
   const filters = [segment && `in the segment "${segment}"`, path && `matching ${path}`].filter(Boolean);
   const kinds = [answer && `the answer "${answer}"`, fileType && `the file type "${fileType}"`].filter(Boolean);
   return [
     ...(filters.length === 0 ? [] : [`Only URLs ${filters.join(" and ")} are counted.`]),
-    ...(kinds.length === 0 ? [] : [`Only requests with ${kinds.join(" and ")} are counted.`]),
+    ...(kinds.length === 0 ? [] : [`Only requests with ${kinds.join(" and ")} are counted. ${PARTIAL_STATE}`]),
   ];
 }
 

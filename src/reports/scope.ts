@@ -110,12 +110,12 @@ type Extent = Record<"oldest" | "newest" | "latest" | "farthest", string | null>
 export function checkScope({ from, to, segment, ...rest }: Omit<Scope, "timezone">): void {
   chosenCrawlers(rest);
   if (from !== undefined && to !== undefined && from > to) {
-    throw new UsageError(`--from ${from} is after --to ${to}; swap them`);
+    throw new UsageError(`--from ${from} is after --to ${to}; swap them`, "from");
   }
   const names = segmentNames(rest);
   if (segment !== undefined && !names.includes(segment)) {
     const known = names.length > 0 ? `use one of ${names.join(", ")}` : 'name it under "segments" there';
-    throw new UsageError(`the configuration has no segment "${segment}"; ${known}`);
+    throw new UsageError(`the configuration has no segment "${segment}"; ${known}`, "segment");
   }
 }
 

@@ -28,7 +28,7 @@ function parseTarget(text: string): Target {
   const typed = rest.startsWith("/") ? rest : `/${rest}`;
   const whole = `http://${authority || "host"}${typed}`;
   if (!URL.canParse(whole) || (!authority && !rest)) {
-    throw new UsageError(`"${text}" is not a URL; write it as https://www.example.com/page or /page`);
+    throw new UsageError(`"${text}" is not a URL; write it as https://www.example.com/page or /page`, "url");
   }
   const { hostname, pathname, search } = new URL(whole);
   return { host: authority ? hostname.replace(/\.$/, "") : undefined, typed, encoded: pathname + search };

@@ -1,15 +1,17 @@
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import type { Context } from "../app/context.js";
-import { metrics } from "../app/metrics.js";
 import { packageFile } from "../package-files.js";
 import { commands } from "./commands.js";
-import { ApiError, bodyOf, errorResponse } from "./errors.js";
+import { bodyOf, errorResponse } from "./errors.js";
 import { explore } from "./explore.js";
 import { files } from "./files.js";
+import { ownHostOnly, ownOriginOnly, tokenOnly } from "./guards.js";
+import { monitoring } from "./monitoring.js";
 import type { Env } from "./request.js";
+import { sql } from "./sql.js";
 
-const api = new Hono<Env>().basePath("/api").route("/", commands).route("/explore", explore);
+const api = new Hono<Env>().basePath("/api").route("/", commands).route("/sql", sql).route("/explore", explore);
 
 /** For `hc<Api>("/")` of hono/client. A response that is not `ok` holds an `ErrorBody`. */
 export type Api = typeof api;
@@ -26,22 +28,23 @@ const POLICY = {
   frameAncestors: ["'none'"],
 };
 
-export function createApp(context: Context): Hono<Env> {
+export function createApp(context: Context, token?: string): Hono<Env> {
   return new Hono<Env>()
     .use(
       secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, referrerPolicy: "same-origin" }),
     )
+    .use(...(token === undefined ? [ownHostOnly] : []), ownOriginOnly)
     .use((c, next) => {
       c.set("context", context);
       return next();
     })
     .get("/healthz", (c) => c.text("ok\n"))
-    .get("/metrics", async (c) => c.text(await metrics(context)))
+    .route("/", token === undefined ? new Hono() : tokenOnly(token))
+    .route("/metrics", monitoring())
     .route("/", api)
-    .all("/api/*", (c) => {
-      throw new ApiError("not-found", `there is no route ${c.req.method} ${c.req.path}`);
-    })
+    .all("/api/*", (c) => c.notFound())
     .route("/", files(packageFile("dist/web")))
+    .notFound((c) => errorResponse({ code: "not-found", error: `there is no route ${c.req.method} ${c.req.path}` }))
     .onError((error, c) => {
       const body = bodyOf(error);
       if (body.code === "failed" && !c.req.raw.signal.aborted) context.log.error(`${c.req.path}: ${body.error}`);

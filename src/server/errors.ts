@@ -3,6 +3,10 @@ import { HTTPException } from "hono/http-exception";
 import { Failure, messageOf, UsageError } from "../errors.js";
 import { NoDatabase } from "../store/open.js";
 import { Locked } from "../store/turns.js";
+import { SECOND } from "../time.js";
+
+/** A short load is waited out. During a longer one the answer is `busy`. */
+export const LOCK_WAIT_MS = 2 * SECOND;
 
 const STATUSES = {
   "bad-request": 400,
@@ -43,6 +47,10 @@ export function bodyOf(error: unknown): ErrorBody {
   if (error instanceof NoDatabase) return { error: error.message, code: "no-database" };
   if (error instanceof Locked) {
     return { error: "a load is writing to the database; try again when it has finished", code: "busy" };
+  }
+  if (error instanceof UsageError && error.option !== undefined) {
+    const { option: parameter, message } = error;
+    return { error: `the parameter "${parameter}" is wrong: ${message}`, code: "bad-request", parameter };
   }
   const isUsage = error instanceof UsageError || error instanceof HTTPException;
   return { error: messageOf(error), code: isUsage ? "bad-request" : "failed" };

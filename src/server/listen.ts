@@ -3,13 +3,15 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Context } from "../app/context.js";
-import { Failure, messageOf } from "../errors.js";
+import { Failure, messageOf, UsageError } from "../errors.js";
 import { createApp } from "./app.js";
+import { isLoopback } from "./guards.js";
 
 export interface ListenOptions {
   /** 0 picks a free one. */
   port: number;
   listen: string;
+  token?: string;
 }
 
 export interface Listening {
@@ -19,7 +21,14 @@ export interface Listening {
 }
 
 export async function listen(context: Context, options: ListenOptions): Promise<Listening> {
-  const server = createServer(getRequestListener(createApp(context).fetch, { overrideGlobalObjects: false }));
+  if (options.token === undefined && !isLoopback(options.listen)) {
+    throw new UsageError(
+      `--listen ${options.listen} lets other machines read the crawl; set CRAWLWATCH_TOKEN to a long random text first`,
+    );
+  }
+  const server = createServer(
+    getRequestListener(createApp(context, options.token).fetch, { overrideGlobalObjects: false }),
+  );
   await once(server.listen(options.port, options.listen), "listening").catch((error: unknown) => {
     throw new Failure(`cannot serve: ${messageOf(error)}; choose another --port or --listen`);
   });

@@ -3,11 +3,8 @@ import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import type { Context } from "../app/context.js";
 import { FILTER_OPTIONS } from "../app/options.js";
-import { scopeOf } from "../app/scope.js";
 import { problemsOf } from "../config/problems.js";
 import { section, typed } from "../config/values.js";
-import { messageOf } from "../errors.js";
-import { checkScope } from "../reports/scope.js";
 import { ApiError } from "./errors.js";
 
 export interface Env {
@@ -49,22 +46,10 @@ function queryOf(lists: Record<string, string[]>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, list.length === 1 ? list[0] : list]));
 }
 
-/** Refuses what only the configuration shows to be wrong. Taking the parts one by one tells which is at fault. */
-function checkFilter(context: Context, { from, to, segment, crawler }: Filter): void {
-  for (const [name, part] of Object.entries({ from: { from, to }, segment: { segment }, crawler: { crawler } })) {
-    try {
-      checkScope(scopeOf(context, part));
-    } catch (error) {
-      throw new ApiError("bad-request", `the parameter "${name}" is wrong: ${messageOf(error)}`, name);
-    }
-  }
-}
-
 /** For a route that takes these query parameters. It finds them in `c.req.valid("query")`. */
 export function parameters<Shape extends z.ZodRawShape>(shape: Shape): WithParameters<Shape> {
   return async (c, next) => {
     const parsed = parse(shape, queryOf(c.req.queries()));
-    checkFilter(c.var.context, parsed as Filter);
     c.req.addValidatedData("query", { ...parsed, signal: c.req.raw.signal });
     await next();
   };

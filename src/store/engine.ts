@@ -20,11 +20,15 @@ export interface EngineOptions {
 /** This process has the file open in a way that excludes the one asked for. DuckDB's locks keep out only others. */
 export class HeldHere extends Error {}
 
-/** How many threads fit in a limit such as `400MB`. */
-export function threadsFor(memoryLimit: string, cores = availableParallelism()): number {
+/** A limit such as `400MB`. */
+export function limitInBytes(memoryLimit = DEFAULT_MEMORY_LIMIT): number {
   const power = "BKMGT".indexOf(/[a-z]/i.exec(memoryLimit)?.[0].toUpperCase() ?? "B");
-  const fitting = Math.floor((Number.parseFloat(memoryLimit) * 1000 ** power) / BYTES_PER_THREAD);
-  return Math.min(cores, fitting || 1);
+  return Number.parseFloat(memoryLimit) * 1000 ** power;
+}
+
+/** How many threads fit in a limit. */
+export function threadsFor(memoryLimit: string, cores = availableParallelism()): number {
+  return Math.min(cores, Math.floor(limitInBytes(memoryLimit) / BYTES_PER_THREAD) || 1);
 }
 
 function settings({ memoryLimit = DEFAULT_MEMORY_LIMIT }: EngineOptions): Record<string, string> {

@@ -14,8 +14,13 @@ function services(...flags: string[]) {
   return JSON.parse(execFileSync("docker-compose", args, { encoding: "utf8" })).services;
 }
 
-test("without the demo profile there is only the scheduler, with its database in a volume", () => {
+test("without the demo profile there are the scheduler and the web app, which share a volume", () => {
   expect(services()).toEqual({
+    web: expect.objectContaining({
+      command: ["serve", "--listen", "0.0.0.0"],
+      volumes: services().scheduler.volumes,
+      ports: [expect.objectContaining({ host_ip: "127.0.0.1", target: 8470 })],
+    }),
     scheduler: expect.objectContaining({
       command: ["schedule"],
       volumes: expect.arrayContaining([expect.objectContaining({ type: "volume", target: "/data" })]),
