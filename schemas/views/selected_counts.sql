@@ -1,3 +1,8 @@
--- `slot_counts` for the selected times, URLs and crawlers. Join the kinds to select the host.
+-- `slot_counts` for the selected times, URLs, answers and crawlers. Join the kinds to select the host.
 CREATE OR REPLACE VIEW selected_counts AS
-FROM query_table(if(filters_rows() OR selects_crawlers(), 'selected_slot_rows', 'slot_counts')) WHERE is_selected_time(slot);
+FROM query_table(CASE
+  WHEN filters_urls() OR selects_crawlers() OR getvariable('selected_splits_slots') IS NOT NULL THEN 'selected_slot_rows'
+  WHEN filters_answers() THEN 'answer_counts'
+  ELSE 'slot_counts'
+END)
+WHERE getvariable('selected_splits_slots') IS NOT NULL OR is_selected_time(slot);

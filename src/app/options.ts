@@ -5,6 +5,8 @@ import * as values from "../config/values.js";
 import { UsageError } from "../errors.js";
 import { LAYERS } from "../formats/entry.js";
 import { ANSWERS, FILE_TYPES } from "../reports/answers.js";
+import { OUTCOME_GROUPS } from "../reports/drill.js";
+import { parseTypedTime } from "../time.js";
 
 const { text, oneOrMore } = values;
 
@@ -54,6 +56,18 @@ export const FILTER_OPTIONS = {
   answer: oneOf(ANSWERS),
   fileType: oneOf(FILE_TYPES),
   crawler: text,
+};
+
+const moment = values.typed("a time such as 2026-11-02T22:00Z", (typed) => parseTypedTime(typed, "UTC"));
+
+export const DRILL_OPTIONS = {
+  since: moment,
+  until: moment,
+  response: text,
+  googlebotType: text,
+  status: values.typed("a status such as 404", (typed) => (/^\d{1,3}$/.test(typed) ? Number(typed) : undefined)),
+  outcome: z.enum(OUTCOME_GROUPS, `must be one of ${OUTCOME_GROUPS.join(", ")}`),
+  isRobots: z.stringbool("must be true or false"),
 };
 
 export const REPORT_OPTIONS = {

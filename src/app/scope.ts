@@ -1,11 +1,13 @@
 // Flags, API options and query parameters all become one scope.
 import type { Config } from "../config/config.js";
 import { JOINS, type JoinedLocations } from "../config/joined-files.js";
+import { type Drill, drillOf } from "../reports/drill.js";
 import type { Scope } from "../reports/scope.js";
 import type { Context } from "./context.js";
 
 export interface ScopeOptions
   extends JoinedLocations,
+    Drill,
     Partial<Pick<Scope, "host" | "from" | "to" | "against" | "timezone" | "crawler" | "signal">>,
     Pick<Scope, "segment" | "path" | "answer" | "fileType"> {}
 
@@ -40,6 +42,6 @@ export function scopeOf({ config, fail }: Pick<Context, "config" | "fail">, opti
   const hosts = hostsOf(config, options);
   const files = { hosts, onProblems: fail };
   const { segments, customCrawlers } = config;
-  const filter = { host, from, to, against, segment, path, answer, fileType, crawler };
+  const filter = { host, from, to, against, segment, path, answer, fileType, crawler, ...drillOf(options) };
   return { ...filter, signal, timezone, segments, customCrawlers, hosts, files };
 }

@@ -1,4 +1,5 @@
 import { crawlerNotes } from "../reports/crawler-notes.js";
+import { isDrilled } from "../reports/drill.js";
 import { joinsReadBy } from "../reports/joins/joins.js";
 
 import type { Scoped } from "../reports/scope.js";
@@ -16,7 +17,7 @@ export function withSql<T>(
   const { host, from, to, segment, path, answer, fileType } = options;
   const needs = {
     joins: { only: joinsReadBy(script) },
-    narrowsViews: (host ?? from ?? to ?? segment ?? path ?? answer ?? fileType) !== undefined,
+    narrowsViews: (host ?? from ?? to ?? segment ?? path ?? answer ?? fileType) !== undefined || isDrilled(options),
   };
   return context.withStore("read", (store) =>
     withScope(store, { ...scopeOf(context, options), days: "all" }, needs, async (db) => {

@@ -80,7 +80,7 @@ export function checked(expected: string, check: (values: string[]) => unknown):
 }
 
 /** A URL or pattern in the form that logs have: without scheme and host, and with non-ASCII bytes as %HH. */
-function asLogged(value: string): string {
+export function asLogged(value: string): string {
   return value.replace(/^https?:\/\/[^/]+\/?/i, "/").replace(/[^!-~]+/g, encodeURIComponent);
 }
 

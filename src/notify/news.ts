@@ -26,7 +26,7 @@ export function spanOf({ rule, host, started, ended }: Episode, at: number): Spa
   return { rule, host, started: start, until: Math.max(start, ended === null ? at : Date.parse(ended)) };
 }
 
-function overlap(a: Span, b: Span): boolean {
+export function overlap(a: Span, b: Span): boolean {
   return a.rule === b.rule && a.host === b.host && a.started <= b.until && b.started <= a.until;
 }
 

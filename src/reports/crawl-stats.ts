@@ -12,10 +12,11 @@ export const BREAKDOWN_TABLES = ["by_response", "by_file_type", "by_purpose", "b
 export const PURPOSE_HISTORY_DAYS = 30;
 export const PURPOSE_CAVEAT = 'Discovery only means "first seen in these logs"';
 
-const TABLES = ["totals", "daily", ...BREAKDOWN_TABLES, "host_status", "failing_urls"] as const;
+const SUMS = ["totals", "daily", ...BREAKDOWN_TABLES, "host_status"] as const;
 const NEEDS = ["user_agent", "bytes", "duration_ms", "content_type", "referer"];
 
-type Tables = Record<(typeof TABLES)[number], Row[]>;
+type Sums = Record<(typeof SUMS)[number], Row[]>;
+type Tables = Sums & { failing_urls: Row[] };
 
 async function addExamples(db: Scoped, tables: Tables): Promise<void> {
   const urls = new Map<string, string[]>();
@@ -33,12 +34,17 @@ export function crawlStatsQuery(table: string): string {
   return query(`crawl-stats/${table.replaceAll("_", "-")}`);
 }
 
-async function readTables(db: Scoped): Promise<Tables> {
-  const tables = {} as Tables;
-  for (const name of TABLES) tables[name] = await db.all(crawlStatsQuery(name));
-  await addExamples(db, tables);
+async function readSums(db: Scoped): Promise<Sums> {
+  const sums = {} as Sums;
+  for (const name of SUMS) sums[name] = await db.all(crawlStatsQuery(name));
   const history = new Map((await db.all(query("notes/history"))).map(({ host, days }) => [host, days]));
-  for (const row of tables.totals) row.history_days = history.get(row.host) ?? 0;
+  for (const row of sums.totals) row.history_days = history.get(row.host) ?? 0;
+  return sums;
+}
+
+async function readTables(db: Scoped): Promise<Tables> {
+  const tables = { ...(await readSums(db)), failing_urls: await db.all(crawlStatsQuery("failing_urls")) };
+  await addExamples(db, tables);
   const failing = new Map(tables.failing_urls.map(({ host, overall_urls }) => [host, overall_urls]));
   for (const row of tables.totals) row.failing_urls = failing.get(row.host) ?? 0;
   tables.failing_urls = tables.failing_urls.map(({ overall_urls, ...row }) => row);
@@ -70,7 +76,7 @@ function purposeNotes(totals: Row[]): string[] {
   ];
 }
 
-async function refusalNotes(db: Scoped, { by_file_type }: Tables): Promise<string[]> {
+async function refusalNotes(db: Scoped, { by_file_type }: Sums): Promise<string[]> {
   if (!by_file_type.some(({ label }) => label === FAILED_LABEL)) return [];
   const hosts = await db.all(query("notes/refusals"));
   if (hosts.length === 0) return [];
@@ -79,7 +85,7 @@ async function refusalNotes(db: Scoped, { by_file_type }: Tables): Promise<strin
   ];
 }
 
-async function notesOf(db: Scoped, tables: Tables): Promise<string[]> {
+async function notesOf(db: Scoped, tables: Sums): Promise<string[]> {
   if (tables.by_response.length === 0) return [];
   const notes = [
     ...uncoveredNotes(tables.daily, db.period),
@@ -98,4 +104,10 @@ export async function crawlStats(db: Scoped): Promise<Report> {
   const tables = await readTables(db);
   const notes = [...(await scopeNotes(db)), ...(await notesOf(db, tables)), ...db.joinNotes];
   return { report: CRAWL_STATS, ...headOf(db), notes, tables };
+}
+
+/** The part of Crawl Stats that names no URL, and so can come from the summaries. */
+export async function crawlSums(db: Scoped): Promise<{ tables: Sums; notes: string[] }> {
+  const tables = await readSums(db);
+  return { tables, notes: [...(await scopeNotes(db)), ...(await notesOf(db, tables))] };
 }

@@ -4,6 +4,7 @@ import type { Connection, Row } from "../store/connection.js";
 import { query } from "../store/queries.js";
 import { countOf, dayRange, formatShare, listOf } from "../wording.js";
 import { crawlerNotes } from "./crawler-notes.js";
+import { isDrilled } from "./drill.js";
 import type { Scope, Scoped } from "./scope.js";
 
 interface Source {
@@ -93,6 +94,7 @@ async function whyEmpty(db: Scoped): Promise<string> {
 /** Why the scope holds no crawl request, if it holds none. */
 export async function emptyNotes(db: Scoped): Promise<string[]> {
   if ((await db.one(query("notes/has-crawl"))).has_crawl) return [];
+  if (isDrilled(db.scope)) return ["No request matches all of these filters."];
   return [db.crawlers ? `No request of ${db.crawlers.label} is counted in this selection.` : await whyEmpty(db)];
 }
 

@@ -9,13 +9,14 @@ import { fillIn, query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { addDays } from "../time.js";
 import { type ChosenCrawlers, type CrawlerScope, chosenCrawlers, crawlerVariables } from "./crawlers.js";
+import { type Drill, daysOf, drillVariables, isDrilled } from "./drill.js";
 import { segmentNames, withHostSettings } from "./host-settings.js";
 import { type JoinedFiles, type JoinNeeds, loadJoins } from "./joins/joins.js";
 
 /** As in Search Console. */
 const DEFAULT_DAYS = 90;
 
-export interface Scope extends CrawlerScope {
+export interface Scope extends CrawlerScope, Drill {
   readonly host?: string;
   /** Days as YYYY-MM-DD, both inclusive. */
   readonly from?: string;
@@ -112,6 +113,7 @@ export function checkScope({ from, to, segment, ...rest }: Omit<Scope, "timezone
   if (from !== undefined && to !== undefined && from > to) {
     throw new UsageError(`--from ${from} is after --to ${to}; swap them`, "from");
   }
+  if ((rest.since ?? -Infinity) >= (rest.until ?? Infinity)) throw new UsageError("since must be before until", "since");
   const names = segmentNames(rest);
   if (segment !== undefined && !names.includes(segment)) {
     const known = names.length > 0 ? `use one of ${names.join(", ")}` : 'name it under "segments" there';
@@ -142,8 +144,9 @@ async function bind(connection: Connection, given: Scope, needs: Needs): Promise
     narrows_views: needs.narrowsViews || null,
   });
   const extent = await connection.one<Extent>(query("scope/extent"), { timezone, default_days: DEFAULT_DAYS });
-  const period = periodOf(scope, extent);
-  const times = await connection.one<Scoped["times"]>(query("scope/bind-period"), { ...period, ...extent, timezone });
+  const period = periodOf({ ...scope, ...daysOf(scope, timezone) }, extent);
+  let times = await connection.one<Scoped["times"]>(query("scope/bind-period"), { ...period, ...extent, timezone });
+  if (isDrilled(scope)) times = await connection.one(query("scope/bind-drill"), drillVariables(scope));
   const scoped = new Scoped(connection, scope, period, times, hostNotes);
   if (needs.joins)
     scoped.joinNotes.push(...(await loadJoins(connection, scope.files, { host: scope.host, ...needs.joins })));

@@ -2,7 +2,7 @@
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import type { Context } from "../app/context.js";
-import { FILTER_OPTIONS } from "../app/options.js";
+import { DRILL_OPTIONS, FILTER_OPTIONS } from "../app/options.js";
 import { problemsOf } from "../config/problems.js";
 import { section, typed } from "../config/values.js";
 import { ApiError } from "./errors.js";
@@ -23,7 +23,7 @@ type WithParameters<Shape extends z.ZodRawShape> = MiddlewareHandler<
   }
 >;
 
-export type Filter = Parsed<typeof FILTER_OPTIONS>;
+const FILTER = { ...FILTER_OPTIONS, ...DRILL_OPTIONS };
 
 export const rowLimit = typed('a whole number above 0, or "all"', (text) => {
   if (text === "all") return Number.POSITIVE_INFINITY;
@@ -56,6 +56,6 @@ export function parameters<Shape extends z.ZodRawShape>(shape: Shape): WithParam
 }
 
 /** The same for a route that takes the filter as well. The result is a `ScopeOptions`. */
-export function filtered<Shape extends z.ZodRawShape>(shape: Shape): WithParameters<typeof FILTER_OPTIONS & Shape> {
-  return parameters({ ...FILTER_OPTIONS, ...shape });
+export function filtered<Shape extends z.ZodRawShape>(shape: Shape): WithParameters<typeof FILTER & Shape> {
+  return parameters({ ...FILTER, ...shape });
 }

@@ -52,7 +52,7 @@ async function examine(db: Scoped, episodes: Episode[]): Promise<Examination> {
 }
 
 /** Episodes are about Google's crawl alone. */
-function touches({ host, started, ended }: Episode, { scope, times, crawlers }: Scoped): boolean {
+export function touches({ host, started, ended }: Episode, { scope, times, crawlers }: Scoped): boolean {
   const isInPeriod =
     (times.until === null || started < times.until) && (ended === null || ended >= (times.since ?? ""));
   return crawlers === undefined && isInPeriod && host === (scope.host ?? host);

@@ -1,0 +1,6 @@
+FROM (
+$statement
+)
+WHERE true
+    AND ts >= epoch_ms($firstHour::BIGINT) AND ts < epoch_ms($lastHour::BIGINT) + INTERVAL 1 HOUR
+ORDER BY $order NULLS LAST, COLUMNS(*);

@@ -1,0 +1,12 @@
+-- The selected requests, one by one.
+SELECT ts, host, url, status, answer, crawler, file_type, bytes, duration_ms, ip, verification, location, referer
+FROM labelled_rows
+WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) AND is_selected_answer(answer, file_type)
+    AND counted = $counted
+    AND verification = $verification AND NOT duplicate
+    AND coalesce(crawler, 'Unknown') = $claim
+    AND layer = $layer
+    AND ip = $ip
+    AND path = split_part($url, '?', 1) AND url = $url
+    AND purpose_of(nullif(row_id IN (SELECT first_row_id FROM scoped_states), false), status) = $purpose
+$conditions;

@@ -1,0 +1,3 @@
+    AND starts_with(url, $folder)
+    AND coalesce(nullif(regexp_extract(url, '^/([^?]*/)?'), ''), '/') = $directlyIn
+    AND contains(lower(url), lower($search))
