@@ -61,8 +61,8 @@ export const FILTER_OPTIONS = {
 const moment = values.typed("a time such as 2026-11-02T22:00Z", (typed) => parseTypedTime(typed, "UTC"));
 
 export const DRILL_OPTIONS = {
-  since: moment,
-  until: moment,
+  start: moment,
+  end: moment,
   response: text,
   googlebotType: text,
   status: values.typed("a status such as 404", (typed) => (/^\d{1,3}$/.test(typed) ? Number(typed) : undefined)),

@@ -5,8 +5,8 @@ export const OUTCOME_GROUPS = ["error", "failure"] as const;
 
 export interface Drill {
   /** The first moment and the one after the last, in epoch milliseconds. They take the place of `from` and `to`. */
-  readonly since?: number;
-  readonly until?: number;
+  readonly start?: number;
+  readonly end?: number;
   /** Labels of Crawl Stats. */
   readonly response?: string;
   readonly googlebotType?: string;
@@ -17,8 +17,8 @@ export interface Drill {
   readonly isRobots?: boolean;
 }
 
-export function drillOf({ since, until, response, googlebotType, status, outcome, isRobots }: Drill): Drill {
-  return { since, until, response, googlebotType, status, outcome, isRobots };
+export function drillOf({ start, end, response, googlebotType, status, outcome, isRobots }: Drill): Drill {
+  return { start, end, response, googlebotType, status, outcome, isRobots };
 }
 
 export function isDrilled(drill: Drill): boolean {
@@ -26,9 +26,9 @@ export function isDrilled(drill: Drill): boolean {
 }
 
 /** The days that the moments touch. */
-export function daysOf({ since, until }: Drill, timezone: string): { from?: string; to?: string } {
+export function daysOf({ start, end }: Drill, timezone: string): { from?: string; to?: string } {
   const dayOf = (time: number): string => isoTime(toWallClock(time, timezone)).slice(0, 10);
-  return { ...(since !== undefined && { from: dayOf(since) }), ...(until !== undefined && { to: dayOf(until - 1) }) };
+  return { ...(start !== undefined && { from: dayOf(start) }), ...(end !== undefined && { to: dayOf(end - 1) }) };
 }
 
 /** See queries/scope/bind-drill.sql. */

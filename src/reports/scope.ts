@@ -113,7 +113,8 @@ export function checkScope({ from, to, segment, ...rest }: Omit<Scope, "timezone
   if (from !== undefined && to !== undefined && from > to) {
     throw new UsageError(`--from ${from} is after --to ${to}; swap them`, "from");
   }
-  if ((rest.since ?? -Infinity) >= (rest.until ?? Infinity)) throw new UsageError("since must be before until", "since");
+  if ((rest.start ?? -Infinity) >= (rest.end ?? Infinity))
+    throw new UsageError("the start must be before the end", "start");
   const names = segmentNames(rest);
   if (segment !== undefined && !names.includes(segment)) {
     const known = names.length > 0 ? `use one of ${names.join(", ")}` : 'name it under "segments" there';

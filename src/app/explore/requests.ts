@@ -51,7 +51,8 @@ async function withRequests<T>(
     return withFilter(context, choice, {}, (db) => work(db, over));
   }
   const found = (await episodesOf(context, { host, timezone, signal })).alerts.find(({ id }) => id === episode);
-  if (found === undefined) throw new UsageError(`no episode has the id "${episode}"; late logs can change an id`, "episode");
+  if (found === undefined)
+    throw new UsageError(`no episode has the id "${episode}"; late logs can change an id`, "episode");
   const evidence = found.sql.replace(/\nORDER BY ts$/, "");
   const over: Over = (name, parts, values) => new Question(compose(name, parts), values, evidence);
   return withFilter(context, { host, timezone, signal, days: "all" }, {}, (db) => work(db, over));
