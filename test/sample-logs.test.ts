@@ -47,6 +47,7 @@ test("the sample logs show an outage, a firewall block, an impostor and a migrat
   const found = findings.filter(({ state, episode }) => state === "found" && !episode);
   // The first names the cause of the block.
   expect(found.map(({ check, host }) => `${check} ${host}`).sort()).toEqual([
+    `dead-urls ${RECIPES}`,
     `edge-only-errors ${BLOG}`,
     `impostors ${SHOP}`,
     `redirect-chains ${RECIPES}`,

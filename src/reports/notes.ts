@@ -77,10 +77,11 @@ async function whyEmpty(db: Scoped): Promise<string> {
   if (stored.length === 0) {
     const logs = await db.one<{ any_logs: boolean; host_logs: boolean }>(query("notes/has-logs"));
     if (host !== undefined && all.length > 0 && !logs.host_logs) return unknownHostNote(host, all);
-    return logs.any_logs
-      ? "The logs hold no Googlebot request. If a CDN stands in front of this server, its logs may."
-      : 'No log has been loaded yet. Load one with "crawlwatch run FILE".';
+    if (!logs.any_logs) return 'No log has been loaded yet. Load one with "crawlwatch run FILE".';
   }
+  if (db.crawlers) return `No request of ${db.crawlers.label} is counted in this selection.`;
+  if (stored.length === 0)
+    return "The logs hold no Googlebot request. If a CDN stands in front of this server, its logs may.";
   if (stored.every(({ crawl }) => crawl === 0)) return unverifiedNote(stored);
   if (stored.some(({ crawl_in_period }) => crawl_in_period > 0)) {
     return (answer ?? fileType)
@@ -95,7 +96,7 @@ async function whyEmpty(db: Scoped): Promise<string> {
 export async function emptyNotes(db: Scoped): Promise<string[]> {
   if ((await db.one(query("notes/has-crawl"))).has_crawl) return [];
   if (isDrilled(db.scope)) return ["No request matches all of these filters."];
-  return [db.crawlers ? `No request of ${db.crawlers.label} is counted in this selection.` : await whyEmpty(db)];
+  return [await whyEmpty(db)];
 }
 
 const PARTIAL_STATE = "Rates, last answers and what counts as not crawled rest on those alone.";

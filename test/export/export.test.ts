@@ -143,20 +143,20 @@ test("kill -9 at any moment leaves each day whole, and the next export completes
     const store = await openStore(join(cwd, "crawlwatch.duckdb"), { access });
     return work(store).finally(() => store.close());
   };
-  const addRow = () =>
+  const addRow = (url) =>
     withStore("write", (store) =>
       loadRequests(
         store,
-        Array.from({ length: 60 }, (_, day) => onDay(day, "/")),
+        Array.from({ length: 60 }, (_, day) => onDay(day, url)),
       ),
     );
-  await addRow();
+  await addRow("/1");
   await cliJson(["export", "out"], { cwd });
 
   const random = seeded(3);
   let killed = 0;
   for (let rows = 2; rows <= 7; rows++) {
-    await addRow();
+    await addRow(`/${rows}`);
     const { child, done } = startCli(["export", "out"], { cwd });
     // Start-up takes most of the time, so count from when it begins to write, or to move files into place.
     const watcher = watch(out, async (_, name) => {
