@@ -13,7 +13,8 @@ const night = await logFile("night-0.log", crawlOf(1));
 
 const STEPS: Record<string, string[]> = {
   [`load ${formatBytes(statSync(log).size)} of logs`]: ["ingest", log, "--host", HOST],
-  "add a night": ["ingest", night, "--host", HOST],
+  "the first `run`, which judges them all": ["run", log, "--host", HOST],
+  "a nightly `run`": ["run", night, "--host", HOST],
   "`report`, the newest 90 days": ["report"],
   "`report`, all days": ["report", "--from", "2023-01-01"],
   "`alerts`": ["alerts"],

@@ -27,6 +27,8 @@ export interface Traffic {
   /** Days after the start of 2026-08-01. */
   firstDay?: number;
   urls?: number;
+  /** Every product's URL has parameters, and 4% of the claims come from impostors, each at an address of its own. */
+  unkind?: boolean;
 }
 
 /** A log of nothing but 100,000 Googlebot requests a day. */
@@ -73,7 +75,7 @@ function urlOf(id: number): string {
   return id % 5 === 2 ? `/category/${WORDS[id % 16]}?page=${id % 40}&filter=${id}` : `/products/${name}`;
 }
 
-function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000 }: Traffic): Iterable<Request> {
+function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000, unkind }: Traffic): Iterable<Request> {
   let state = 12345 + firstDay;
   const random = (): number => {
     state = (state * 48271) % 2147483647;
@@ -86,7 +88,9 @@ function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000 }: Tra
     const weekday = (day + 7000) % 7;
     const isBot = random() < googlebot;
     const id = Math.floor(random() ** 2 * urls);
-    const url = isBot && random() < 0.001 ? "/robots.txt" : urlOf(id);
+    const plain = isBot && random() < 0.001 ? "/robots.txt" : urlOf(id);
+    const url = unkind && plain.startsWith("/products/") ? `${plain}?variant=${id % 997}&size=${id % 7}` : plain;
+    const stranger = unkind && random() < 0.04 && [11 + below(80), below(256), below(256), 1 + below(254)].join(".");
     // Some URLs always redirect or are gone, a few requests fail, and every seventh day has a half-hour outage.
     const usual = url === "/robots.txt" ? 200 : id % 41 === 3 ? 301 : id % 53 === 4 ? 404 : random() < 0.08 ? 304 : 200;
     const status = (weekday > 3.5 && weekday < 3.52) || random() < 0.002 ? 503 : usual;
@@ -94,11 +98,13 @@ function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000 }: Tra
     const page = `https://${HOST}${urlOf(below(urls))}`;
     yield {
       time: Date.UTC(2026, 7, 1) + Math.floor(day * DAY),
-      ip: !isBot
-        ? `198.51.100.${below(255)}`
-        : random() < 0.01
-          ? `203.0.113.${below(255)}`
-          : `66.249.${64 + below(3)}.${1 + below(200)}`,
+      ip: stranger
+        ? stranger
+        : !isBot
+          ? `198.51.100.${below(255)}`
+          : random() < 0.01
+            ? `203.0.113.${below(255)}`
+            : `66.249.${64 + below(3)}.${1 + below(200)}`,
       url,
       status,
       bytes: status === 200 ? size : status === 304 ? 0 : 162,

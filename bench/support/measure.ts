@@ -27,8 +27,9 @@ export function node(args: string[]): Measurement {
   return measure(process.execPath, ["--import", REPORT_MEMORY, ...args]);
 }
 
-export function crawlwatch(args: string[]): Measurement {
-  return node([packageFile("dist/cli.js"), ...args]);
+/** `cli` is another build's `dist/cli.js`. */
+export function crawlwatch(args: string[], cli = packageFile("dist/cli.js")): Measurement {
+  return node([cli, ...args]);
 }
 
 export function removeDatabase(path: string): void {
