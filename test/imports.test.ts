@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
+import { groupBy } from "../src/lists.js";
 import { packageFile } from "../src/package-files.js";
 
 /** Each may import only from those after it. */
@@ -25,11 +26,24 @@ function importsOf(file: string) {
   }));
 }
 
+const imports = readdirSync(packageFile("src"), { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".ts"))
+  .flatMap((file) => importsOf(file.replaceAll("\\", "/")));
+
 test("imports point one way", () => {
-  const imports = readdirSync(packageFile("src"), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".ts"))
-    .flatMap((file) => importsOf(file.replaceAll("\\", "/")));
   expect(imports.length).toBeGreaterThan(500);
   const upwards = imports.filter(({ file, target }) => rank(target) < rank(file));
   expect(upwards.map(({ file, target }) => `${file} -> ${target}`)).toEqual([]);
+});
+
+test("no file imports itself by way of others, even for a type", () => {
+  const byFile = groupBy(imports, ({ file }) => file);
+  const seen = new Set<string>();
+  function cyclesFrom(file: string, way: string[]): string[] {
+    if (way.includes(file)) return [[...way.slice(way.indexOf(file)), file].join(" -> ")];
+    if (seen.has(file)) return [];
+    seen.add(file);
+    return (byFile.get(file) ?? []).flatMap(({ target }) => cyclesFrom(target, [...way, file]));
+  }
+  expect([...byFile.keys()].flatMap((file) => cyclesFrom(file, []))).toEqual([]);
 });

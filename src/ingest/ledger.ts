@@ -4,25 +4,11 @@ import type { Store } from "../store/store.js";
 import { keyOf } from "./keys.js";
 import { beginAlike } from "./marks.js";
 import { sourceOf, storedOptions } from "./options.js";
-import type { Read } from "./read.js";
-
-/** Where a read of a plain file stopped, and a hash of the bytes just before. */
-export interface ResumePoint {
-  length: number;
-  tail_hash: number;
-}
+import type { Identity, Plan, Read, ResumePoint } from "./read.js";
 
 export interface Stamp {
   stamp_key: number;
   read_id: number;
-}
-
-/** What a log is known by. */
-export interface Identity {
-  logId: number;
-  name: string;
-  nameKey: number;
-  marks: string;
 }
 
 interface Entry extends ResumePoint {
@@ -37,25 +23,6 @@ interface Entry extends ResumePoint {
   countedTo: number;
   /** What the present ingest did with it. */
   met?: "spared" | "read";
-}
-
-/** What the ledger says about reading one log now. */
-export interface Plan {
-  readId: number;
-  options: string;
-  visits: boolean;
-  /** The lowest id of an earlier read that began with the same line, and so may have stored some of its lines. */
-  firstRead: number | undefined;
-  earlierIds: number[];
-  /** It was read with other options before, so its rows may be replaced. */
-  optionsDiffer: boolean;
-  /** Earlier reads stored visits that this one replaces or switches off. */
-  supersedesVisits: boolean;
-  isRewritten: boolean;
-  /** Longest first. */
-  resumePoints: ResumePoint[];
-  /** The visitors' lines before this offset need not be counted again. */
-  countedTo: number;
 }
 
 /** Another source that holds a log's rows. */

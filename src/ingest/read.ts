@@ -1,7 +1,39 @@
 import type { ReadOptions } from "../config/config.js";
 import type { Layout } from "../formats/entry.js";
-import type { Identity, Plan, ResumePoint } from "./ledger.js";
 import { sourceOf } from "./options.js";
+
+/** Where a read of a plain file stopped, and a hash of the bytes just before. */
+export interface ResumePoint {
+  length: number;
+  tail_hash: number;
+}
+
+/** What a log is known by. */
+export interface Identity {
+  logId: number;
+  name: string;
+  nameKey: number;
+  marks: string;
+}
+
+/** What the ledger says about reading one log now. */
+export interface Plan {
+  readId: number;
+  options: string;
+  visits: boolean;
+  /** The lowest id of an earlier read that began with the same line, and so may have stored some of its lines. */
+  firstRead: number | undefined;
+  earlierIds: number[];
+  /** It was read with other options before, so its rows may be replaced. */
+  optionsDiffer: boolean;
+  /** Earlier reads stored visits that this one replaces or switches off. */
+  supersedesVisits: boolean;
+  isRewritten: boolean;
+  /** Longest first. */
+  resumePoints: ResumePoint[];
+  /** The visitors' lines before this offset need not be counted again. */
+  countedTo: number;
+}
 
 /** A row of the `reads` table, and what the loader needs to know besides. */
 export interface Read extends ResumePoint {

@@ -1,9 +1,9 @@
 // A plain file need not pass through the main thread: it is only probed for line ends, and workers read the rest.
 import { fstatSync, readSync } from "node:fs";
 import { keyOf } from "./keys.js";
-import type { ResumePoint } from "./ledger.js";
 import type { OpenLog } from "./open-log.js";
 import { type Piece, TASK_BYTES } from "./piece.js";
+import type { ResumePoint } from "./read.js";
 import { KEPT_TAIL_BYTES } from "./split-stream.js";
 
 type PlainFile = NonNullable<OpenLog["file"]>;

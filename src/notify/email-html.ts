@@ -3,7 +3,8 @@ import { type Html, html } from "../render/html.js";
 import type { Tone } from "../render/output.js";
 import { printable } from "../render/text.js";
 import { countOf } from "../wording.js";
-import type { Letter, Topic } from "./letter.js";
+import type { Letter } from "./letter.js";
+import type { Topic } from "./topic.js";
 
 const COLOURS: Record<Tone, string> = { critical: "#b3261e", warning: "#9a5b00", good: "#1a7340", quiet: "#57606a" };
 const UNAFFECTED = "#c3cad3";

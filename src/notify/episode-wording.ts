@@ -3,9 +3,9 @@ import type { Episode, Risk } from "../alerts/episode.js";
 import { adviceOf } from "../render/problem.js";
 import { problemOf } from "../reports/problem.js";
 import { formatDuration, formatTime } from "../wording.js";
-import type { Topic } from "./letter.js";
 import type { Change, Tracked } from "./mailbox.js";
 import { isAboutLogs, needsReminders } from "./news.js";
+import type { Topic } from "./topic.js";
 
 /** The worst first. */
 const CONSEQUENCES: [Risk, string][] = [

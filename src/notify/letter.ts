@@ -1,25 +1,10 @@
-// What a message says, apart from how it looks. All text is plain: each renderer escapes it for its medium.
-import type { Episode } from "../alerts/episode.js";
+// Puts what is due in a mailbox into a subject and topics.
 import type { Config } from "../config/config.js";
-import type { Tone } from "../render/output.js";
 import { printable } from "../render/text.js";
 import { countOf, formatCount, formatShare, formatTime } from "../wording.js";
 import { describeEpisode, siteOf, subjectOf, urgency } from "./episode-wording.js";
-import type { Mailbox, RunFailure } from "./mailbox.js";
-import type { HostWeek, Week } from "./weekly.js";
-
-/** One topic of a message, in the order in which it is read. */
-export interface Topic {
-  /** A word or two, such as "Critical". */
-  label: string;
-  tone: Tone;
-  title: string;
-  paragraphs: { lead?: string; text: string }[];
-  timeline?: { steps: Episode["timeline"]; from: string; to: string };
-  /** Lines that may hold anything that a stranger wrote. Where each is an alert, `alerts` counts the unlisted too. */
-  list?: { title: string; items: string[]; alerts?: number };
-  commands?: { title: string; text: string }[];
-}
+import type { HostWeek, Mailbox, RunFailure, Week } from "./mailbox.js";
+import type { Topic } from "./topic.js";
 
 export interface Letter {
   subject: string;

@@ -2,8 +2,8 @@
 // whatever piles up while the mail server is down goes out as one message that is true when it is sent.
 import { randomUUID } from "node:crypto";
 import type { Episode, Risk, Severity } from "../alerts/episode.js";
+import type { Finding } from "../reports/problem.js";
 import { DAY, HOUR, MINUTE } from "../time.js";
-import type { Week } from "./weekly.js";
 
 /** Why an episode belongs in the next message. A `withdrawn` one was open and is no longer found. */
 export type Change = "opened" | "reopened" | "worsened" | "recovered" | "withdrawn" | "reminder";
@@ -33,6 +33,22 @@ export interface RunFailure {
   due: boolean;
   /** A later run went well before this could be sent. */
   over: boolean;
+}
+
+export interface HostWeek {
+  host: string | null;
+  requests: number | null;
+  failures: number;
+  requestsBefore: number | null;
+}
+
+export interface Week {
+  from: number;
+  until: number;
+  hosts: HostWeek[];
+  episodes: Pick<Episode, "host" | "headline" | "state">[];
+  /** The errors that were too small for an episode. */
+  recurring?: Pick<Finding, "host" | "summary">[];
 }
 
 export interface Mailbox {

@@ -4,12 +4,12 @@ import type { Config } from "../config/config.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { DAY } from "../time.js";
-import { emptyMailbox, type Mailbox } from "./mailbox.js";
+import { emptyMailbox, type Mailbox, type Week } from "./mailbox.js";
 import { noteEpisodes, type Span } from "./news.js";
 import { databaseOutbox, spareOutbox } from "./outbox.js";
 import type { Recipient } from "./recipients.js";
 import { noteRun } from "./run-failure.js";
-import { sumUpWeek, type Week, weekEnd } from "./weekly.js";
+import { sumUpWeek, weekEnd } from "./weekly.js";
 
 export interface Judged {
   alerts: Alerts;

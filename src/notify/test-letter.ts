@@ -1,6 +1,7 @@
 // What `alerts --test` sends. A short message would pass where every real one is refused for its size.
 import type { Config } from "../config/config.js";
-import { type Letter, MAX_IN_FULL, seal, type Topic } from "./letter.js";
+import { type Letter, MAX_IN_FULL, seal } from "./letter.js";
+import type { Topic } from "./topic.js";
 
 function example(number: number): Topic {
   const host = `site-${number}.example`;

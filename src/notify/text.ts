@@ -1,6 +1,7 @@
 // A message as plain text.
 import { printable } from "../render/text.js";
-import type { Letter, Topic } from "./letter.js";
+import type { Letter } from "./letter.js";
+import type { Topic } from "./topic.js";
 
 const BARS = "▁▂▃▄▅▆▇█";
 

@@ -2,28 +2,13 @@
 import type { Episode } from "../alerts/episode.js";
 import { diagnose } from "../reports/diagnosis/diagnose.js";
 import { recurringErrors } from "../reports/diagnosis/recurring-errors.js";
-import { type Finding, isProblem } from "../reports/problem.js";
+import { isProblem } from "../reports/problem.js";
 import { withScope } from "../reports/scope.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import { DAY, fromWallClock, isoTime, toWallClock } from "../time.js";
+import type { HostWeek, Week } from "./mailbox.js";
 import { spanOf } from "./news.js";
-
-export interface HostWeek {
-  host: string | null;
-  requests: number | null;
-  failures: number;
-  requestsBefore: number | null;
-}
-
-export interface Week {
-  from: number;
-  until: number;
-  hosts: HostWeek[];
-  episodes: Pick<Episode, "host" | "headline" | "state">[];
-  /** The errors that were too small for an episode. */
-  recurring?: Pick<Finding, "host" | "summary">[];
-}
 
 /** The last midnight that began the weekday, or the one a number of weeks before that. */
 export function weekEnd(at: number, weekday: number, zone: string, weeksBack = 0): number {

@@ -1,25 +1,36 @@
 // A host's own time zone and segments, which take the place of the scope's.
-import { hostConfig } from "../config/config.js";
+import { type Config, hostConfig } from "../config/config.js";
 import { ownSegments } from "../config/segments.js";
 import { UsageError } from "../errors.js";
 import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
 import { listOf } from "../wording.js";
-import type { Scope } from "./scope.js";
 
-export function hasSegments(scope: Scope): boolean {
+/** The part of a scope that a host's settings bear on. */
+export interface HostScope {
+  readonly host?: string;
+  /** Where days begin. */
+  readonly timezone: string;
+  readonly segments?: Config["segments"];
+  /** For the hosts' own zones, segments and annotations. */
+  readonly hosts?: Config["hosts"];
+  /** One of the segments. */
+  readonly segment?: string;
+}
+
+export function hasSegments(scope: HostScope): boolean {
   return [scope.segments ?? {}, ...ownSegments(scope.hosts).map(([, own]) => own)].some(
     (set) => Object.keys(set).length > 0,
   );
 }
 
-export function segmentNames({ host, hosts = {}, segments = {} }: Omit<Scope, "timezone">): string[] {
+export function segmentNames({ host, hosts = {}, segments = {} }: Omit<HostScope, "timezone">): string[] {
   const others = host === undefined ? ownSegments(hosts).map(([, own]) => own) : [];
   return [...new Set([hostConfig({ hosts }, host ?? null).segments ?? segments, ...others].flatMap(Object.keys))];
 }
 
 /** A filter by segment sees only the URL, so where hosts differ in their segments it needs one host. */
-function hostOfSegment(scope: Scope, logged: (string | null)[]): string | undefined {
+function hostOfSegment(scope: HostScope, logged: (string | null)[]): string | undefined {
   const own = ownSegments(scope.hosts).filter(([host]) => logged.includes(host));
   if (scope.segment === undefined || own.length === 0) return undefined;
   const [owner, ...others] = logged.filter((host) =>
@@ -33,7 +44,10 @@ function hostOfSegment(scope: Scope, logged: (string | null)[]): string | undefi
 }
 
 /** The scope with the settings of its host, or of the only host in the logs. The notes say whose zone does not apply. */
-export async function withHostSettings(db: Connection, scope: Scope): Promise<{ scope: Scope; notes: string[] }> {
+export async function withHostSettings<S extends HostScope>(
+  db: Connection,
+  scope: S,
+): Promise<{ scope: S; notes: string[] }> {
   const { hosts = {} } = scope;
   if (!Object.values(hosts).some((own) => own.timezone ?? own.segments)) return { scope, notes: [] };
   const logged = scope.host

@@ -1,5 +1,4 @@
 // What a piece of work is about. It is bound once, to a connection that only that work uses.
-import type { Config } from "../config/config.js";
 import { bindSegments } from "../config/segments.js";
 import { urlPatternToRegex } from "../config/url-pattern.js";
 import { UsageError } from "../errors.js";
@@ -10,14 +9,13 @@ import type { Store } from "../store/store.js";
 import { addDays } from "../time.js";
 import { type ChosenCrawlers, type CrawlerScope, chosenCrawlers, crawlerVariables } from "./crawlers.js";
 import { type Drill, daysOf, drillVariables, isDrilled } from "./drill.js";
-import { segmentNames, withHostSettings } from "./host-settings.js";
+import { type HostScope, segmentNames, withHostSettings } from "./host-settings.js";
 import { type JoinedFiles, type JoinNeeds, loadJoins } from "./joins/joins.js";
 
 /** As in Search Console. */
 const DEFAULT_DAYS = 90;
 
-export interface Scope extends CrawlerScope, Drill {
-  readonly host?: string;
+export interface Scope extends HostScope, CrawlerScope, Drill {
   /** Days as YYYY-MM-DD, both inclusive. */
   readonly from?: string;
   readonly to?: string;
@@ -25,13 +23,6 @@ export interface Scope extends CrawlerScope, Drill {
   readonly days?: number | "all";
   /** For a comparison: the first day of the earlier period, when it is not the one just before. */
   readonly against?: string;
-  /** Where days begin. */
-  readonly timezone: string;
-  readonly segments?: Config["segments"];
-  /** For the hosts' own zones, segments and annotations. */
-  readonly hosts?: Config["hosts"];
-  /** One of the segments. */
-  readonly segment?: string;
   /** A URL pattern. */
   readonly path?: string;
   /** One of `ANSWERS`. */

@@ -3,8 +3,9 @@
 import type { Tone } from "../../render/output.js";
 import { printable } from "../../render/text.js";
 import { countOf, listOf } from "../../wording.js";
-import type { Letter, Topic } from "../letter.js";
+import type { Letter } from "../letter.js";
 import { paragraphLine, timelineLines } from "../text.js";
+import type { Topic } from "../topic.js";
 
 /** No text in it can mention anybody, make a link or end a code block. */
 export interface ChatMessage {

@@ -2,7 +2,7 @@
 import { Failure } from "../../errors.js";
 import { formatCount } from "../../wording.js";
 import { badUrls, nameOf, openDocuments } from "./documents.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 import { type ListedUrl, toListedUrl } from "./listed-url.js";
 import { partsOf } from "./rows.js";
 import { type Columns, cellsOf, findTable, type Names, type Table } from "./table.js";

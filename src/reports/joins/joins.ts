@@ -6,6 +6,7 @@ import { builtOn } from "../../store/definitions.js";
 import { query } from "../../store/queries.js";
 import { readsAnyOf } from "../statements.js";
 import type { Messages } from "./documents.js";
+import type { Join } from "./join.js";
 
 /** The files that a scope sets beside the crawl. */
 export interface JoinedFiles {
@@ -22,19 +23,6 @@ export interface JoinNeeds {
   only?: string[];
   /** The one path and query to judge by robots.txt, crawled or not. Default: the selected and the listed ones. */
   url?: string;
-}
-
-/** What a loader is given. It makes the table `kept_VIEW`. */
-export interface Join {
-  db: Connection;
-  /** Each with the host that it was named for, or `*`. */
-  files: { location: string; owner: string }[];
-  messages: Messages;
-  /** The scope's. */
-  host?: string;
-  url?: string;
-  /** True if it is read in the place of a file that was not given. */
-  isStandIn: boolean;
 }
 
 const LOADERS: Record<JoinKey, () => Promise<{ load(join: Join): Promise<void> }>> = {

@@ -4,7 +4,7 @@ import { query } from "../../store/queries.js";
 import { countOf } from "../../wording.js";
 import { Leftovers } from "./documents.js";
 import { loadExports } from "./exports.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 import { isListedUrl, type ListedUrl, schemeOf, toListedUrl } from "./listed-url.js";
 import { type Columns, columnsHolding, namedColumns, type Table } from "./table.js";
 

@@ -4,7 +4,7 @@ import { createRobotsMatcher, MAX_ROBOTS_BYTES, parseRobots, type Robots } from 
 import { Failure } from "../../errors.js";
 import { query } from "../../store/queries.js";
 import { HttpFailure, nameOf, openDocuments } from "./documents.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 
 const BATCH_ROWS = 50_000;
 

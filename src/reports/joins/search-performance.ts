@@ -4,7 +4,7 @@ import { Failure } from "../../errors.js";
 import { formatCount } from "../../wording.js";
 import { toCount } from "../search-console/tables.js";
 import { loadExports } from "./exports.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 import type { ListedUrl } from "./listed-url.js";
 import { type Columns, columnsHolding, countIn, holds, namedColumns, type Table } from "./table.js";
 

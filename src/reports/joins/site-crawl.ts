@@ -2,7 +2,7 @@
 import { JOINED_FILES } from "../../config/joined-files.js";
 import { formatCount, listOf } from "../../wording.js";
 import { type Cells, loadExports } from "./exports.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 import { isListedUrl, type ListedUrl, schemeOf, toListedUrl } from "./listed-url.js";
 import { type Columns, columnsHolding, countIn, holds, namedColumns, type Table } from "./table.js";
 

@@ -6,7 +6,7 @@ import { counted } from "../../sources/bytes.js";
 import type { Log } from "../../sources/input.js";
 import { countOf, formatBytes, formatCount } from "../../wording.js";
 import { badUrls, Leftovers, type Messages, nameOf, openDocuments } from "./documents.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 import { type ListedUrl, toLastmod, toListedUrl } from "./listed-url.js";
 import { entriesOf } from "./sitemap-entries.js";
 import { locateChild } from "./sitemap-index.js";

@@ -2,7 +2,7 @@
 import type { JoinedFile } from "../../config/joined-files.js";
 import { fillIn, query } from "../../store/queries.js";
 import { countOf, listOf } from "../../wording.js";
-import type { Join } from "./joins.js";
+import type { Join } from "./join.js";
 import type { ListedUrl } from "./listed-url.js";
 
 const BATCH_ROWS = 20_000;
