@@ -25,8 +25,8 @@ scored AS MATERIALIZED (
       WHEN one.name = other.name AND one.name != '-' AND NOT has_other_client
         AND (other.started = one.started OR greatest(one.started, other.started) + INTERVAL 1 MINUTE < least(one.ended, other.ended))
         AND one.log_id != other.log_id THEN 2
-      WHEN one.log_id = other.log_id THEN
-        CASE WHEN has_moved_up AND (starts_with(one.marks, other.marks) OR starts_with(other.marks, one.marks)) THEN 2 ELSE 0 END
+      WHEN one.log_id = other.log_id AND NOT has_moved_up THEN 0
+      WHEN one.log_id = other.log_id AND (starts_with(one.marks, other.marks) OR starts_with(other.marks, one.marks)) THEN 2
       WHEN is_identical THEN 1
       ELSE 0
     END AS total
