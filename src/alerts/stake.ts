@@ -8,8 +8,13 @@ const OF_THE_HOST = ["robots-unavailable", "robots-changed", "crawl-drop"];
 /** From this share, the URLs that Google happened to request stand for all. */
 const MOST = 0.5;
 
-function isSiteWide({ rule, section, peakShare }: Episode): boolean {
-  return OF_THE_HOST.includes(rule) || (section === null && (peakShare ?? 0) >= MOST);
+/** Pages go or move by their URLs, so one folder does not stand for the others, however much of the crawl it has. */
+const BY_URL = ["pages-gone", "pages-redirected"];
+
+function isSiteWide({ rule, section, peakShare, examples }: Episode): boolean {
+  if (OF_THE_HOST.includes(rule)) return true;
+  const isOneFolder = new Set(examples.map((url) => url.split("/")[1])).size === 1;
+  return section === null && (peakShare ?? 0) >= MOST && !(BY_URL.includes(rule) && isOneFolder);
 }
 
 /** The episodes with `visits`, from the visits that are counted or the clicks that are joined on this connection. */

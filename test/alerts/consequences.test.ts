@@ -84,6 +84,16 @@ describe("a section with 2% of the crawl", () => {
   });
 });
 
+test("a folder that has most of the crawl puts only its own visits at stake when it moves", async () => {
+  const moved = ({ at, page }) => page % 5 > 0 && { url: `/product/${page}`, status: at >= 200 ? 301 : 200 };
+  const watched = await watch(crawl(240, moved, { perHour: 42, pages: 300 }));
+  await addVisits(watched.store, [
+    { time: hour(100), path: "/product/1", count: 7 },
+    { time: hour(100), path: "/p/5", count: 50 },
+  ]);
+  expect(await watched.only()).toMatchObject({ rule: "pages-redirected", section: null, visits: 7 });
+});
+
 test("an outage on many hosts is judged for each, and the terminal shows only the first", async () => {
   const hosts = every(1, 60).map((index) => `shop${index}.example`);
   const on = (host: string) => crawl(3, ({ at }) => ({ host, status: at >= 2 ? 503 : 200 }), { perHour: 12 });
