@@ -18,7 +18,7 @@ export async function convertRecords(log: Log, head: Buffer): Promise<Chunks | u
   if (start.startsWith("PAR1")) return (await import("./parquet.js")).parquetLines(log);
   if (isJsonDocument(start)) return jsonLines(log.chunks);
   if (mayHavePartialLines(start)) return joinPartialLines(log.chunks);
-  const table = await findTable(start);
+  const table = findTable(start);
   if (table) return (await import("./csv.js")).csvLines(log.chunks, table);
   return !head.includes("\n") && /\r[^\r]/.test(start) ? withNewlines(log.chunks) : undefined;
 }

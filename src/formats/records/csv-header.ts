@@ -2,7 +2,7 @@
 import { Failure } from "../../errors.js";
 import { fieldsNamed, REQUIRED_FIELDS } from "../columns/names.js";
 import { detectLayout } from "../detect.js";
-import type { RowParser } from "./csv-rows.js";
+import { createRowParser, type RowParser } from "./csv-rows.js";
 
 export interface Table {
   delimiter: string;
@@ -69,7 +69,7 @@ function scoreHeader(line: string, next: string | undefined, parseRow: RowParser
   return fits && (names.length >= 4 || names.some((name) => RAW_NAME.test(name))) ? 1 + names.length / 1000 : 0;
 }
 
-export async function findTable(start: string): Promise<Table | undefined> {
+export function findTable(start: string): Table | undefined {
   // Every file comes by here, and splitting on a regular expression takes several times as long.
   const lines = start
     .replaceAll("\r", "\n")
@@ -81,7 +81,6 @@ export async function findTable(start: string): Promise<Table | undefined> {
   });
   if (candidates.length === 0 || /^#Fields:/m.test(start)) return undefined;
 
-  const { createRowParser } = await import("./csv-rows.js");
   const stated = /^"?sep=(.)"?$/i.exec(lines[0] ?? "")?.[1];
   let best = { score: 0, index: 0, delimiter: "," };
   for (const delimiter of stated ? [stated] : DELIMITERS) {
