@@ -1,5 +1,5 @@
 // Numbers and times as they appear in sentences.
-import { addDays, DAY, HOUR, isoTime, MINUTE, SECOND } from "./time.js";
+import { addDays, DAY, HOUR, isoTime, MINUTE, SECOND, toWallClock } from "./time.js";
 
 /** 1,234. Intl is avoided because its first use costs a command 20 ms. */
 export function formatCount(count: number): string {
@@ -34,10 +34,9 @@ export function formatDuration(milliseconds: number): string {
 
 /** "2026-11-02 10:00 UTC", from epoch milliseconds or an ISO time. */
 export function formatTime(time: number | string, timezone = "UTC"): string {
-  const date = new Date(time);
-  if (timezone === "UTC") return `${isoTime(date.getTime()).slice(0, 16).replace("T", " ")} UTC`;
-  // Swedish happens to write dates and times in ISO order.
-  return `${date.toLocaleString("sv", { timeZone: timezone }).slice(0, 16)} ${timezone}`;
+  return `${isoTime(toWallClock(new Date(time).getTime(), timezone))
+    .slice(0, 16)
+    .replace("T", " ")} ${timezone}`;
 }
 
 /** "a, b and c", or "a, b and 3 more" past `most` items. */

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from "../time.js";
+import { fromWallClock, HOUR, MINUTE, SECOND } from "../time.js";
 import { monthNamed } from "./month-names.js";
 
 /** Gives epoch milliseconds, or NaN for a value that is not a time. */
@@ -69,18 +69,14 @@ function offsetOf(zone: string): number {
   return (parts[1] === "-" ? -1 : 1) * (Number(parts[2]) * HOUR + Number(parts[3] ?? 0) * MINUTE);
 }
 
-/** Turns a zone's wall time into UTC. The hour that comes twice in autumn is read as the first. */
 function createZoneConverter(timeZone: string): (wall: number) => number {
-  const format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
-  const offsetAt = (time: number): number => offsetOf(format.format(time));
   const offsets = new Map<number, number>();
   return (wall) => {
     // Clocks change on a quarter of an hour, and asking Intl takes microseconds.
     const quarter = Math.floor(wall / (15 * MINUTE));
     let offset = offsets.get(quarter);
     if (offset === undefined) {
-      const [before, after] = [offsetAt(wall - DAY), offsetAt(wall + DAY)];
-      offset = offsetAt(wall - before) !== before && offsetAt(wall - after) === after ? after : before;
+      offset = wall - fromWallClock(wall, timeZone);
       offsets.set(quarter, offset);
     }
     return wall - offset;

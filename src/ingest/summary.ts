@@ -1,10 +1,10 @@
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
-import { countOf, formatCount } from "../wording.js";
+import { countOf, formatCount, listOf } from "../wording.js";
 import { VERDICT } from "./judge.js";
 import { MAX_HOSTS, OTHER } from "./load/kind-ids.js";
 import type { Loaded } from "./load/loader.js";
-import { type FailedFile, nameSome, type Tally } from "./tally.js";
+import { type FailedFile, MAX_NAMES, type Tally } from "./tally.js";
 
 export interface IngestSummary {
   /** Logs looked at, the failed and the unchanged included. */
@@ -111,7 +111,7 @@ function repeatWarning(repeats: Repeat[]): string {
   const visits = sum("visits") > 0 ? ` and ${countOf(sum("visits"), "visit")}` : "";
   const improved =
     sum("improved") > 0 ? `, and ${formatCount(sum("improved"))} now have the copy's better address or host` : "";
-  return `${nameSome(copies)}: a copy, in whole or in part, of ${nameSome([...originals])}. The ${countOf(sum("requests"), "request")}${visits} in both count once${improved}`;
+  return `${listOf(copies, MAX_NAMES)}: a copy, in whole or in part, of ${listOf([...originals], MAX_NAMES)}. The ${countOf(sum("requests"), "request")}${visits} in both count once${improved}`;
 }
 
 async function addedVisits(store: Store, { visits: { firstId, offered, dropped } }: Loaded): Promise<number> {
@@ -147,7 +147,9 @@ export async function summarise(store: Store, tally: Tally, loaded: Loaded): Pro
   const dropped = tally.dropped();
   if (dropped.counts.length > 0) {
     const counts = dropped.counts.map(([why, count]) => `${formatCount(count)} ${why}`).join(", ");
-    warnings.push(`${nameSome(dropped.names)}: left out crawlers' records that are no client's request: ${counts}`);
+    warnings.push(
+      `${listOf(dropped.names, MAX_NAMES)}: left out crawlers' records that are no client's request: ${counts}`,
+    );
   }
   if (loaded.overflowed.has("hosts")) {
     warnings.push(

@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.js";
 import type { Layout } from "../formats/entry.js";
-import { countOf } from "../wording.js";
+import { listOf } from "../wording.js";
 
 /** What became of one log. */
 export interface LogTally {
@@ -25,15 +25,10 @@ export interface FailedFile {
 const NO_REFERERS =
   "it logs no referer, so only the visits whose link an assistant tagged can be counted; add that field";
 
-const MAX_NAMES = 3;
+/** How many files a warning names. */
+export const MAX_NAMES = 3;
 /** A reason can be a value from the log. */
 const MAX_REASONS = 50;
-
-/** "a.log", or "a.log, b.log, c.log and 7 more files". */
-export function nameSome(names: string[]): string {
-  const shown = names.slice(0, MAX_NAMES).join(", ");
-  return names.length > MAX_NAMES ? `${shown} and ${countOf(names.length - MAX_NAMES, "more file")}` : shown;
-}
 
 /** Adds to the counts by reason. */
 export function addDropped(counts: Map<string, number>, more: Iterable<[why: string, count: number]>): void {
@@ -114,6 +109,6 @@ export class Tally {
       else if (layout.missing.includes("user_agent")) note("none of its client addresses is in Google's ranges", name);
       else note("no requests from Googlebot or any other Google crawler", name);
     }
-    return [...namesByText].map(([text, names]) => `${nameSome(names)}: ${text}`);
+    return [...namesByText].map(([text, names]) => `${listOf(names, MAX_NAMES)}: ${text}`);
   }
 }

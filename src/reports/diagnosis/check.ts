@@ -1,5 +1,6 @@
 // What a check is, and the common kind: one query file and the words for its rows.
 import type { Episode } from "../../alerts/episode.js";
+import { groupBy } from "../../lists.js";
 import { query } from "../../store/queries.js";
 import type { Row } from "../../store/store.js";
 import { type Finding, noProblem } from "../problem.js";
@@ -70,15 +71,6 @@ function evidenceOf(row: Row): Row {
   return Object.fromEntries(Object.entries(row).filter(([name]) => name !== "host" && !name.startsWith(OVERALL)));
 }
 
-function byHost(rows: Row[]): Map<string | null, Row[]> {
-  const groups = new Map<string | null, Row[]>();
-  for (const row of rows) {
-    const host = row.host as string | null;
-    if (!groups.get(host)?.push(row)) groups.set(host, [row]);
-  }
-  return groups;
-}
-
 export function queryCheck<Overall>(check: QueryCheck<Overall>): Check {
   const { name, headline, isGoogles, clear, needs = [] } = check;
 
@@ -99,7 +91,7 @@ export function queryCheck<Overall>(check: QueryCheck<Overall>): Check {
     const isIdle = check.isIdleWithout && [...unobservable.values()].every(Boolean);
     if (!isIdle) await db.keep(check.keeps);
     const text = ((await check.preamble?.(db, examination.episodes)) ?? "") + query(`diagnose/${name}`);
-    const found = byHost(isIdle ? [] : await db.all(text));
+    const found = groupBy(isIdle ? [] : await db.all(text), ({ host }) => host as string | null);
     const findings: Finding[] = [];
     for (const host of new Set([...unobservable.keys(), ...found.keys()])) {
       const [reason, rows] = [unobservable.get(host), found.get(host)];
