@@ -5,11 +5,12 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { seeded } from "../scripts/dice.js";
 import { messageOf } from "../src/errors.js";
 import { MAX_LINE_BYTES } from "../src/ingest/piece.js";
 import { SECOND } from "../src/time.js";
 import { formatCount } from "../src/wording.js";
-import { hostileInput, seededRandom } from "./fuzz/inputs.js";
+import { hostileInput } from "./fuzz/inputs.js";
 import { feed, TARGETS, type Target } from "./fuzz/targets.js";
 
 const SECONDS_EACH = Number(process.env.SECONDS_EACH ?? 180);
@@ -53,7 +54,7 @@ async function findSlowness(attempt: (length: number) => Promise<void>, toLimit:
 }
 
 async function fuzz(target: Target, folder: string): Promise<void> {
-  const random = seededRandom(SEED);
+  const random = seeded(SEED);
   const [end, cpuBefore] = [Date.now() + SECONDS_EACH * SECOND, cpuMs()];
   let [inputs, findings] = [0, 0];
   for (; Date.now() < end && findings < MAX_FINDINGS; inputs++) {

@@ -1,7 +1,7 @@
 // Measures false alarms and detection on simulated sites.
 // Usage: npm run bench:alerts [-- all|false-alarms|outages|sections|detection [TIMES_AS_MANY_SITES [SEED [REQUESTS_A_DAY...]]]]
 // With VERBOSE=1 it also prints each false alarm.
-import { Dice } from "../scripts/sample-site/traffic.js";
+import { Dice } from "../scripts/dice.js";
 import { chanceOfAtMost } from "../src/alerts/statistics.js";
 import { MINUTE } from "../src/time.js";
 import { formatCount, formatShare } from "../src/wording.js";

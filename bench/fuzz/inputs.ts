@@ -1,5 +1,4 @@
 // Hostile inputs, made from good ones. All are byte strings, one character per byte.
-import { createHash } from "node:crypto";
 
 /** Gives a whole number below its bound. */
 export type Random = (below: number) => number;
@@ -30,11 +29,6 @@ const TOKENS = [
   ],
   ...["-1", "1e999", "99999999999999999999", "::", "192.0.2.1", "a.", "a=", "://", "<![CDATA[", "&#x", "<!--"],
 ];
-
-export function seededRandom(seed: number): Random {
-  let count = seed * 1e6;
-  return (below) => createHash("md5").update(String(count++)).digest().readUInt32LE() % below;
-}
 
 function pick<T>(items: T[], random: Random): T {
   return items[random(items.length)] as T;

@@ -1,5 +1,5 @@
 // When Google comes. The ranges are those measured on seven public logs; docs/alerts.md gives them.
-import type { Dice } from "../../scripts/sample-site/traffic.js";
+import type { Dice } from "../../scripts/dice.js";
 import { DAY, HOUR, SECOND } from "../../src/time.js";
 
 /** A Monday. */

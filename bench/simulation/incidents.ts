@@ -1,5 +1,5 @@
 // One incident for each rule, planted in an ordinary site.
-import type { Dice } from "../../scripts/sample-site/traffic.js";
+import type { Dice } from "../../scripts/dice.js";
 import type { RuleName } from "../../src/alerts/catalogue.js";
 import { DAY, HOUR, MINUTE } from "../../src/time.js";
 import { type Request, SMALL_SECTION } from "./site.js";

@@ -1,5 +1,5 @@
 // An ordinary site, with everything that must stay silent, drawn from a seed.
-import type { Dice } from "../../scripts/sample-site/traffic.js";
+import type { Dice } from "../../scripts/dice.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/time.js";
 import { AGENTS, type TestRequest } from "../../test/support/site.js";
 import { bursts, type Plan, START, scaled, steadily, within } from "./arrivals.js";

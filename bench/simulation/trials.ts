@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Dice } from "../../scripts/sample-site/traffic.js";
+import type { Dice } from "../../scripts/dice.js";
 import type { Episode } from "../../src/alerts/episode.js";
 import { findAlerts } from "../../src/alerts/find.js";
 import { DEFAULT_CONFIG } from "../../src/config/config.js";

@@ -1,4 +1,5 @@
 // Seeded logs for the benchmarks. They are written once, to .cache/bench, and used again.
+
 import {
   closeSync,
   createReadStream,
@@ -13,6 +14,7 @@ import {
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip, gzipSync } from "node:zlib";
+import { Dice } from "../../scripts/dice.js";
 import { packageFile } from "../../src/package-files.js";
 import { DAY } from "../../src/time.js";
 
@@ -76,11 +78,8 @@ function urlOf(id: number): string {
 }
 
 function* requests({ lines, googlebot, days, firstDay = 0, urls = 500_000, unkind }: Traffic): Iterable<Request> {
-  let state = 12345 + firstDay;
-  const random = (): number => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
+  const dice = new Dice(12345 + firstDay);
+  const random = (): number => dice.next();
   const below = (limit: number): number => Math.floor(random() * limit);
   const pick = (list: string[]): string => list[below(list.length)] ?? "";
   for (let index = 0; index < lines; index++) {

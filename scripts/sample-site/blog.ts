@@ -1,18 +1,7 @@
 // A blog behind Cloudflare. A new firewall rule shuts Googlebot out of its guides, and nobody has noticed yet.
 import { isoTime } from "../../src/time.js";
-import {
-  AGENTS,
-  arrivals,
-  Dice,
-  google,
-  googlebot,
-  type Hit,
-  hit,
-  revalidated,
-  served,
-  visitor,
-  within,
-} from "./traffic.js";
+import { Dice } from "../dice.js";
+import { AGENTS, arrivals, google, googlebot, type Hit, hit, revalidated, served, visitor, within } from "./traffic.js";
 
 export const BLOG = "blog.example.com";
 export const BLOCK = { from: "2026-11-27T15:00Z", to: "2026-12-01", path: "/guides/" };

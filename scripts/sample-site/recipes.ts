@@ -1,9 +1,10 @@
 // A recipe site on Caddy. It moved its recipes to new URLs, with a few mistakes, and AI bots read it.
+
+import { Dice } from "../dice.js";
 import {
   AGENTS,
   arrivals,
   type Client,
-  Dice,
   google,
   googlebot,
   type Hit,

@@ -1,11 +1,11 @@
 // A shop on nginx. It has an outage, and a scraper that calls itself Googlebot.
 import { DAY, isoTime, SECOND } from "../../src/time.js";
+import { Dice } from "../dice.js";
 import {
   AGENTS,
   arrivals,
   type Client,
   DAYS,
-  Dice,
   FIRST_DAY,
   google,
   googlebot,

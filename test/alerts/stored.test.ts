@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { START } from "../../bench/simulation/arrivals.js";
 import { INCIDENTS, SMALL_SECTIONS } from "../../bench/simulation/incidents.js";
 import { requestsOf, schedule } from "../../bench/simulation/trials.js";
-import { Dice } from "../../scripts/sample-site/traffic.js";
+import { Dice } from "../../scripts/dice.js";
 import { findAlerts } from "../../src/alerts/find.js";
 import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { DAY } from "../../src/time.js";

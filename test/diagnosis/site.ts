@@ -1,10 +1,11 @@
 // A healthy site with the usual blemishes, into which the tests plant one problem at a time.
+
+import { seeded } from "../../scripts/dice.js";
 import { diagnose, diagnosisNeeds } from "../../src/reports/diagnosis/diagnose.js";
 import type { Finding } from "../../src/reports/problem.js";
 import { type Scope, withScope } from "../../src/reports/scope.js";
 import type { Store } from "../../src/store/store.js";
 import { DAY, HOUR } from "../../src/time.js";
-import { seeded } from "../support/logs.js";
 import { ADDRESSES, AGENTS, openSite, type TestLog, type TestRequest } from "../support/site.js";
 
 export const DAYS = 35;

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { scratch } from "../support/cli.js";
-import { seeded } from "../support/logs.js";
 import { AGENTS } from "../support/site.js";
 import { addVisits } from "../support/visits.js";
 import { DAYS, findingsByHost, findingsWith, findingWith, from, healthy, on, openSites, SITE } from "./site.js";

@@ -2,13 +2,14 @@ import { existsSync, readdirSync, rmSync, statSync, watch, writeFileSync } from 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { openDestination } from "../../src/export/destination.js";
 import { exportViews } from "../../src/export/export.js";
 import { forget } from "../../src/ingest/forget.js";
 import { openStore } from "../../src/store/open.js";
 import { DAY } from "../../src/time.js";
 import { cli, cliJson, scratch, startCli } from "../support/cli.js";
-import { line, load, START, seeded, setUp } from "../support/logs.js";
+import { line, load, START, setUp } from "../support/logs.js";
 import { builtInPrefixes, listJson } from "../support/ranges.js";
 import { ADDRESSES, loadRequests, openSite } from "../support/site.js";
 

@@ -1,8 +1,9 @@
 // A short, seeded share of what `npm run fuzz` does, and the inputs with which it has found faults.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { hostileInput, seededRandom } from "../../bench/fuzz/inputs.js";
+import { hostileInput } from "../../bench/fuzz/inputs.js";
 import { feed, TARGETS } from "../../bench/fuzz/targets.js";
+import { seeded } from "../../scripts/dice.js";
 import { MAX_LINE_BYTES } from "../../src/ingest/piece.js";
 import { packageFile } from "../../src/package-files.js";
 import { scratch } from "../support/cli.js";
@@ -14,7 +15,7 @@ const findings = readFileSync(packageFile("test/fixtures/fuzz-findings.ndjson"),
 
 test.each(TARGETS)("$name reads or refuses damaged, long and random bytes", async (target) => {
   const folder = scratch();
-  const random = seededRandom(1);
+  const random = seeded(1);
   for (let count = 0; count < 200; count++) {
     const input = hostileInput(target.seeds, random, count % 10 === 0);
     if (count % 10 === 1) input.before = String.fromCharCode(...Array.from({ length: count }, () => random(256)));

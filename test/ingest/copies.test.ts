@@ -1,10 +1,11 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { forget } from "../../src/ingest/forget.js";
 import { flagStoredCopies } from "../../src/store/copies.js";
 import { rebuildSummaries } from "../../src/store/summaries.js";
-import { line, lines, load, START, seeded, setUp, visitLine, visitorLine } from "../support/logs.js";
+import { line, lines, load, START, setUp, visitLine, visitorLine } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
 
 /** A server's lines: every ten seconds a crawler's, a visitor's and a visit. One in ten of the crawler's comes twice. */

@@ -3,17 +3,8 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import {
-  line,
-  load,
-  seeded,
-  setUp,
-  storedPaths,
-  visitLine,
-  visitorLine,
-  W3C_HEADER,
-  w3cLine,
-} from "../support/logs.js";
+import { seeded } from "../../scripts/dice.js";
+import { line, load, setUp, storedPaths, visitLine, visitorLine, W3C_HEADER, w3cLine } from "../support/logs.js";
 
 /** A copy of a line has the same `event`. */
 type Line = { text: string; event?: { path: string; isVisit: boolean } };

@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { builtInRanges } from "../../src/crawlers/ranges.js";
 import { CLOUDFLARE_KEYS, mapRecord } from "../../src/formats/cdn/cloudflare.js";
 import { detectLayout } from "../../src/formats/detect.js";
 import { Scanner } from "../../src/ingest/scan/scanner.js";
 import { Shortcut } from "../../src/ingest/scan/shortcut/shortcut.js";
-import { seeded } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
 
 const below = seeded(7);

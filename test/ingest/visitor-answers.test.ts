@@ -1,9 +1,10 @@
 import { appendFileSync, renameSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { forget } from "../../src/ingest/forget.js";
 import { MAX_HOSTS } from "../../src/ingest/load/kind-ids.js";
-import { line, load, START, seeded, setUp } from "../support/logs.js";
+import { line, load, START, setUp } from "../support/logs.js";
 import { AGENTS } from "../support/site.js";
 
 const visitor = (second: number, status = 200, path = `/page-${second}`) =>

@@ -2,9 +2,9 @@
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { generate } from "selfsigned";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { HOUR, isoTime } from "../../src/time.js";
 import { cli, startCli } from "../support/cli.js";
-import { seeded } from "../support/logs.js";
 import { combinedLog } from "../support/traffic.js";
 import { NOW, setUp } from "./set-up.js";
 

@@ -3,11 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { packageFile } from "../../src/package-files.js";
 import { openStore } from "../../src/store/open.js";
 import { query } from "../../src/store/queries.js";
 import { cliJson } from "../support/cli.js";
-import { line, START, seeded, visitorLine } from "../support/logs.js";
+import { line, START, visitorLine } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
 import { startTrino, trinoScript } from "../support/trino.js";
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { ADDRESSES, AGENTS, loadRequests, openSite, type TestRequest } from "../support/site.js";
 
 const T = Date.parse("2026-11-02T10:00:00Z");
@@ -119,11 +120,7 @@ test("urls has each URL's first and last crawl", async () => {
 test("crawl matches a plain model, whatever the order and batching of the logs", async () => {
   const layers = ["cdn", "balancer", "origin"];
   for (let seed = 1; seed <= 12; seed++) {
-    let state = seed * 7919;
-    const random = (below: number) => {
-      state = (state * 48271) % 2147483647;
-      return state % below;
-    };
+    const random = seeded(seed);
     const requests = Array.from({ length: 60 }, (_, index) => ({
       // Whole minutes put many rows exactly two minutes apart.
       time: T + random(150) * 60_000,

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { seeded } from "../../scripts/dice.js";
 import { forget } from "../../src/ingest/forget.js";
 import { rebuildSummaries } from "../../src/store/summaries.js";
 import { DAY } from "../../src/time.js";
-import { line, load, START, seeded, setUp } from "../support/logs.js";
+import { line, load, START, setUp } from "../support/logs.js";
 import { builtInPrefixes, listJson } from "../support/ranges.js";
 import { AGENTS, openSite } from "../support/site.js";
 

@@ -75,12 +75,3 @@ export function load(
 export async function storedPaths(store: Store): Promise<string[]> {
   return (await store.all<{ path: string }>("SELECT path FROM requests")).map((row) => row.path).sort();
 }
-
-/** Whole numbers below a bound, the same for the same seed. */
-export function seeded(seed: number): (below: number) => number {
-  let state = (seed * 2654435761) % 2147483647 || 1;
-  return (below) => {
-    state = (state * 48271) % 2147483647;
-    return state % below;
-  };
-}
