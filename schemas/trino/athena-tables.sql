@@ -6,7 +6,7 @@ CREATE EXTERNAL TABLE IF NOT EXISTS requests (
   user_agent string, referer string, method string, scheme string, path string, query string, protocol string,
   status int, timeout boolean, bytes bigint, duration_ms int, content_type string, location string,
   cache_status string, origin_status int, edge_action string, outcome string, response string,
-  file_type string, googlebot_type string
+  file_type string, googlebot_type string, answer string
 )
 PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/requests/'
 TBLPROPERTIES (
@@ -19,7 +19,7 @@ CREATE EXTERNAL TABLE IF NOT EXISTS crawl (
   user_agent string, referer string, method string, scheme string, path string, query string, protocol string,
   status int, timeout boolean, bytes bigint, duration_ms int, content_type string, location string,
   cache_status string, origin_status int, edge_action string, outcome string, response string,
-  file_type string, googlebot_type string, url string, purpose string
+  file_type string, googlebot_type string, url string, purpose string, answer string
 )
 PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/crawl/'
 TBLPROPERTIES (
@@ -29,6 +29,36 @@ TBLPROPERTIES (
 
 CREATE EXTERNAL TABLE IF NOT EXISTS covered_days (host string)
 PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/covered_days/'
+TBLPROPERTIES (
+  'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
+  'projection.day.range' = '2020-01-01,NOW'
+);
+
+CREATE EXTERNAL TABLE IF NOT EXISTS visits (
+  hour timestamp, source string, host string, path string, channel string, status int, visits bigint
+)
+PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/visits/'
+TBLPROPERTIES (
+  'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
+  'projection.day.range' = '2020-01-01,NOW'
+);
+
+CREATE EXTERNAL TABLE IF NOT EXISTS other_crawlers (
+  host string, crawler string, operator string, purpose string, is_ai boolean, is_by_claim boolean, answer string,
+  requests bigint, bytes bigint
+)
+PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/other_crawlers/'
+TBLPROPERTIES (
+  'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
+  'projection.day.range' = '2020-01-01,NOW'
+);
+
+CREATE EXTERNAL TABLE IF NOT EXISTS episodes (
+  id string, rule string, host string, severity string, state string, risks array<string>, started timestamp,
+  ended timestamp, requests bigint, urls bigint, peak_share double, visits bigint, section string, audience string,
+  cause string, headline string, summary string, action string, examples array<string>
+)
+PARTITIONED BY (day date) STORED AS PARQUET LOCATION 's3://example-export/episodes/'
 TBLPROPERTIES (
   'projection.enabled' = 'true', 'projection.day.type' = 'date', 'projection.day.format' = 'yyyy-MM-dd',
   'projection.day.range' = '2020-01-01,NOW'

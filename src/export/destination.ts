@@ -14,6 +14,8 @@ export interface Destination {
   /** The size of each file whose key starts with `prefix`, which is a folder's or a file's name. */
   list(prefix: string): Promise<Map<string, number>>;
   read(key: string): Promise<string>;
+  /** Makes sure of a folder, where there are any. Trino refuses a table whose folder is missing. */
+  addFolder?(key: string): void;
   /** Moves a local file into place. A reader sees the old file or the whole new one. */
   put(key: string, file: string): Promise<void>;
   delete(key: string): Promise<void>;
@@ -32,6 +34,7 @@ function openFolder(folder: string): Destination {
       return new Map(below.map((name) => [join(prefix, name).replaceAll(sep, "/"), statSync(join(path, name)).size]));
     },
     read: async (key) => readFileSync(join(folder, key), "utf8"),
+    addFolder: (key) => makeFolder(join(folder, key)),
     async put(key, file) {
       makeFolder(dirname(join(folder, key)));
       renameSync(file, join(folder, key));

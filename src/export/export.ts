@@ -1,13 +1,10 @@
 // Writes the views as one Parquet file a day, and rewrites only the days that changed.
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Connection } from "../store/connection.js";
-import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import type { Destination } from "./destination.js";
 import { withStaging } from "./staging.js";
-
-const VIEWS = ["crawl", "requests", "covered_days"];
+import { type Day, type Facts, fileOf, stageDays, VIEWS } from "./tables.js";
 
 /** A fixed name lets a new file replace the old one in one step, and tells our files from anybody else's. */
 const FILE_NAME = "crawlwatch.parquet";
@@ -16,24 +13,12 @@ const OWN_KEY = /^\w+\/day=[\d-]+\/crawlwatch\.parquet$/;
 /** It lives with the files, because the database is only read, and may be exported to several places. */
 const MANIFEST_KEY = "_crawlwatch-manifest.json";
 
-/** One statement writes neighbouring days up to these sizes, which bounds the open files and their buffers. */
-const BATCH_DAYS = 50;
-const BATCH_ROWS = 100_000;
-
 /** What each file is known to hold, by key. */
 type Manifest = Record<string, { fingerprint: string; size: number }>;
 
-interface Day {
-  day: string;
-  rows: number;
-  fingerprint: string;
-  key: string;
-}
-
 interface Changes {
-  summary: ViewSummary;
   unchanged: Day[];
-  staged: (Day & { file: string })[];
+  staged: Day[];
   /** The keys of days that have no rows any more. */
   gone: string[];
 }
@@ -58,54 +43,24 @@ async function readManifest(destination: Destination): Promise<Manifest> {
   }
 }
 
-/** Runs of neighbouring days that changed. Logs are loaded roughly in order, so together they cost about one scan. */
-function batchesOf(days: Day[], isChanged: (day: Day) => boolean): Day[][] {
-  const batches: Day[][] = [];
-  let batch: Day[] = [];
-  for (const day of days) {
-    const rows = batch.reduce((sum, { rows }) => sum + rows, day.rows);
-    if (!isChanged(day) || batch.length === BATCH_DAYS || rows > BATCH_ROWS) batch = [];
-    if (isChanged(day) && batch.push(day) === 1) batches.push(batch);
-  }
-  return batches;
+function keyOf({ view, day }: Day): string {
+  return `${view}/day=${day}/${FILE_NAME}`;
 }
 
-async function stageView(
-  store: Connection,
-  view: string,
-  sizes: Map<string, number>,
-  manifest: Manifest,
-  folder: string,
-): Promise<Changes> {
-  const days = (await store.all<Omit<Day, "key">>(query("export/days"), { view })).map((day) => ({
-    ...day,
-    key: `${view}/day=${day.day}/${FILE_NAME}`,
-  }));
-  const isChanged = ({ key, fingerprint }: Day): boolean =>
-    manifest[key]?.fingerprint !== fingerprint || manifest[key].size !== sizes.get(key);
-
-  mkdirSync(folder);
-  for (const batch of batchesOf(days, isChanged)) {
-    await store.run(query("export/write"), {
-      view,
-      folder,
-      first: batch[0]?.day ?? null,
-      last: batch.at(-1)?.day ?? null,
-    });
-  }
-
-  const staged = days.filter(isChanged).map((day) => ({ ...day, file: join(folder, `day=${day.day}`, "0.partial") }));
-  const unchanged = days.filter((day) => !isChanged(day));
-  const keys = new Set(days.map(({ key }) => key));
-  const gone = [...sizes.keys()].filter((key) => key.startsWith(`${view}/`) && OWN_KEY.test(key) && !keys.has(key));
-  const rows = days.reduce((sum, day) => sum + day.rows, 0);
-  const summary = { view, rows, written: staged.length, unchanged: unchanged.length, removed: gone.length };
-  return { summary, unchanged, staged, gone };
+function summaryOf(view: string, { unchanged, staged, gone }: Changes): ViewSummary {
+  const own = (days: Day[]): Day[] => days.filter((day) => day.view === view);
+  return {
+    view,
+    rows: own([...unchanged, ...staged]).reduce((sum, day) => sum + day.rows, 0),
+    written: own(staged).length,
+    unchanged: own(unchanged).length,
+    removed: gone.filter((key) => key.startsWith(`${view}/`)).length,
+  };
 }
 
-async function publish(destination: Destination, changes: Changes[], earlier: Manifest, folder: string): Promise<void> {
-  if (changes.every(({ staged, gone }) => staged.length + gone.length === 0)) return;
-  const unchanged = new Set(changes.flatMap((change) => change.unchanged.map(({ key }) => key)));
+async function publish(destination: Destination, changes: Changes, earlier: Manifest, folder: string): Promise<void> {
+  if (changes.staged.length + changes.gone.length === 0) return;
+  const unchanged = new Set(changes.unchanged.map(keyOf));
   const manifest = Object.fromEntries(Object.entries(earlier).filter(([key]) => unchanged.has(key)));
   async function saveManifest(): Promise<void> {
     const file = join(folder, "manifest.partial");
@@ -115,12 +70,13 @@ async function publish(destination: Destination, changes: Changes[], earlier: Ma
 
   // The manifest forgets a file before it is touched, so that after a crash it vouches for nothing uncertain.
   await saveManifest();
-  for (const { key, file, fingerprint } of changes.flatMap(({ staged }) => staged)) {
+  for (const day of changes.staged) {
+    const file = fileOf(folder, day);
     const { size } = statSync(file);
-    await destination.put(key, file);
-    manifest[key] = { fingerprint, size };
+    await destination.put(keyOf(day), file);
+    manifest[keyOf(day)] = { fingerprint: day.fingerprint, size };
   }
-  for (const key of changes.flatMap(({ gone }) => gone)) await destination.delete(key);
+  for (const key of changes.gone) await destination.delete(key);
   await saveManifest();
 }
 
@@ -128,20 +84,26 @@ async function publish(destination: Destination, changes: Changes[], earlier: Ma
 export async function exportViews(
   withStore: <T>(work: (store: Store) => Promise<T>) => Promise<T>,
   destination: Destination,
+  factsOf: (store: Store) => Promise<Facts>,
 ): Promise<ViewSummary[]> {
   const manifest = await readManifest(destination);
   const listings = await Promise.all(VIEWS.map((view) => destination.list(`${view}/`)));
   const sizes = new Map(listings.flatMap((listing) => [...listing]));
+  function isChanged(day: Day): boolean {
+    const known = manifest[keyOf(day)];
+    return known?.fingerprint !== day.fingerprint || known.size !== sizes.get(keyOf(day));
+  }
+
   return withStaging(destination.workspace, async (folder) => {
-    const changes = await withStore((opened) =>
-      opened.connect(async (store) => {
-        await store.run(query("export/prepare"));
-        const staged: Changes[] = [];
-        for (const view of VIEWS) staged.push(await stageView(store, view, sizes, manifest, join(folder, view)));
-        return staged;
-      }),
-    );
+    const days = await withStore(async (store) => stageDays(store, await factsOf(store), isChanged, folder));
+    const keys = new Set(days.map(keyOf));
+    const changes = {
+      unchanged: days.filter((day) => !isChanged(day)),
+      staged: days.filter(isChanged),
+      gone: [...sizes.keys()].filter((key) => OWN_KEY.test(key) && !keys.has(key)),
+    };
     await publish(destination, changes, manifest, folder);
-    return changes.map(({ summary }) => summary);
+    for (const view of VIEWS) destination.addFolder?.(view);
+    return VIEWS.map((view) => summaryOf(view, changes));
   });
 }

@@ -18,7 +18,7 @@ export function sqlLiteral(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
-/** One of our query files, with a statement or a name in the place that it marks. */
+/** One of our query files, with a statement or a name in each place that it marks. */
 export function fillIn(name: string, statement: string): string {
-  return query(name).replace("$statement", () => statement);
+  return query(name).replaceAll("$statement", () => statement);
 }

@@ -3,20 +3,27 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { seeded } from "../../scripts/dice.js";
+import { factsOf } from "../../src/app/export.js";
+import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { openDestination } from "../../src/export/destination.js";
 import { exportViews } from "../../src/export/export.js";
+import { VIEWS } from "../../src/export/tables.js";
 import { forget } from "../../src/ingest/forget.js";
 import { openStore } from "../../src/store/open.js";
 import { DAY } from "../../src/time.js";
 import { cli, cliJson, scratch, startCli } from "../support/cli.js";
+import { largeDays } from "../support/export.js";
 import { line, load, START, setUp } from "../support/logs.js";
 import { builtInPrefixes, listJson } from "../support/ranges.js";
-import { ADDRESSES, loadRequests, openSite } from "../support/site.js";
+import { ADDRESSES, AGENTS, loadRequests, openSite } from "../support/site.js";
+import { addVisits } from "../support/visits.js";
 
 const onDay = (day, url, more = {}) => ({ time: START + day * DAY, url, ...more });
 
-async function exportTo(store, folder, wrap = (destination) => destination) {
-  return exportViews((work) => work(store), wrap(await openDestination(folder)));
+const noEpisodes = async () => ({ crawlers: "[]", episodes: [] });
+
+async function exportTo(store, folder, wrap = (destination) => destination, factsOf = noEpisodes) {
+  return exportViews((work) => work(store), wrap(await openDestination(folder)), factsOf);
 }
 
 /** How many rows are in only one of a view and its files, or in the wrong day's. */
@@ -51,7 +58,7 @@ test("writes one file a day with exactly the views' rows, over many days and wit
     { view: "requests", rows: 261, written: 130, unchanged: 0, removed: 0 },
   ]);
   await expectExported(store, folder);
-  expect(readdirSync(folder)).toEqual(["_crawlwatch-manifest.json", "covered_days", "crawl", "requests"]);
+  expect(readdirSync(folder)).toEqual(["_crawlwatch-manifest.json", ...VIEWS.toSorted()]);
 });
 
 test("rewrites only the days whose rows, purpose or verdicts changed", async () => {
@@ -73,6 +80,56 @@ test("rewrites only the days whose rows, purpose or verdicts changed", async () 
   writeFileSync(list, listJson("2026-12-01", [...builtInPrefixes(), "203.0.113.0/24"]));
   await load(store, [], {}, { ranges: [list] });
   expect(await rewritten(store, folder)).toEqual(["crawl/day=2026-11-05", "requests/day=2026-11-05"]);
+});
+
+test("a change to any one stored value is seen", async () => {
+  const store = await openSite([onDay(0, "/a"), onDay(1, "/b", { status: 301 })]);
+  const folder = scratch();
+  await exportTo(store, folder);
+  for (const change of ["ip = '66.249.66.2'", "query = ''", "referer = '/'", "location = '/'", "duration_ms = 1"]) {
+    await store.run(`UPDATE request_rows SET ${change} WHERE path = '/b'`);
+    expect(await rewritten(store, folder), change).toEqual(["crawl/day=2026-11-03", "requests/day=2026-11-03"]);
+  }
+  await store.run("UPDATE kinds SET cache_status = 'HIT' WHERE status = 200");
+  expect(await rewritten(store, folder)).toEqual(["crawl/day=2026-11-02", "requests/day=2026-11-02"]);
+});
+
+test("large days, which are written side by side, have the views' rows and types", async () => {
+  const store = await openSite(largeDays());
+  const folder = scratch();
+  await exportTo(store, folder);
+  await expectExported(store, folder);
+  const types = (source) => store.all(`SELECT column_name, column_type FROM (DESCRIBE FROM ${source})`);
+  expect(await types(`read_parquet('${folder}/crawl/*/*', hive_partitioning = false)`)).toEqual(await types("crawl"));
+});
+
+test("writes the visits, the other crawlers' counts and the episodes", async () => {
+  const minutes = Array.from({ length: 300 }, (_, minute) => ({
+    time: START + minute * 60_000,
+    url: `/${minute}`,
+    status: minute < 240 ? 200 : 503,
+  }));
+  const bing = { userAgent: AGENTS.bingbot, ip: "192.0.2.1" };
+  const store = await openSite(
+    [
+      ...minutes,
+      onDay(0, "/a", { ...bing, layer: "cdn", source: "cdn" }),
+      // The same request at the origin, and an impostor.
+      onDay(0, "/a", bing),
+      onDay(0, "/b", { ...bing, ip: ADDRESSES.impostor }),
+    ],
+    { crawlers: ["bingbot"], ranges: { bingbot: ["192.0.2.0/24"] } },
+  );
+  await addVisits(store, [{ time: START, path: "/a", count: 3 }]);
+  const folder = scratch();
+  await exportTo(store, folder, undefined, (opened) => factsOf(opened, DEFAULT_CONFIG));
+  const rows = (view) => store.all(`FROM '${folder}/${view}/*/*.parquet'`);
+  const day = "2026-11-02";
+  expect(await rows("visits")).toEqual([{ ...(await store.one("FROM visits")), visits: 3, day }]);
+  expect(await rows("other_crawlers")).toMatchObject([{ crawler: "Bingbot", answer: "good", requests: 1, day }]);
+  expect(await rows("episodes")).toMatchObject([
+    { rule: "server-errors", state: "open", ended: null, requests: 60, day },
+  ]);
 });
 
 test("removes the days that were forgotten, and nobody else's files", async () => {

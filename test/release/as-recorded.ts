@@ -3,6 +3,7 @@ const OPEN_LISTS: Record<string, (entry: unknown) => unknown> = {
   findings: (entry) => `${field(entry, "check")} ${field(entry, "host")}`,
   notes: String,
   columns: String,
+  views: (entry) => field(entry, "view"),
   "report-list": (entry) => field(entry, "name"),
 };
 

@@ -8,8 +8,9 @@ import { packageFile } from "../../src/package-files.js";
 import { openStore } from "../../src/store/open.js";
 import { query } from "../../src/store/queries.js";
 import { cliJson } from "../support/cli.js";
+import { largeDays } from "../support/export.js";
 import { line, START, visitorLine } from "../support/logs.js";
-import { ADDRESSES, AGENTS } from "../support/site.js";
+import { ADDRESSES, AGENTS, loadRequests } from "../support/site.js";
 import { startTrino, trinoScript } from "../support/trino.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "crawlwatch-trino-"));
@@ -67,6 +68,50 @@ test("the Crawl Stats queries give the same rows on an export as on the database
     const texts = (rows) => rows.map((row) => JSON.stringify(row)).sort();
     expect(texts(found), view).toEqual(texts(expected));
   }
+});
+
+test("visits, other crawlers and episodes are on Trino what they are here, in tables made while they were empty", async () => {
+  expect(await onTrino("SELECT * FROM visits")).toEqual([]);
+  const recipes = [packageFile("sample-logs/caddy"), "--source", "recipes", "--visits", "--crawlers", "ai"];
+  await crawlwatch("site.duckdb", "ingest", ...recipes);
+  await crawlwatch("site.duckdb", "export", "export");
+  await trino.run(script("tables"));
+
+  const sql = "SELECT hour, source, host, path, channel, status, visits FROM visits ORDER BY 1, 2, 3, 4, 5, 6";
+  const visits = await onDuckDb("site.duckdb", sql);
+  expect(visits.length).toBeGreaterThan(1000);
+  expect(await onTrino(sql)).toEqual(visits);
+
+  const { tables } = await crawlwatch("site.duckdb", "report", "--crawler", "Bytespider");
+  const { requests, bytes } = tables.totals[0];
+  expect(requests).toBeGreaterThan(0);
+  expect(
+    await onTrino(
+      "SELECT sum(requests) AS requests, sum(bytes) AS bytes FROM other_crawlers WHERE crawler = 'Bytespider'",
+    ),
+  ).toEqual([{ requests, bytes }]);
+
+  const { alerts } = await crawlwatch("site.duckdb", "alerts");
+  expect(alerts.length).toBeGreaterThan(1);
+  expect(await onTrino("SELECT * FROM episodes ORDER BY id")).toEqual(
+    alerts
+      .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+      .map(({ peakShare, cause = null, consequence, timeline, sql, ...episode }) => ({
+        ...{ ...episode, cause, peak_share: peakShare, day: episode.started.slice(0, 10) },
+      })),
+  );
+});
+
+test("the files of large days, whose labels are written as enums, read the same", async () => {
+  const store = await openStore(join(cwd, "site.duckdb"), { access: "write" });
+  await loadRequests(store, largeDays()).finally(() => store.close());
+  await crawlwatch("site.duckdb", "export", "export");
+  await trino.run(script("tables"));
+  const sql = `
+    SELECT host, user_agent, content_type, response, answer, purpose, count(*) AS n, sum(length(url)) AS letters
+    FROM crawl WHERE host = 'www.example.com' GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6`;
+  expect(await onTrino(sql)).toEqual(await onDuckDb("site.duckdb", sql));
+  await crawlwatch("site.duckdb", "forget", "--source", "large");
 });
 
 test("Trino follows a later export in which days came and went", async () => {
