@@ -1,8 +1,41 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { HOUR } from "../src/time.js";
+import { startFakeCloud } from "./sources/fake-cloud.js";
 import { followGuide } from "./support/guide.js";
+import { startSmtp } from "./support/smtp.js";
+import { combinedLog } from "./support/traffic.js";
 import { sheetsOf } from "./support/workbook.js";
+
+test("Get alerts from a bucket leads to a test message and one alert", async () => {
+  const [cloud, smtp] = await Promise.all([startFakeCloud("s3", "acme-logs"), startSmtp()]);
+  // A run with sources judges the present.
+  const now = Math.floor(Date.now() / HOUR) * HOUR;
+  cloud.put(
+    "cdn/a.log",
+    combinedLog(now - 48 * HOUR, now, (time) => (time < now - 3 * HOUR ? 200 : 503)),
+  );
+  const { outputOf } = await followGuide("alerts-from-a-bucket.md", { CRAWLWATCH_SMTP_URL: smtp.url });
+  expect(outputOf("crawlwatch run --dry-run")).toContain("Crawl Stats");
+  expect(outputOf("crawlwatch run --quiet")).toBe("");
+  expect(outputOf("crawlwatch status")).toContain("cdn");
+  expect(cloud.downloads).toHaveLength(1);
+  expect(smtp.received.filter(({ to }) => to === "oncall@example.com")[0].subject).toMatch(/test/i);
+  expect(smtp.received.filter(({ to }) => to === "seo@example.com").map(({ subject }) => subject)).toEqual([
+    expect.stringMatching(/test/i),
+    expect.stringMatching(/503 errors/),
+  ]);
+});
+
+test("Query with SQL leads from a question to a report and a Parquet file", async () => {
+  const { cwd, outputOf } = await followGuide("query-with-sql.md");
+  expect(outputOf("crawlwatch sql")).toMatch(/OK \(200\) +[1-9]/);
+  const [header, worst] = readFileSync(join(cwd, "errors.csv"), "utf8").split("\n");
+  expect([header, worst]).toEqual(["url,status,requests", expect.stringMatching(/^\/.*,[45]\d\d,\d+$/)]);
+  expect(outputOf("crawlwatch report errors")).toContain(worst.split(",")[0]);
+  expect(readFileSync(join(cwd, "crawl.parquet"), "latin1")).toMatch(/^PAR1.*googlebot_type/s);
+});
 
 test("Audit a site leads from the logs to the workbook and the page", async () => {
   const { cwd, outputOf } = await followGuide("audit-a-site.md");

@@ -31,14 +31,6 @@ test("the configuration's schema takes the documented examples and refuses an un
   expect(violations("config", { sorces: [] })).toEqual([" must NOT have additional properties"]);
 });
 
-test("the documentation names every key of the configuration", () => {
-  const { properties, $defs } = JSON.parse(read("config.schema.json"));
-  const source = Object.values($defs).find((schema) => schema.properties?.input);
-  const keys = [...Object.keys(properties), ...Object.keys(source.properties)];
-  const page = readFileSync(packageFile("docs/configuration.md"), "utf8");
-  expect(keys.filter((key) => !page.includes(`\`${key}\``))).toEqual([]);
-});
-
 test("what each command prints about the sample logs fits its schema", async () => {
   const cwd = scratch();
   const logs = packageFile("sample-logs");

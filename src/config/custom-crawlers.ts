@@ -44,7 +44,7 @@ export function customCrawlersSchema(folder: string): z.ZodType<CustomCrawler[]>
     purpose: z
       .enum(PURPOSES, `must be one of ${PURPOSES.join(", ")}`)
       .optional()
-      .describe("What it fetches for."),
+      .describe("search, training or user-fetch."),
   });
   return oneOrMore(crawler)
     .refine((list) => list.length <= MAX_CUSTOM_CRAWLERS, `must not hold more than ${MAX_CUSTOM_CRAWLERS}`)

@@ -39,7 +39,9 @@ function sourcesSchema({ folder, customCrawlers }: Surroundings): z.ZodType<Sour
     crawlerClasses({ crawlers, customCrawlers }),
   );
   const source = section({
-    name: values.text.default("default").describe("What reports and alerts call these logs."),
+    name: values.text
+      .default("default")
+      .describe("What reports and alerts call these logs. Each source needs its own."),
     input: oneOrMore(values.location(folder))
       .refine((inputs) => inputs.length > 0, "must name a file, folder, glob or bucket")
       .describe("Files, folders, globs, or s3://, gs:// or az:// URLs."),
@@ -47,8 +49,10 @@ function sourcesSchema({ folder, customCrawlers }: Surroundings): z.ZodType<Sour
     layer: z
       .enum(LAYERS, `must be one of ${LAYERS.join(", ")}`)
       .optional()
-      .describe("Where the logs were written."),
-    trustProxy: oneOrMore(proxy).optional().describe("Proxies whose forwarded chain is believed."),
+      .describe("cdn, balancer or origin. Default: by the format."),
+    trustProxy: oneOrMore(proxy)
+      .optional()
+      .describe("The addresses or ranges of proxies whose forwarded chain is believed, or cloudflare."),
     logFormat: values.text.optional().describe("A format's name, or an nginx log_format or Apache LogFormat string."),
     logTimezone: values.timezone.optional().describe("The zone of times that state none."),
     columns: z.record(z.string(), values.text).optional().describe("The columns of a JSON or CSV log."),
@@ -107,13 +111,17 @@ type HostShape = {
 function hostShape({ folder, timezone, rules }: Surroundings): HostShape {
   return {
     thresholds: thresholdsSchema(rules).optional().describe("By rule, then by threshold."),
-    keyUrls: oneOrMore(values.urlPath).optional().describe("URLs that must keep answering."),
+    keyUrls: oneOrMore(values.urlPath)
+      .optional()
+      .describe("URLs that must keep answering, besides the home page and sitemaps."),
     ignorePaths: oneOrMore(values.urlPattern).optional().describe("URL patterns that never raise an alert."),
-    maintenance: oneOrMore(maintenanceSchema(timezone)).optional().describe("When a 503 is planned."),
+    maintenance: oneOrMore(maintenanceSchema(timezone))
+      .optional()
+      .describe("When a 503 is planned: `from`, and either `to` or `for`."),
     recipients: section({ warning: values.addresses.optional(), critical: values.addresses.optional() })
       .optional()
-      .describe("Who else hears of warnings and worse, and who of critical episodes only."),
-    annotations: annotations.optional().describe("Days to mark on the charts, such as those of deploys."),
+      .describe("Under `warning` and `critical`, who else hears from that severity up."),
+    annotations: annotations.optional().describe("Each a `day` and a `label` to mark on the charts, such as a deploy."),
     ...values.joinedFiles(values.location(folder)),
   };
 }
@@ -162,11 +170,13 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
   const location = values.location(surroundings.folder);
   const perHost = hostShape(surroundings);
   return section({
-    db: location.prefault(DEFAULT_CONFIG.db).describe("The database. Every path is relative to this file."),
-    timezone: values.timezone.default("UTC").describe("The zone of days, the schedule and maintenance windows."),
-    schedule: schedule.optional().describe("When `crawlwatch schedule` runs."),
+    db: location.prefault(DEFAULT_CONFIG.db).describe("The database. Default: crawlwatch.duckdb."),
+    timezone: values.timezone
+      .default("UTC")
+      .describe("The zone of days, the schedule, maintenance windows and times in messages. Default: UTC."),
+    schedule: schedule.optional().describe("When `crawlwatch schedule` runs, as a cron expression."),
     offline: values.flag.optional().describe("Never contact Google or look up a crawler's address."),
-    memoryLimit: memoryLimit.optional().describe("DuckDB's memory limit."),
+    memoryLimit: memoryLimit.optional().describe("DuckDB's memory limit. Default: 400MB."),
     keepDays: values.amount
       .refine((days) => Number.isInteger(days) && days > 0, "must be a whole number of days, such as 400")
       .optional()
@@ -179,7 +189,9 @@ export function configSchema(surroundings: Surroundings): z.ZodType<Config> {
       .enum(WEBHOOK_FORMATS, `must be one of ${WEBHOOK_FORMATS.join(", ")}`)
       .optional()
       .describe("The service behind CRAWLWATCH_WEBHOOK_URL. Default: by its address."),
-    weeklySummary: values.weekday.optional().describe("The day of the week on which to send a summary."),
+    weeklySummary: values.weekday
+      .optional()
+      .describe("The day of the week on which to send a summary, or true for Monday."),
     htmlReport: location.optional().describe("Where each run writes the HTML report."),
     metricsFile: location.optional().describe("Where each run writes the metrics for Prometheus."),
     segments: segments.default({}).describe("URL patterns by name."),

@@ -30,6 +30,7 @@ schedule: "15 3 * * *"
 #   to: [seo@example.com]                  # everything, failed runs included
 #   critical: [oncall@example.com]         # critical episodes only
 
+# keepDays: 400                            # drops older requests; without it all are kept
 # weeklySummary: monday
 # htmlReport: reports/crawl.html           # written by each run
 # metricsFile: metrics/crawlwatch.prom     # likewise, for Prometheus

@@ -62,7 +62,7 @@ type JoinedShape = { [Key in JoinKey]: z.ZodOptional<z.ZodType<NonNullable<Joine
 export function joinedFiles(place: z.ZodType<string>): JoinedShape {
   const keys = JOINS.map(([key, { help, isSingle }]) => [
     key,
-    (isSingle ? place : oneOrMore(place)).optional().describe(`The path or URL of ${help}.`),
+    (isSingle ? place : oneOrMore(place)).optional().describe(`Names ${help}.`),
   ]);
   return Object.fromEntries(keys);
 }

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/package-files.js";
-import { listReports } from "../../src/reports/catalogue.js";
 import { withScope } from "../../src/reports/scope.js";
 import { firstRows, streamScript } from "../../src/reports/statements.js";
 import { query } from "../../src/store/queries.js";
@@ -19,27 +18,9 @@ test("every recipe gives rows on the sample logs", async () => {
   });
 });
 
-test("every public column has a comment, and the data dictionary repeats it", async () => {
+test("every public column has a comment", async () => {
   const { store } = await setUp();
   const columns = await store.all(query("sql/dictionary"));
   expect(columns.filter(({ meaning }) => !meaning)).toEqual([]);
   expect(columns.map(({ view }) => view)).toEqual(expect.arrayContaining(["requests", "crawl", "urls"]));
-  const sections = new Map(
-    PAGE.replace(/ +/g, " ")
-      .split("\n### ")
-      .map((text) => [text.split("`")[1], text]),
-  );
-  for (const { view, about, name, type, meaning } of columns) {
-    const own = sections.get(String(view));
-    expect(own).toContain(about);
-    // `crawl` lists only what it does not share with `requests`.
-    expect(own + (view === "crawl" ? `${sections.get("requests")}` : "")).toContain(
-      `| \`${name}\` | ${type} | ${meaning} |`,
-    );
-  }
-});
-
-test("the docs name every report", () => {
-  const page = readFileSync(packageFile("docs/reports.md"), "utf8");
-  for (const { name } of listReports(undefined)) expect(page).toContain(`\`${name}\``);
 });

@@ -67,11 +67,11 @@ const LISTINGS = {
 };
 
 /** Serves one bucket, and points this process's environment at it until the test ends. */
-export async function startFakeCloud(scheme: (typeof SCHEMES)[number]) {
+export async function startFakeCloud(scheme: (typeof SCHEMES)[number], bucket = "logs") {
   const objects = new Map<string, Stored>();
   let versions = 0;
   const cloud = {
-    url: `${scheme}://logs/`,
+    url: `${scheme}://${bucket}/`,
     /** Each request for an object, with the offset that it asked for. */
     downloads: [] as { key: string; start: number }[],
     connections: 0,
@@ -94,7 +94,9 @@ export async function startFakeCloud(scheme: (typeof SCHEMES)[number]) {
   const server = createServer(async (request, response) => {
     if (cloud.intercept(request, response)) return;
     const url = new URL(request.url, "http://127.0.0.1");
-    const key = decodeURIComponent(url.pathname.replace(/^\/(storage\/v1\/b\/logs\/o|(account\/)?logs)\/?/, ""));
+    const key = decodeURIComponent(
+      url.pathname.replace(RegExp(`^/(storage/v1/b/${bucket}/o|(account/)?${bucket})/?`), ""),
+    );
     const [range, start = "0", last] =
       /(\d+)-(\d*)/.exec(`${request.headers.range ?? request.headers["x-ms-range"]}`) ?? [];
     if (key !== "") cloud.downloads.push({ key, start: Number(start) });
