@@ -4,8 +4,12 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Context } from "../app/context.js";
 import { Failure, messageOf, UsageError } from "../errors.js";
+import { MINUTE } from "../time.js";
 import { createApp } from "./app.js";
 import { isLoopback } from "./guards.js";
+
+/** A client that stops reading a download would hold the database for good. The longest query must fit in this. */
+const SILENCE_MS = 6 * MINUTE;
 
 export interface ListenOptions {
   /** 0 picks a free one. */
@@ -26,9 +30,7 @@ export async function listen(context: Context, options: ListenOptions): Promise<
       `--listen ${options.listen} lets other machines read the crawl; set CRAWLWATCH_TOKEN to a long random text first`,
     );
   }
-  const server = createServer(
-    getRequestListener(createApp(context, options.token).fetch, { overrideGlobalObjects: false }),
-  );
+  const server = createServer(getRequestListener(createApp(context, options.token).fetch)).setTimeout(SILENCE_MS);
   await once(server.listen(options.port, options.listen), "listening").catch((error: unknown) => {
     throw new Failure(`cannot serve: ${messageOf(error)}; choose another --port or --listen`);
   });

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { listen } from "../../src/server/listen.js";
 import { runSql } from "../../src/server/sql.js";
 import { SQL_LIMITS } from "../../src/server/sql-job.js";
 import { serverOn } from "../support/server.js";
@@ -90,6 +91,19 @@ test.each([
   ["FROM range(1000)", { bytes: 100 }, "limit of 100"],
 ])("%s fails under %j", async (query, limits, error) => {
   await expect(run(query, limits)).rejects.toThrow(error);
+});
+
+test("a body may come in chunks, and a client that hangs up frees its query's turn", async () => {
+  const { url, close } = await listen(context, { port: 0, listen: "127.0.0.1" });
+  onTestFinished(close);
+  const send = (query, signal?) =>
+    fetch(`${url}/api/sql`, {
+      ...{ method: "POST", duplex: "half", signal },
+      body: new Blob([JSON.stringify({ query, format: "csv" })]).stream(),
+    });
+  const left = AbortSignal.timeout(500);
+  await Promise.allSettled([send(ENDLESS, left), send(ENDLESS, left)]);
+  expect(await (await send("SELECT 1 AS one")).text()).toBe("one\n1\n");
 });
 
 test("queries that were left end, waiting ones too, and let go of the database", async () => {
