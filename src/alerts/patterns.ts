@@ -1,12 +1,13 @@
 // A host's ignored and key URLs, as regular expressions that match from the start of a URL.
 import type { HostConfig } from "../config/config.js";
 import { urlPatternToRegex } from "../config/url-pattern.js";
+import { escapeRegex } from "../regex.js";
 
 /** The usual names of sitemaps. A log cannot tell one by its content. */
 const SITEMAP = String.raw`[^?]*(?i:sitemap)[^?]*\.xml(?:\.gz)?(?:\?|$)|/sitemap\.txt$`;
 
 function exactly(url: string): string {
-  return `${url.replace(/[\\^$.*|?+()[\]{}]/g, "\\$&")}$`;
+  return `${escapeRegex(url)}$`;
 }
 
 export function ignoredPattern({ ignorePaths }: HostConfig): string | null {

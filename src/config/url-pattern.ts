@@ -1,3 +1,5 @@
+import { escapeRegex } from "../regex.js";
+
 /**
  * A URL pattern from the configuration as a regular expression that both JavaScript and DuckDB accept. Patterns are
  * written as in robots.txt: they match from the start of path and query, `*` is anything, and a final `$` is the end.
@@ -5,5 +7,5 @@
 export function urlPatternToRegex(pattern: string): string {
   const anchored = pattern.endsWith("$");
   const literals = (anchored ? pattern.slice(0, -1) : pattern).split("*");
-  return `^${literals.map((text) => text.replace(/[\\^$.|?+()[\]{}]/g, "\\$&")).join(".*")}${anchored ? "$" : ""}`;
+  return `^${literals.map(escapeRegex).join(".*")}${anchored ? "$" : ""}`;
 }

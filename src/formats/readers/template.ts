@@ -1,4 +1,5 @@
 // Reads lines by a server's format string. Each field is matched once, in turn, so no line can make it backtrack.
+import { escapeRegex } from "../../regex.js";
 import { SECOND } from "../../time.js";
 import { encodePath, undoBackslashes } from "../escapes.js";
 import { type Fields, stringOf, toMilliseconds } from "../fields.js";
@@ -32,15 +33,11 @@ const SHAPES_BEFORE_VARIABLE: [name: RegExp, shape: string][] = [
   [/uri$/, '[^? "]*'],
 ];
 
-function quote(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 /** Matches the variables after `index` and their texts, up to the end of the line. */
 function restOfLine({ texts }: Template, index: number): string {
   // Variables with no text between them are matched as one, or every way to divide a word among them would be tried.
   const ends = texts.slice(index + 2).filter((text, at, all) => text !== "" || at === all.length - 1);
-  const rest = ends.map((text) => `[^${quote(text[0] ?? " ")}]*${quote(text)}`);
+  const rest = ends.map((text) => `[^${escapeRegex(text[0] ?? " ")}]*${escapeRegex(text)}`);
   return `(?=${rest.join("")}$)`;
 }
 
@@ -56,11 +53,11 @@ function patternOf(template: Template, index: number): string {
       2 ===
     0;
   const shape = SHAPES.find(([pattern]) => pattern.test(name))?.[1];
-  if (shape !== undefined) return `(${shape}${isQuoted ? "|" : ""})${quote(after)}`;
+  if (shape !== undefined) return `(${shape}${isQuoted ? "|" : ""})${escapeRegex(after)}`;
   if (after === "" && !isLast) return `(${SHAPES_BEFORE_VARIABLE.find(([pattern]) => pattern.test(name))?.[1] ?? ""})`;
 
-  const end = after === "" ? "$" : quote(after);
-  if (name === "request" && !isQuoted) return String.raw`(\w+ [^ ]+ HTTP/[\d.]+|[^ ]*?)${quote(after)}`;
+  const end = after === "" ? "$" : escapeRegex(after);
+  if (name === "request" && !isQuoted) return String.raw`(\w+ [^ ]+ HTTP/[\d.]+|[^ ]*?)${escapeRegex(after)}`;
   if (/^upstream_|forwarded_for$|content_type$/.test(name) && (after[0] === " " || !isQuoted)) {
     return `(${LIST})${after === "" ? "(?= |$)" : after[0] === " " ? `(?<![,;]| :)(?! : )${end}` : end}`;
   }
