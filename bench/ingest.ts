@@ -1,13 +1,15 @@
-// Ingest beside a hand-written DuckDB statement and GoAccess, and with visits. Usage: npm run bench [-- NAME…]
+// Ingest beside a hand-written DuckDB statement, GoAccess and an earlier release, and with visits.
+// Usage: npm run bench -- [--runs N] [--release PATH/dist/cli.js] [NAME…]. With --runs 0 it only writes the inputs.
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { packageFile } from "../src/package-files.js";
 import { query } from "../src/store/queries.js";
 import { formatBytes, formatCount } from "../src/wording.js";
-import { FOLDER, gzipped, logFile } from "./support/logs.js";
+import { FOLDER, gzipped, logFile, smallFiles, type Traffic } from "./support/logs.js";
 import {
   against,
-  crawlwatch,
   type Measurement,
   measure,
   median,
@@ -18,25 +20,38 @@ import {
   seconds,
 } from "./support/measure.js";
 
-const RUNS = Number(process.env.RUNS ?? 5);
 const DB = join(FOLDER, "ingest.duckdb");
 
-const mixed = (): Promise<string> => logFile("mixed.log", { lines: 3_600_000, googlebot: 0.05, days: 2 });
+interface Input {
+  /** The file in queries/bench. */
+  statement: string;
+  /** How many times as fast as that ingest should be. */
+  target?: number;
+  hasVisits?: false;
+  write(): Promise<string>;
+}
 
-const INPUTS = [
-  { name: "combined", target: 1.5, file: mixed },
-  { name: "gzipped", target: 1.5, file: async () => gzipped("mixed.log.gz", await mixed()) },
-  {
-    name: "cloudflare",
-    target: 1.5,
-    file: () => logFile("cloudflare.log", { lines: 1_700_000, googlebot: 0.05, days: 1 }, "cloudflare"),
+const mixed = (lines: number, days: number): Traffic => ({ lines, googlebot: 0.05, days });
+const combined = (): Promise<string> => logFile("mixed.log", mixed(3_600_000, 2));
+
+const INPUTS: Record<string, Input> = {
+  combined: { statement: "combined", write: combined },
+  gzipped: { statement: "combined", write: async () => gzipped("mixed.log.gz", await combined()) },
+  cloudflare: { statement: "cloudflare", write: () => logFile("cloudflare.log", mixed(1_700_000, 1), "cloudflare") },
+  cloudfront: {
+    statement: "cloudfront",
+    write: () => smallFiles("cloudfront", mixed(2_000_000, 1), 400, "cloudfront"),
   },
-  {
-    name: "all-googlebot",
+  alb: { statement: "alb", hasVisits: false, write: () => logFile("alb.log", mixed(1_600_000, 1), "alb") },
+  timed: { statement: "timed", write: () => logFile("timed.log", mixed(3_600_000, 2), "timed") },
+  "5gb": { statement: "combined", write: () => logFile("5gb.log", mixed(18_600_000, 10)) },
+  "all-googlebot": {
+    statement: "combined",
     target: 0.5,
-    file: () => logFile("googlebot.log", { lines: 1_000_000, googlebot: 1, days: 10 }),
+    hasVisits: false,
+    write: () => logFile("googlebot.log", { lines: 1_000_000, googlebot: 1, days: 10 }),
   },
-];
+};
 
 /** Through DuckDB's bare bindings, so that the baseline does not pay for loading a client library. */
 const BASELINE = `
@@ -51,61 +66,74 @@ const BASELINE = `
   const chunk = await duckdb.fetch_chunk(await duckdb.query(connection, "SELECT count(*)::INTEGER FROM hits"));
   console.log(Buffer.from(duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, 0), 4)).readInt32LE());`;
 
-function fresh(run: () => Measurement): Measurement {
+function fresh(args: string[]): Measurement {
   removeDatabase(DB);
-  return run();
+  return node(args);
 }
 
-function load(file: string, ...flags: string[]): Measurement {
-  return fresh(() => crawlwatch(["ingest", file, "--db", DB, "--format", "json", ...flags]));
+function load(cli: string, file: string, ...flags: string[]): Measurement {
+  return fresh([cli, "ingest", file, "--db", DB, "--format", "json", ...flags]);
+}
+
+function storedBytes(path: string): number {
+  const stats = statSync(path);
+  return stats.isFile() ? stats.size : readdirSync(path).reduce((sum, name) => sum + storedBytes(join(path, name)), 0);
 }
 
 function goAccess(file: string, ours: Measurement): string {
-  if (spawnSync("goaccess", ["--version"]).error) return "not installed";
-  const theirs = measure("goaccess", [
-    file,
-    "--log-format=COMBINED",
-    "--no-progress",
-    "-o",
-    join(FOLDER, "goaccess.json"),
-  ]);
-  return `${seconds(theirs)}, ${against(theirs.seconds / ours.seconds, "at least", 5)}`;
+  if (spawnSync("goaccess", ["--version"]).error) return "GoAccess is not installed.";
+  const flags = ["--log-format=COMBINED", "--no-progress", "-o", join(FOLDER, "goaccess.json")];
+  const theirs = measure("goaccess", [file, ...flags]);
+  return `GoAccess takes ${seconds(theirs)}. Times as fast: ${against(theirs.seconds / ours.seconds, "at least", 5)}`;
 }
 
-const chosen = process.argv.slice(2);
+const { values, positionals } = parseArgs({
+  options: { runs: { type: "string", default: process.env.RUNS ?? "5" }, release: { type: "string" } },
+  allowPositionals: true,
+});
+const cli = packageFile("dist/cli.js");
 const rows: string[][] = [];
-const visitRows: string[][] = [];
-for (const { name, target, ...input } of INPUTS.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
-  const file = await input.file();
-  const sql = query(name === "cloudflare" ? "bench/cloudflare" : "bench/combined");
-  // Taking turns lets a machine's slow moments hit both alike.
-  const pairs = Array.from({ length: RUNS }, () => ({
-    ours: load(file),
-    withVisits: name === "all-googlebot" ? undefined : load(file, "--visits"),
-    baseline: fresh(() => node(["--input-type=module", "--eval", BASELINE, "--", DB, `\n${sql}`, file])),
+const notes: string[] = [];
+for (const name of positionals.length > 0 ? positionals : Object.keys(INPUTS)) {
+  const input = INPUTS[name];
+  if (input === undefined) throw new Error(`there is no input ${name}; choose from ${Object.keys(INPUTS).join(", ")}`);
+  const file = await input.write();
+  // Taking turns lets a machine's slow moments hit all alike.
+  const turns = Array.from({ length: Number(values.runs) }, () => ({
+    ours: load(cli, file),
+    baseline: fresh(["--input-type=module", "-e", BASELINE, "--", DB, `\n${query(`bench/${input.statement}`)}`, file]),
+    release: values.release === undefined ? [] : load(values.release, file),
+    withVisits: input.hasVisits === false ? [] : load(cli, file, "--visits"),
   }));
-  const ours = median(pairs.map((pair) => pair.ours));
-  const baseline = median(pairs.map((pair) => pair.baseline));
+  const [ours, baseline, release, withVisits] = (["ours", "baseline", "release", "withVisits"] as const)
+    .map((key) => turns.flatMap((turn) => turn[key]))
+    .map((runs) => (runs.length === 0 ? undefined : median(runs)));
+  if (ours === undefined || baseline === undefined) continue;
   const { added }: { added: number } = JSON.parse(ours.stdout);
   if (added !== Number(baseline.stdout))
     throw new Error(`${name}: ${added} rows, but the baseline has ${baseline.stdout}`);
   rows.push([
-    `${name}, ${formatBytes(statSync(file).size)}`,
+    `${name}, ${formatBytes(storedBytes(file))}`,
     formatCount(added),
-    seconds(ours),
-    megabytes(ours),
+    `${seconds(ours)}, ${megabytes(ours)}`,
     seconds(baseline),
-    against(baseline.seconds / ours.seconds, "at least", target),
-    name === "all-googlebot" ? goAccess(file, ours) : "",
+    against(baseline.seconds / ours.seconds, "at least", input.target ?? 1.5),
+    release ? against(ours.seconds / release.seconds, "at most", 1.25) : "",
+    withVisits ? `${against(withVisits.seconds / ours.seconds, "at most", 1.5)}, ${megabytes(withVisits)}` : "",
   ]);
-  const runs = pairs.flatMap((pair) => pair.withVisits ?? []);
-  if (runs.length === 0) continue;
-  const withVisits = median(runs);
-  const { visits }: { visits: number } = JSON.parse(withVisits.stdout);
-  const ratio = against(withVisits.seconds / ours.seconds, "at most", 1.5);
-  visitRows.push([name, formatCount(visits), seconds(withVisits), megabytes(withVisits), ratio]);
+  if (name === "all-googlebot") notes.push(goAccess(file, ours));
 }
 removeDatabase(DB);
-printTable(["Input", "Rows", "crawlwatch", "Peak memory", "DuckDB statement", "Times as fast", "GoAccess"], rows);
-if (visitRows.length > 0)
-  printTable(["With --visits", "Visits", "crawlwatch", "Peak memory", "Times as long"], visitRows);
+printTable(
+  [
+    "Input",
+    "Rows",
+    "crawlwatch",
+    "Statement",
+    "Times as fast",
+    "Time over the release's",
+    "With --visits, time over without",
+  ],
+  rows,
+);
+for (const note of notes) console.log(`\n${note}`);

@@ -8,7 +8,7 @@ import type { Format, JsonRecord, Reading } from "../format.js";
 import { FIELDS_PREFIX, firstHeader, rowReader, sampleRows } from "../readers/w3c.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
-const LEGACY_FIELDS =
+export const LEGACY_FIELDS =
   "date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem sc-status cs(Referer) cs(User-Agent) cs-uri-query cs(Cookie) x-edge-result-type x-edge-request-id x-host-header cs-protocol cs-bytes time-taken x-forwarded-for ssl-protocol ssl-cipher x-edge-response-result-type cs-protocol-version fle-status fle-encrypted-fields c-port time-to-first-byte x-edge-detailed-result-type sc-content-type sc-content-len sc-range-start sc-range-end";
 
 const LEGACY_ROW = /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t[A-Z]{3}[\w-]*\t\d+\t/;
