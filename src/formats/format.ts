@@ -5,10 +5,10 @@ import type { Column, Fields } from "./fields.js";
 export type JsonRecord = Record<string, unknown>;
 
 /** What a line holds, as for `Parsed`, but with the values still as logged. */
-export type Reading = Fields | Dropped | null | string;
+export type Logged = Fields | Dropped | null | string;
 
 /** Reads one line that has had its wrappers taken off. Never throws. */
-export type Reader = (line: string) => Reading;
+export type Reader = (line: string) => Logged;
 
 /** One kind of log. `Details` is what it learns from a log's first lines, as plain data. */
 export interface Format<Details = unknown> {

@@ -57,11 +57,11 @@ function createLineReader(
   const read = format.createReader(learnt, options, header);
   return (line) => {
     const first = wrapped ? unwrap(line) : line;
-    const reading = read(first);
-    if (typeof reading !== "string") return reading;
+    const logged = read(first);
+    if (typeof logged !== "string") return logged;
     const inner = wrapped ? first : unwrap(line);
     if (isNotice(inner)) return null;
-    return inner === first ? reading : read(inner);
+    return inner === first ? logged : read(inner);
   };
 }
 
@@ -84,11 +84,11 @@ function sampleRequests(
   let count = 0;
   let missing = Object.keys(COLUMNS) as Column[];
   for (const line of lines) {
-    const reading = read(line);
-    if (typeof reading === "string") reason ??= reading;
-    if (!isRequest(reading)) continue;
-    first ??= reading;
-    missing = missing.filter((column) => COLUMNS[column](reading) === undefined);
+    const logged = read(line);
+    if (typeof logged === "string") reason ??= logged;
+    if (!isRequest(logged)) continue;
+    first ??= logged;
+    missing = missing.filter((column) => COLUMNS[column](logged) === undefined);
     const lacksVital = missing.includes("user_agent") || REQUIRED.some(([column]) => missing.includes(column));
     if (++count >= enough && !lacksVital) break;
   }
@@ -158,11 +158,11 @@ export function createParser(layout: Layout, options: FormatOptions, header?: st
   const hasAgents = !layout.missing.includes("user_agent");
   const hasReferers = !layout.missing.includes("referer");
   return (line) => {
-    const reading = read(line);
-    if (!isRequest(reading)) return reading;
+    const logged = read(line);
+    if (!isRequest(logged)) return logged;
     // Some logs leave out the key of a header that was not sent. Whether they log it is a fact about the whole log.
-    if (hasAgents) reading.userAgent ??= null;
-    if (hasReferers) reading.referer ??= null;
-    return toEntry(reading, parseTime);
+    if (hasAgents) logged.userAgent ??= null;
+    if (hasReferers) logged.referer ??= null;
+    return toEntry(logged, parseTime);
   };
 }

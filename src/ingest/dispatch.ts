@@ -1,5 +1,5 @@
 import type { Stamp } from "./ledger.js";
-import type { Intake, Unit } from "./load/intake.js";
+import type { Intake, LogSet } from "./load/intake.js";
 import { type PieceResult, type PieceToScan, TASK_BYTES } from "./piece.js";
 import type { Read } from "./read.js";
 import type { ScanPool } from "./scan/pool.js";
@@ -25,7 +25,7 @@ function emptyGroup(): Group {
   return { logs: [], pieces: [], bytes: 0, stamps: [] };
 }
 
-function unitOf(logs: LogInFlight[]): Unit {
+function logSetOf(logs: LogInFlight[]): LogSet {
   return {
     reads: logs.map((log) => log.read),
     fail(error) {
@@ -46,7 +46,7 @@ export class Dispatcher {
 
   /** Reads a log to its end. If `pieces` throws, none of it is kept and the error is passed on. */
   async add(log: LogInFlight, pieces: AsyncIterable<PieceToScan>): Promise<void> {
-    let unit: Unit | undefined;
+    let set: LogSet | undefined;
     let task: PieceToScan[] = [];
     let bytes = 0;
     try {
@@ -55,19 +55,19 @@ export class Dispatcher {
         bytes += piece.length;
         // Workers must be done with a file before it is closed, so its pieces cannot wait for a group.
         if (bytes < TASK_BYTES && Array.isArray(piece.content)) continue;
-        if (unit === undefined) await this.flush();
-        unit ??= unitOf([log]);
-        await this.start(unit, [log], task);
+        if (set === undefined) await this.flush();
+        set ??= logSetOf([log]);
+        await this.start(set, [log], task);
         task = [];
         bytes = 0;
       }
-      if (unit !== undefined && task.length > 0) await this.start(unit, [log], task);
+      if (set !== undefined && task.length > 0) await this.start(set, [log], task);
     } catch (error) {
       await this.idle();
-      if (unit !== undefined) this.intake.abort(unit, error);
+      if (set !== undefined) this.intake.abort(set, error);
       throw error;
     }
-    if (unit !== undefined) return this.intake.end(unit);
+    if (set !== undefined) return this.intake.end(set);
 
     const { group } = this;
     group.logs.push(log);
@@ -95,19 +95,19 @@ export class Dispatcher {
     const { logs, pieces, stamps } = this.group;
     this.group = emptyGroup();
     if (logs.length > 0) {
-      const unit = unitOf(logs);
-      if (pieces.length > 0) await this.start(unit, logs, pieces);
-      this.intake.end(unit);
+      const set = logSetOf(logs);
+      if (pieces.length > 0) await this.start(set, logs, pieces);
+      this.intake.end(set);
     }
     if (stamps.length > 0) this.intake.stamp(() => stamps.flatMap((list) => list()));
   }
 
-  private async start(unit: Unit, logs: LogInFlight[], pieces: PieceToScan[]): Promise<void> {
+  private async start(set: LogSet, logs: LogInFlight[], pieces: PieceToScan[]): Promise<void> {
     // A few tasks queued on each worker keep it busy while this thread is with DuckDB.
     while (this.running.size >= 4 + 2 * this.pool.size) await Promise.race(this.running);
     await this.intake.room();
     const scanning = this.pool.scan(pieces);
-    this.intake.add(unit, scanning);
+    this.intake.add(set, scanning);
     const logsByRead = new Map(logs.map((log) => [log.read.read_id, log]));
     const done: Promise<void> = scanning
       .then((scanned) => {

@@ -14,12 +14,12 @@ import { Loader } from "./load/loader.js";
 import { sourceOf } from "./options.js";
 import { Undecided } from "./overlap.js";
 import { type Machinery, readInput } from "./read-input.js";
+import { Receipts } from "./receipts.js";
 import { dropExpired, firstKeptDay } from "./retention.js";
 import { correctVerdicts } from "./reverify.js";
 import { reviseRejected } from "./revise-rejected.js";
 import { ScanPool } from "./scan/pool.js";
 import { type IngestSummary, summarise } from "./summary.js";
-import { Tally } from "./tally.js";
 
 /** Inputs that are read with the same options. */
 export interface IngestJob {
@@ -61,7 +61,7 @@ const PREFETCHED_INPUTS = 16;
 /** The job's inputs that have to be read, a page at a time. */
 async function* changedInputs(
   job: IngestJob,
-  { ledger, tally }: Machinery,
+  { ledger, receipts }: Machinery,
   settings: IngestSettings,
 ): AsyncIterable<Input[]> {
   const isSpared = ledger.sparing(job.options);
@@ -71,8 +71,8 @@ async function* changedInputs(
   for (const spec of job.inputs) {
     for await (const input of listInputs(spec, { since: job.since, now, ownFiles, lastRead })) {
       settings.signal?.throwIfAborted();
-      if ("error" in input) tally.fail(tally.begin(input.name, null), input.error);
-      else if (input.stamp !== undefined && isSpared(input.stamp)) tally.unchanged++;
+      if ("error" in input) receipts.fail(receipts.begin(input.name, null), input.error);
+      else if (input.stamp !== undefined && isSpared(input.stamp)) receipts.unchanged++;
       else page.push(input);
       if (page.length === PAGE_INPUTS) {
         yield page;
@@ -147,8 +147,8 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
 
   await reviseRejected(store, ranges);
 
-  const tally = new Tally();
-  tally.hasVisits = jobs.some((job) => job.options.visits);
+  const receipts = new Receipts();
+  receipts.hasVisits = jobs.some((job) => job.options.visits);
   const { keepDays, now, signal } = settings;
   const loader = await Loader.create(store, keepDays ? await firstKeptDay(store, keepDays, now) : undefined);
   const pool = new ScanPool(ranges, settings.workerFile);
@@ -156,11 +156,11 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
   const names = jobs.map((job) => sourceOf(job.options));
   const sources = { all: new Set(names), unlisted: new Set(names) };
   try {
-    await readJobs(jobs, { ledger, dispatcher, tally, sources, now, signal }, pool, settings);
+    await readJobs(jobs, { ledger, dispatcher, receipts, sources, now, signal }, pool, settings);
   } finally {
     await pool.close();
   }
-  const summary = await summarise(store, tally, loader.loaded);
+  const summary = await summarise(store, receipts, loader.loaded);
   const expired = keepDays && { expired: await dropExpired(store, keepDays, now) };
   return { ...summary, ...expired, warnings: [...warnings, ...summary.warnings] };
 }

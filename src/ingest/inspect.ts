@@ -13,8 +13,8 @@ import type { Row } from "../store/store.js";
 import { isoTime } from "../time.js";
 import { openLog } from "./open-log.js";
 import { MAX_LINE_BYTES } from "./piece.js";
+import type { FailedFile } from "./receipts.js";
 import { splitStream } from "./split-stream.js";
-import type { FailedFile } from "./tally.js";
 
 export interface Inspection {
   files: number;

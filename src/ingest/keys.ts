@@ -1,6 +1,6 @@
 // Hashes that are stored in the database, so none of them may ever change.
 import { createHash } from "node:crypto";
-import type { Texts } from "../store/feed.js";
+import type { Texts } from "../store/staged-table.js";
 
 /** 53 bits of SHA-1: the most that a JavaScript number holds. */
 export function keyOf(content: string | Uint8Array): number {

@@ -1,7 +1,7 @@
 // What the main thread and the scanning threads say to each other.
 import type { ReadOptions } from "../config/config.js";
 import type { Layout } from "../formats/entry.js";
-import type { Block } from "../store/feed.js";
+import type { Block } from "../store/staged-table.js";
 
 /** A line longer than this is not parsed. Servers refuse request lines and headers of a sixtieth of it. */
 export const MAX_LINE_BYTES = 1024 * 1024;
@@ -19,7 +19,7 @@ export const MAX_NAME_LENGTH = 255;
 export const TASK_BYTES = 4 * 1024 * 1024;
 
 /** How one log is read. */
-export interface Reading {
+export interface ReadSettings {
   options: ReadOptions;
   layout: Layout;
 }
@@ -41,8 +41,8 @@ export interface Piece {
 
 export interface PieceToScan extends Piece {
   readId: number;
-  /** A `Reading` as JSON, which doubles as the key of the workers' parser cache. */
-  reading: string;
+  /** A `ReadSettings` as JSON, which doubles as the key of the workers' parser cache. */
+  settings: string;
   /** Also list the lines that give no row, because they may have given one under other options. */
   listUnkept: boolean;
   /** The visitors' lines before this offset are counted already. */

@@ -10,11 +10,11 @@ import { beginningOf } from "./marks.js";
 import { type OpenLog, openLog } from "./open-log.js";
 import { sourceOf } from "./options.js";
 import { refuseOverlap, type Sources, Undecided } from "./overlap.js";
-import type { Piece, PieceToScan, Reading } from "./piece.js";
+import type { Piece, PieceToScan, ReadSettings } from "./piece.js";
 import { beginRead, type Plan, type Read } from "./read.js";
+import type { Receipt, Receipts } from "./receipts.js";
 import { endOfLines, passesThrough, splitFile, wasTruncated } from "./split-file.js";
 import { splitStream } from "./split-stream.js";
-import type { LogTally, Tally } from "./tally.js";
 
 /** Below this a plain file is read whole each time, and shares a task with others. */
 const MIN_BYTES_TO_SPLIT = 2 * 1024 * 1024;
@@ -22,7 +22,7 @@ const MIN_BYTES_TO_SPLIT = 2 * 1024 * 1024;
 export interface Machinery {
   ledger: Ledger;
   dispatcher: Dispatcher;
-  tally: Tally;
+  receipts: Receipts;
   sources: Sources;
   now: number;
   signal?: AbortSignal;
@@ -42,7 +42,7 @@ function rethrowIfFatal(error: unknown, signal: AbortSignal | undefined): void {
 /** The log's pieces that may be new. Notes in `read` how far they go. */
 async function* newPieces(
   log: OpenLog,
-  { layout }: Reading,
+  { layout }: ReadSettings,
   plan: Plan,
   read: Read,
   onBytesRead: (count: number) => void,
@@ -69,16 +69,16 @@ async function* newPieces(
 }
 
 /** Thousands of these wait for the database at once. Made inside `readLog`, each would keep its log's text alive. */
-function inFlight(read: Read, logTally: LogTally, tally: Tally, signal: AbortSignal | undefined): LogInFlight {
+function inFlight(read: Read, receipt: Receipt, receipts: Receipts, signal: AbortSignal | undefined): LogInFlight {
   return {
     read,
     scanned({ rows, rejected, openLine, dropped }) {
-      if (dropped !== undefined) tally.drop(logTally, dropped);
-      logTally.rows += rows + rejected.length;
-      logTally.waiting ||= openLine === 0;
+      if (dropped !== undefined) receipts.drop(receipt, dropped);
+      receipt.rows += rows + rejected.length;
+      receipt.waiting ||= openLine === 0;
     },
     fail(error) {
-      if (!(error instanceof Truncated || signal?.aborted)) tally.fail(logTally, error);
+      if (!(error instanceof Truncated || signal?.aborted)) receipts.fail(receipt, error);
     },
   };
 }
@@ -86,9 +86,9 @@ function inFlight(read: Read, logTally: LogTally, tally: Tally, signal: AbortSig
 async function readLog(
   log: Log,
   given: ReadOptions,
-  { ledger, dispatcher, tally, sources, now, signal }: Machinery,
+  { ledger, dispatcher, receipts, sources, now, signal }: Machinery,
   onBytesRead: (count: number) => void,
-): Promise<{ readId: number; tally: LogTally }> {
+): Promise<{ readId: number; receipt: Receipt }> {
   const opened = await openLog(log);
   const nameKey = keyOf(log.name);
   const { marks, lines } = beginningOf(opened.head);
@@ -98,29 +98,29 @@ async function readLog(
   const options: ReadOptions = { ...JSON.parse(plan.options), visits: plan.visits };
   const layout = opened.detect(options);
   const read = beginRead(identity, plan, { layout, now, namedByOpenLine: opened.namedByOpenLine });
-  const logTally = tally.begin(log.name, layout);
-  if (plan.visits) tally.countVisits(logTally);
-  logTally.waiting = layout === null && opened.isHalfWritten;
+  const receipt = receipts.begin(log.name, layout);
+  if (plan.visits) receipts.countVisits(receipt);
+  receipt.waiting = layout === null && opened.isHalfWritten;
 
   async function* pieces(): AsyncIterable<PieceToScan> {
     if (layout === null) return;
     let header: string | undefined;
-    let reading = JSON.stringify({ options, layout } satisfies Reading);
+    let settings = JSON.stringify({ options, layout } satisfies ReadSettings);
     try {
       for await (const piece of newPieces(opened, { options, layout }, plan, read, onBytesRead)) {
         signal?.throwIfAborted();
         if (piece.header !== header) {
           header = piece.header;
           const current = layoutUnder(layout, header);
-          reading = JSON.stringify({ options, layout: current } satisfies Reading);
-          tally.warn(logTally, current.warnings);
+          settings = JSON.stringify({ options, layout: current } satisfies ReadSettings);
+          receipts.warn(receipt, current.warnings);
         }
         read.counted_to = piece.offset + piece.length;
-        yield { ...piece, readId: plan.readId, reading, listUnkept: plan.optionsDiffer, countFrom: read.counted_from };
+        yield { ...piece, readId: plan.readId, settings, listUnkept: plan.optionsDiffer, countFrom: read.counted_from };
       }
     } catch (error) {
       if (!(error instanceof EndsEarly)) throw error;
-      tally.fail(logTally, error);
+      receipts.fail(receipt, error);
     }
     if (opened.file === undefined) return;
     if (read.tail_hash !== 0) await dispatcher.idle();
@@ -128,21 +128,21 @@ async function readLog(
   }
 
   try {
-    await dispatcher.add(inFlight(read, logTally, tally, signal), pieces());
+    await dispatcher.add(inFlight(read, receipt, receipts, signal), pieces());
     ledger.finish(read);
-    logTally.resumed = read.isResumed;
+    receipt.resumed = read.isResumed;
   } catch (error) {
     rethrowIfFatal(error, signal);
     if (error instanceof Truncated) {
-      tally.withdraw(logTally);
+      receipts.withdraw(receipt);
       throw error;
     }
-    tally.fail(logTally, error);
+    receipts.fail(receipt, error);
   }
-  return { readId: plan.readId, tally: logTally };
+  return { readId: plan.readId, receipt };
 }
 
-/** Reads every log in an input. What goes wrong with one is noted in the tally, and the others are still read. */
+/** Reads every log in an input. What goes wrong with one is noted in the receipts, and the others are still read. */
 export async function readInput(
   input: Input,
   options: ReadOptions,
@@ -150,12 +150,12 @@ export async function readInput(
   onBytesRead: (count: number) => void,
   mayRetry = true,
 ): Promise<void> {
-  const { dispatcher, tally, signal } = machinery;
-  const logs: { readId: number; tally: LogTally }[] = [];
+  const { dispatcher, receipts, signal } = machinery;
+  const logs: { readId: number; receipt: Receipt }[] = [];
   let complete = true;
   const giveUp = (name: string, error: unknown): void => {
     rethrowIfFatal(error, signal);
-    tally.fail(tally.begin(name, null), error);
+    receipts.fail(receipts.begin(name, null), error);
     complete = false;
   };
   try {
@@ -170,13 +170,13 @@ export async function readInput(
     }
   } catch (error) {
     // A cut archive fails once in the member being read, and again when the next is asked for.
-    if (logs.at(-1)?.tally.error === undefined && complete) giveUp(input.name, error);
+    if (logs.at(-1)?.receipt.error === undefined && complete) giveUp(input.name, error);
     else rethrowIfFatal(error, signal);
     complete = false;
   }
   if (!complete || input.stamp === undefined) return;
   const stamp_key = keyOf(input.stamp);
   dispatcher.stamp(() =>
-    logs.some((log) => log.tally.error !== undefined) ? [] : logs.map((log) => ({ stamp_key, read_id: log.readId })),
+    logs.some((log) => log.receipt.error !== undefined) ? [] : logs.map((log) => ({ stamp_key, read_id: log.readId })),
   );
 }

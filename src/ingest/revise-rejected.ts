@@ -2,10 +2,10 @@ import type { Ranges } from "../crawlers/ranges.js";
 import { createVerifier } from "../crawlers/verifier.js";
 import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
-import { createFeeds, declareFeed, runFed } from "./load/feeds.js";
+import { createStagedTables, declareStaged, runStaged } from "./load/staging.js";
 import { UnparsedLines } from "./scan/rejected.js";
 
-const REVISE = declareFeed({
+const REVISE = declareStaged({
   file: "ingest/revise-rejected",
   feed: "staged_revisions",
   shape: { stored_row: "DOUBLE", time: "DOUBLE", line: "VARCHAR" },
@@ -13,7 +13,7 @@ const REVISE = declareFeed({
 
 /** Releases before format 9 kept a rejected line whole, even with a visitor's spliced into it, and without its time. */
 export async function reviseRejected(store: Store, ranges: Ranges): Promise<void> {
-  createFeeds(store);
+  createStagedTables(store);
   const readers = new Map<string, UnparsedLines>();
   for (;;) {
     const raw = await store.all<{ stored_row: number; line: string; options: string }>(query("ingest/raw-rejected"));
@@ -22,6 +22,6 @@ export async function reviseRejected(store: Store, ranges: Ranges): Promise<void
       readers.set(options, unparsed);
       return { stored_row, ...(line === "" ? { line, time: null } : unparsed.salvage(line)) };
     });
-    if ((await runFed(store, REVISE, revised)) === 0) return;
+    if ((await runStaged(store, REVISE, revised)) === 0) return;
   }
 }

@@ -4,7 +4,7 @@ import { countOf, formatCount, listOf } from "../wording.js";
 import { VERDICT } from "./judge.js";
 import { MAX_HOSTS, OTHER } from "./load/kind-ids.js";
 import type { Loaded } from "./load/loader.js";
-import { type FailedFile, MAX_NAMES, type Tally } from "./tally.js";
+import { type FailedFile, MAX_NAMES, type Receipts } from "./receipts.js";
 
 export interface IngestSummary {
   /** Logs looked at, the failed and the unchanged included. */
@@ -120,7 +120,7 @@ async function addedVisits(store: Store, { visits: { firstId, offered, dropped }
   return Math.max(0, visits - dropped);
 }
 
-export async function summarise(store: Store, tally: Tally, loaded: Loaded): Promise<IngestSummary> {
+export async function summarise(store: Store, receipts: Receipts, loaded: Loaded): Promise<IngestSummary> {
   const sources =
     loaded.rows === 0 ? [] : await store.all<Added>(query("ingest/added"), { first_new_row: loaded.firstRowId });
   const total = (key: "verified" | "spoofed" | "unknown" | "replaced"): number =>
@@ -132,7 +132,7 @@ export async function summarise(store: Store, tally: Tally, loaded: Loaded): Pro
     total("replaced"),
   ];
 
-  const warnings = [...tally.warnings(), ...sources.flatMap(sourceWarnings)];
+  const warnings = [...receipts.warnings(), ...sources.flatMap(sourceWarnings)];
   if (sources.some(({ layered }) => layered)) warnings.push(...(await hostlessWarnings(store, loaded)));
   const repeats = loaded.rows + loaded.visits.offered === 0 ? [] : await store.all<Repeat>(query("copies/repeats"));
   if (repeats.length > 0) warnings.push(repeatWarning(repeats));
@@ -144,7 +144,7 @@ export async function summarise(store: Store, tally: Tally, loaded: Loaded): Pro
         'list them with: crawlwatch sql "FROM rejected"',
     );
   }
-  const dropped = tally.dropped();
+  const dropped = receipts.dropped();
   if (dropped.counts.length > 0) {
     const counts = dropped.counts.map(([why, count]) => `${formatCount(count)} ${why}`).join(", ");
     warnings.push(
@@ -164,9 +164,9 @@ export async function summarise(store: Store, tally: Tally, loaded: Loaded): Pro
     );
   }
 
-  const failures = tally.failures();
+  const failures = receipts.failures();
   return {
-    files: tally.files,
+    files: receipts.files,
     failed: failures.length,
     added: verified + spoofed + unknown,
     verified,
@@ -174,10 +174,10 @@ export async function summarise(store: Store, tally: Tally, loaded: Loaded): Pro
     unknown,
     rejected: loaded.rejected,
     warnings,
-    unchanged: tally.unchanged,
+    unchanged: receipts.unchanged,
     replaced,
     copied: repeats.reduce((sum, { requests }) => sum + requests, 0),
-    ...(tally.hasVisits && { visits: await addedVisits(store, loaded) }),
+    ...(receipts.hasVisits && { visits: await addedVisits(store, loaded) }),
     dropped: Object.fromEntries(dropped.counts),
     failures,
   };

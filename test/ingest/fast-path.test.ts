@@ -40,7 +40,7 @@ async function readFast(text: string, layout: Layout, chunkSizes: number[]) {
     pieces.push({
       ...piece,
       readId: 1,
-      reading: JSON.stringify({ options: {}, layout }),
+      settings: JSON.stringify({ options: {}, layout }),
       listUnkept: false,
       countFrom: 0,
     });

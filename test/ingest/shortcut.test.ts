@@ -61,14 +61,14 @@ function damage(line: string): string {
   return line.slice(0, at) + ["", ...' "\\-.,:/?0a[]{}\t\x7f\xe9'][below(20)] + line.slice(at + below(2));
 }
 
-function scan(lines: string[], reading: string) {
+function scan(lines: string[], settings: string) {
   const content = Buffer.from(lines.join("\n"), "latin1");
   const piece = {
     offset: 0,
     length: content.length,
     content: [content],
     readId: 1,
-    reading,
+    settings,
     listUnkept: true,
     countFrom: 0,
   };
@@ -80,10 +80,10 @@ test.each(Object.entries(LINES))("%s lines give the same rows with and without t
   for (let round = 0; round < 10; round++) {
     const lines = Array.from({ length: 4000 }, () => damage(line()));
     const layout = detectLayout(lines.slice(0, 50), { logFormat: format });
-    const reading = JSON.stringify({ options: {}, layout });
-    const quick = scan(lines, reading);
+    const settings = JSON.stringify({ options: {}, layout });
+    const quick = scan(lines, settings);
     const disabled = vi.spyOn(Shortcut, "for").mockReturnValue(undefined);
-    expect(quick).toEqual(scan(lines, reading));
+    expect(quick).toEqual(scan(lines, settings));
     disabled.mockRestore();
   }
   expect(recall.mock.results.filter(({ value }) => value !== undefined).length).toBeGreaterThan(1000);

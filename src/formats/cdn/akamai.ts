@@ -2,7 +2,7 @@
 import { drop } from "../entry.js";
 import { undoPercents, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader } from "../readers/json.js";
 
 function durationOf(record: JsonRecord): number | undefined {
@@ -11,7 +11,7 @@ function durationOf(record: JsonRecord): number | undefined {
   return parts.reduce((sum: number, part) => sum + (numberOf(part) ?? 0), 0);
 }
 
-function mapRecord(record: JsonRecord, hasPaths: boolean): Reading {
+function mapRecord(record: JsonRecord, hasPaths: boolean): Logged {
   // From one of Akamai's servers to another, with the client's user agent and Akamai's address.
   if (flagOf(record.isMidgress)) return drop("midgress");
   // Real logs drop the leading slash, which leaves nothing of the home page's path.

@@ -3,7 +3,7 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { numberOf, withoutPort } from "../fields.js";
-import type { Format, Reading } from "../format.js";
+import type { Format, Logged } from "../format.js";
 import { CUT_SHORT, splitWords } from "../readers/words.js";
 
 const ALB = /^(?:https?|h2|wss?|grpcs?) \d{4}-[\d-]+T[\d:.]+Z [^ ]+ [^ ]+:\d+ /;
@@ -22,7 +22,7 @@ function edgeActionOf(actions: string | undefined, status: string | undefined): 
   return status === "202" || status === "405" ? "challenge" : "block";
 }
 
-function readWords(words: string[] | undefined, fewest: number): Reading {
+function readWords(words: string[] | undefined, fewest: number): Logged {
   if (words === undefined || words.length < fewest) return CUT_SHORT;
   const [time = "", , client = "", , , , , status, originStatus, , bytes, request = "", agent = ""] = words;
   if (!/^\d{4}-/.test(time)) return "it does not start as a balancer's line does";
@@ -48,7 +48,7 @@ function readWords(words: string[] | undefined, fewest: number): Reading {
   };
 }
 
-function readAlbLine(line: string): Reading {
+function readAlbLine(line: string): Logged {
   if (NO_REQUEST.test(line)) return drop(line.startsWith("http") ? "healthCheck" : "connection");
   return readWords(splitWords(line)?.slice(1), ALB_FIELDS);
 }

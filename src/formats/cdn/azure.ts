@@ -3,7 +3,7 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoPluses } from "../escapes.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
 
 /** What a version 1 gateway adds to the query. */
@@ -15,7 +15,7 @@ function categoryOf(record: JsonRecord | undefined): string {
     : (stringOf(record.category ?? record.operationName)?.toLowerCase() ?? "");
 }
 
-function mapFrontDoor(record: JsonRecord): Reading {
+function mapFrontDoor(record: JsonRecord): Logged {
   const values = objectOf(record.properties);
   if (categoryOf(record) !== "frontdooraccesslog") return drop(record.category ?? record.operationName);
   // The classic tier logs the hop to the shield too.
@@ -38,7 +38,7 @@ function mapFrontDoor(record: JsonRecord): Reading {
   };
 }
 
-function mapGateway(record: JsonRecord): Reading {
+function mapGateway(record: JsonRecord): Logged {
   const values = objectOf(record.properties);
   if (!categoryOf(record).startsWith("applicationgatewayaccess")) return drop(record.category ?? record.operationName);
   // The gateway's own health checks come from loopback.

@@ -1,7 +1,7 @@
-import type { Format, Reading } from "../format.js";
+import type { Format, Logged } from "../format.js";
 import { CUT_SHORT } from "../readers/words.js";
 
-function readLine(line: string): Reading {
+function readLine(line: string): Logged {
   const [cacheStatus, status, time, bytes, , peer, referer, url, , userAgent, requestId, country] = line.split("|", 12);
   return country === undefined
     ? CUT_SHORT

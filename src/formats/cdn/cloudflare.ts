@@ -2,7 +2,7 @@
 
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 import { createTimeParser } from "../times.js";
 
@@ -55,7 +55,7 @@ export const CLOUDFLARE_KEYS = {
     CacheCacheStatus OriginResponseStatus SecurityAction SecurityActions FirewallMatchesActions WAFAction`.split(/\s+/),
 };
 
-export function mapRecord(record: JsonRecord): Reading {
+export function mapRecord(record: JsonRecord): Logged {
   const internal = internalSourceOf(record);
   if (internal !== undefined) return drop(internal);
   const { start, durationMs } = timesOf(record);

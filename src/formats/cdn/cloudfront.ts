@@ -4,7 +4,7 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { FIELDS_PREFIX, firstHeader, rowReader, sampleRows } from "../readers/w3c.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
@@ -73,7 +73,7 @@ function warnings(header: string | null, lines: string[]): string[] {
   ];
 }
 
-function mapRow(row: JsonRecord): Reading {
+function mapRow(row: JsonRecord): Logged {
   // The retired RTMP distributions logged player events.
   if (row.x_event !== undefined) return drop("rtmpEvent");
   const clock = typeof row.date === "string" && typeof row.time === "string" ? `${row.date}T${row.time}Z` : undefined;

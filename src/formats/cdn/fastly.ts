@@ -2,7 +2,7 @@
 
 import { drop } from "../entry.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader } from "../readers/json.js";
 import { asUtc } from "../times.js";
 
@@ -11,7 +11,7 @@ const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge"
 /** Fastly's default format fills `client_ip` from a header. These are names that owners give to the socket's address. */
 const SOCKET_KEYS = ["socket_ip", "client_socket_ip", "peer_ip", "remote_addr"];
 
-function mapRecord(record: JsonRecord): Reading {
+function mapRecord(record: JsonRecord): Logged {
   // With shielding, a miss is logged at the shield as well.
   if (flagOf(record.fastly_is_edge ?? record.is_edge) === false) return drop("shield");
   const isMethod = !stringOf(record.request)?.includes(" ");

@@ -2,7 +2,7 @@
 import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 
 const INCOMPLETE = /client_disconnected|client_timed_out|after_partial_response/;
@@ -43,7 +43,7 @@ function durationOf(latency: unknown): number | null | undefined {
   return (numberOf(seconds) ?? 0) * SECOND + (numberOf(nanos) ?? 0) / 1e6;
 }
 
-function mapRecord(record: JsonRecord, isOfFront: boolean): Reading {
+function mapRecord(record: JsonRecord, isOfFront: boolean): Logged {
   if (!isRequest(record)) return drop("message");
   // A file has one layer. Where it mixes two, the outer has every request.
   if (isFront(record) !== isOfFront) return drop(typeOf(record));

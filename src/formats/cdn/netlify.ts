@@ -2,10 +2,10 @@
 
 import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader } from "../readers/json.js";
 
-function mapRecord(record: JsonRecord): Reading {
+function mapRecord(record: JsonRecord): Logged {
   if (record.log_type !== "traffic") return drop(record.log_type);
   return {
     time: record.timestamp,

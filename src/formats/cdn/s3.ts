@@ -3,13 +3,13 @@
 import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { stringOf, toMilliseconds } from "../fields.js";
-import type { Format, Reading } from "../format.js";
+import type { Format, Logged } from "../format.js";
 import { CUT_SHORT, splitWords } from "../readers/words.js";
 
 const START = /^[^ ]+ [^ ]+ \[[^\]]{26}\] [^ ]+ [^ ]+ [^ ]+ (?:WEBSITE|REST|SOAP|BATCH|S3)\./;
 const FETCH = /^WEBSITE\.|^REST\.(?:GET|HEAD)\.OBJECT$/;
 
-function readLine(line: string): Reading {
+function readLine(line: string): Logged {
   const words = START.test(line) ? splitWords(line) : undefined;
   const [, bucket, time, peer, , requestId, operation = "", , request = "", status, , bytes, , total] = words ?? [];
   const [referer, agent, , , , , , host] = words?.slice(15) ?? [];

@@ -2,10 +2,10 @@
 
 import { drop } from "../entry.js";
 import { stringOf } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
 
-function mapRecord(record: JsonRecord): Reading {
+function mapRecord(record: JsonRecord): Logged {
   const proxy = objectOf(record.proxy);
   // Builds have no request, and a function may log before there is an answer.
   if (proxy.statusCode === undefined) return drop(record.source);

@@ -2,7 +2,7 @@
 import { Failure } from "../../errors.js";
 import { toText, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { parseJsonLine } from "../readers/json.js";
 import { parseKeyValueLine, parseLtsvLine } from "../readers/pairs.js";
 import { eachValue, valueAt } from "../readers/paths.js";
@@ -52,7 +52,7 @@ function durationOf(record: JsonRecord, { paths, unitMs, isFractional }: Duratio
   return total;
 }
 
-function mapRecord(record: JsonRecord, details: Details): Reading {
+function mapRecord(record: JsonRecord, details: Details): Logged {
   const { paths, duration, order } = details;
   const logged = (field: Field): unknown => valueAt(record, paths[field]);
   // A record that leaves out a column of its log has it empty.

@@ -131,8 +131,8 @@ export function accessLineReader(readTail: TailReader): Reader {
   return (line) => {
     const parts = PLAIN_LINE.exec(line);
     if (parts !== null && !hasOpenQuote(parts[11] ?? "")) return readPlainLine(parts, readTail);
-    const reading = readAnyLine(ESCAPED_LINE, line, readTail);
-    return reading === NOT_ACCESS_LINE ? readAnyLine(UNESCAPED_LINE, line, readTail) : reading;
+    const logged = readAnyLine(ESCAPED_LINE, line, readTail);
+    return logged === NOT_ACCESS_LINE ? readAnyLine(UNESCAPED_LINE, line, readTail) : logged;
   };
 }
 

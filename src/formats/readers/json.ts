@@ -1,5 +1,5 @@
 import { toBytes } from "../escapes.js";
-import type { JsonRecord, Reader, Reading } from "../format.js";
+import type { JsonRecord, Logged, Reader } from "../format.js";
 
 /** Rewrites escapes so that they parse to bytes, as the rest of the line does. nginx's `\xHH` is not JSON at all. */
 function escapesAsBytes(line: string): string {
@@ -35,7 +35,7 @@ export function objectOf(value: unknown): JsonRecord {
 }
 
 /** Reads logs with one JSON object a line. */
-export function jsonReader(map: (record: JsonRecord) => Reading): Reader {
+export function jsonReader(map: (record: JsonRecord) => Logged): Reader {
   return (line) => {
     const record = parseJsonLine(line);
     return record === undefined ? "it is not a whole JSON object" : map(record);

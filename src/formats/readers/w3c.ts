@@ -1,11 +1,11 @@
 // Logs whose columns are named by a `#Fields:` line, which may come again and differ.
-import type { JsonRecord, Reader, Reading } from "../format.js";
+import type { JsonRecord, Logged, Reader } from "../format.js";
 import { jsonReader } from "./json.js";
 import { CUT_SHORT, splitWords } from "./words.js";
 
 export const FIELDS_PREFIX = "#Fields:";
 
-type RowMapper = (row: JsonRecord) => Reading;
+type RowMapper = (row: JsonRecord) => Logged;
 
 /** One spelling for `cs(User-Agent)`, `cs-user-agent` and `cs_User_Agent`: the last, in lower case. */
 export function plainName(name: string): string {

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE, SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
 import { asUtc } from "../times.js";
 
@@ -19,7 +19,7 @@ function isAccess(record: JsonRecord): boolean {
   return stringOf(record.logger)?.startsWith("http.log.access") ?? record.msg === "handled request";
 }
 
-function mapRecord(record: JsonRecord): Reading {
+function mapRecord(record: JsonRecord): Logged {
   if (!isAccess(record)) return record.request === undefined ? null : drop("errorLog");
   const request = objectOf(record.request);
   const headers = objectOf(request.headers);
@@ -55,7 +55,7 @@ const CONSOLE = /^([^\t]{10,40})\t[^\t]{4,20}\t([\w.]+)\t[^\t{]*\t(?=\{)/;
 
 const readJson = jsonReader(mapRecord);
 
-function readLine(line: string): Reading {
+function readLine(line: string): Logged {
   const [start, time, logger] = (line[0] !== "{" && CONSOLE.exec(line)) || [];
   if (start === undefined) return readJson(line);
   return jsonReader((record) => mapRecord({ ...record, ts: time, logger }))(line.slice(start.length));

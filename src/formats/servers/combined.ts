@@ -22,10 +22,10 @@ function createLineReader(places: Places | undefined, readTail: TailReader): Rea
   if (places !== undefined) return readLoose;
   const read = accessLineReader(readTail);
   return (line) => {
-    const reading = read(line);
+    const logged = read(line);
     // The format may have been changed since the first lines.
-    const loose = reading === NOT_ACCESS_LINE ? readLoose(line) : reading;
-    return typeof loose === "string" ? reading : loose;
+    const loose = logged === NOT_ACCESS_LINE ? readLoose(line) : logged;
+    return typeof loose === "string" ? logged : loose;
   };
 }
 

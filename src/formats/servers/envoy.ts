@@ -2,7 +2,7 @@
 
 import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader } from "../readers/json.js";
 import { CUT_SHORT } from "../readers/words.js";
 
@@ -19,7 +19,7 @@ function wasCutShort(flags: unknown, status: unknown): boolean {
   );
 }
 
-function readText(line: string): Reading {
+function readText(line: string): Logged {
   const start = START.exec(line);
   const rest = start && REST.exec(line.slice(start[0].length));
   if (!start || !rest) return "it is cut short, or not a line of Envoy's or Istio's default format";
@@ -34,7 +34,7 @@ function readText(line: string): Reading {
   return { time, peer, forwardedFor, host, request, status, aborted, bytes, durationMs, userAgent, requestId };
 }
 
-function mapRecord(record: JsonRecord): Reading {
+function mapRecord(record: JsonRecord): Logged {
   // Envoy's own messages have no code.
   if (record.response_code === undefined) return null;
   if ("method" in record && stringOf(record.method) === null) return drop("connection");

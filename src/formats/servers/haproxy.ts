@@ -1,7 +1,7 @@
 // HAProxy's `option httplog` and `option httpslog`.
 import { undoHashes } from "../escapes.js";
 import { type Fields, toMilliseconds, withoutPort } from "../fields.js";
-import type { Format, Reading } from "../format.js";
+import type { Format, Logged } from "../format.js";
 import { isChain } from "../readers/access-line.js";
 import { CUT_SHORT } from "../readers/words.js";
 
@@ -58,7 +58,7 @@ function learn(lines: string[]): Captures {
   return { roles: [request, rolesOf(rowsOf(8), responseRole)], agentsAreCut };
 }
 
-function readLine(line: string, { roles }: Captures): Reading {
+function readLine(line: string, { roles }: Captures): Logged {
   const parts = LINE.exec(line);
   if (parts === null) return PART_OF_REQUEST.test(line) ? CUT_SHORT : null;
   const [, client = "", time, total, status, bytes, state = "", , , request = ""] = parts;

@@ -1,13 +1,13 @@
 // Heroku's router. The lines of the app itself share the stream.
 import { toMilliseconds } from "../fields.js";
-import type { Format, Reading } from "../format.js";
+import type { Format, Logged } from "../format.js";
 import { CUT_SHORT } from "../readers/words.js";
 
 /** As `heroku logs` prints it, or as a drain gets it. Only this prefix has the time. */
 export const HEROKU_PREFIX = /^(?:(?:\d+ )?<\d+>1 )?(\d{4}-[^ ]+) (?:[^ :]+ )?heroku(?:\[router\]:| router -) /;
 const PAIR = /(?:^| )(\w+)=(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^ "]*))/gy;
 
-function readLine(line: string): Reading {
+function readLine(line: string): Logged {
   const prefix = HEROKU_PREFIX.exec(line);
   if (prefix === null) return null;
   const pairs = new Map<string | undefined, string | undefined>();

@@ -1,5 +1,5 @@
 import { type Fields, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { accessLineReader, tailOf } from "../readers/access-line.js";
 import { jsonReader } from "../readers/json.js";
 
@@ -13,7 +13,7 @@ function readTail(tail: string, fields: Fields): boolean {
   return fields.durationMs !== undefined;
 }
 
-function mapRecord(record: JsonRecord): Reading {
+function mapRecord(record: JsonRecord): Logged {
   if (!isRequest(record)) return null;
   return {
     time: record.StartUTC ?? record.StartLocal ?? record.time,

@@ -4,7 +4,7 @@ import { COLUMN_ADVICE, fieldNamed, unitOfKey, unitWarning } from "../columns/na
 import type { FormatOptions } from "../entry.js";
 import { undoPercents, undoPluses } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Reading } from "../format.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
 import { FIELDS_PREFIX, firstHeader, plainName, rowReader, sampleRows } from "../readers/w3c.js";
 import { areImplausible, isHostName, isSiteName } from "../shapes.js";
 
@@ -98,7 +98,7 @@ function timeOf(row: JsonRecord): string | undefined {
   return row.time_local === undefined ? undefined : `${stringOf(row.date_local)} ${stringOf(row.time_local)}`;
 }
 
-function createMapper({ unitMs, hostInPath }: Dialect, { columns = {} }: FormatOptions): (row: JsonRecord) => Reading {
+function createMapper({ unitMs, hostInPath }: Dialect, { columns = {} }: FormatOptions): (row: JsonRecord) => Logged {
   const given = Object.entries(columns).map(([ours, theirs]) => ({
     field: fieldNamed(ours),
     ours,

@@ -28,7 +28,7 @@ function weightOf(scan: Scanned): number {
 }
 
 /** Logs whose rows are kept or dropped together: one large log, or several small ones that were read to their end. */
-export interface Unit {
+export interface LogSet {
   reads: Read[];
   /** Told, in place of the rows being kept, when a scan fails. */
   fail(error: unknown): void;
@@ -44,14 +44,14 @@ export class Intake {
   private fault: Failure | undefined;
   private queuedWeight = 0;
   private wake: (() => void) | undefined;
-  private readonly failed = new WeakSet<Unit>();
+  private readonly failed = new WeakSet<LogSet>();
 
-  // The unit being read.
+  // The set being read.
   private current: Scanned[] = [];
   private currentWeight = 0;
   private spilled = false;
 
-  // Finished units.
+  // Finished sets.
   private ready: { reads: Read[]; scans: Scanned[]; stamps: Stamp[] } = { reads: [], scans: [], stamps: [] };
   private readyWeight = 0;
 
@@ -60,7 +60,7 @@ export class Intake {
     private readonly databasePath: string,
   ) {}
 
-  add(unit: Unit, scanning: Promise<Scanned>): void {
+  add(set: LogSet, scanning: Promise<Scanned>): void {
     const outcome = scanning.then(
       (scan) => {
         const weight = weightOf(scan);
@@ -71,31 +71,31 @@ export class Intake {
     );
     this.enqueue(async () => {
       const result = await outcome;
-      if ("error" in result) return this.drop(unit, result.error);
+      if ("error" in result) return this.drop(set, result.error);
       this.queuedWeight -= result.weight;
-      if (this.failed.has(unit)) return;
+      if (this.failed.has(set)) return;
       this.current.push(result.scan);
       this.currentWeight += result.weight;
-      if (this.currentWeight >= INSERT_WEIGHT || this.current.length >= INSERT_SCANS) await this.spill(unit);
+      if (this.currentWeight >= INSERT_WEIGHT || this.current.length >= INSERT_SCANS) await this.spill(set);
     });
   }
 
-  end(unit: Unit): void {
+  end(set: LogSet): void {
     this.enqueue(async () => {
-      if (this.failed.has(unit)) return;
+      if (this.failed.has(set)) return;
       if (!this.spilled && this.readyWeight >= COMMIT_WEIGHT) await this.commit();
-      this.ready.reads.push(...unit.reads);
+      this.ready.reads.push(...set.reads);
       this.ready.scans.push(...this.current);
-      this.readyWeight += this.currentWeight + READ_WEIGHT * unit.reads.length + (this.spilled ? COMMIT_WEIGHT : 0);
-      this.startUnit();
+      this.readyWeight += this.currentWeight + READ_WEIGHT * set.reads.length + (this.spilled ? COMMIT_WEIGHT : 0);
+      this.startSet();
     });
   }
 
-  abort(unit: Unit, error: unknown): void {
-    this.enqueue(() => this.drop(unit, error));
+  abort(set: LogSet, error: unknown): void {
+    this.enqueue(() => this.drop(set, error));
   }
 
-  /** `stamps` is asked once everything before it is kept or has failed. Call this between units. */
+  /** `stamps` is asked once everything before it is kept or has failed. Call this between sets. */
   stamp(stamps: () => Stamp[]): void {
     this.enqueue(async () => {
       this.ready.stamps.push(...stamps());
@@ -131,27 +131,27 @@ export class Intake {
     });
   }
 
-  private startUnit(): void {
+  private startSet(): void {
     this.current = [];
     this.currentWeight = 0;
     this.spilled = false;
   }
 
-  private async drop(unit: Unit, error: unknown): Promise<void> {
-    if (this.failed.has(unit)) return;
-    this.failed.add(unit);
-    unit.fail(error);
+  private async drop(set: LogSet, error: unknown): Promise<void> {
+    if (this.failed.has(set)) return;
+    this.failed.add(set);
+    set.fail(error);
     if (this.spilled) await this.loader.rollback();
-    this.startUnit();
+    this.startSet();
   }
 
-  private async spill(unit: Unit): Promise<void> {
+  private async spill(set: LogSet): Promise<void> {
     if (!this.spilled) await this.commit();
     this.spilled = true;
     const scans = this.current;
     this.current = [];
     this.currentWeight = 0;
-    await this.loader.add(unit.reads, scans);
+    await this.loader.add(set.reads, scans);
   }
 
   private async commit(): Promise<void> {

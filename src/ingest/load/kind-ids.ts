@@ -2,7 +2,7 @@ import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { keyOf } from "../keys.js";
 import type { Kind } from "../scan/kinds.js";
-import { declareFeed, runFed } from "./feeds.js";
+import { declareStaged, runStaged } from "./staging.js";
 
 /**
  * Anyone can send any Host header. Hosts that a verified crawler asked for have a limit of their own, so that forged
@@ -34,9 +34,9 @@ const USUAL_LENGTH = 400;
 
 const MAX_CACHED_TEXTS = 20_000;
 
-const ADD = declareFeed({
+const ADD = declareStaged({
   file: "ingest/add-kinds",
-  feed: "staged_kinds",
+  table: "staged_kinds",
   shape: { kind_id: "DOUBLE", kind_key: "DOUBLE", kind: "VARCHAR" },
 });
 
@@ -81,7 +81,7 @@ export class KindIds {
   }
 
   async save(store: Store): Promise<void> {
-    await runFed(store, ADD, this.unsaved);
+    await runStaged(store, ADD, this.unsaved);
     this.unsaved = [];
   }
 

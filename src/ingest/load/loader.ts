@@ -1,16 +1,16 @@
-import type { Block, Feed } from "../../store/feed.js";
 import { query } from "../../store/queries.js";
+import type { Block, StagedTable } from "../../store/staged-table.js";
 import type { Store } from "../../store/store.js";
 import { isoTime } from "../../time.js";
 import type { Stamp } from "../ledger.js";
 import { BLOCK_ROWS, ROW_SHAPE, type Scanned, type Span } from "../piece.js";
 import type { Read } from "../read.js";
 import { MAX_GAP_MS, mergeSpans, widen } from "../spans.js";
-import { createFeeds, declareFeed, feedOf } from "./feeds.js";
 import { KindIds } from "./kind-ids.js";
 import { numberRows } from "./number-rows.js";
 import { RejectedLines } from "./rejected-lines.js";
 import { type NewRows, prepareToLoad, settle } from "./settle.js";
+import { createStagedTables, declareStaged, stagedTableOf } from "./staging.js";
 import { VisitorCounts } from "./visitor-counts.js";
 import { VisitorHosts } from "./visitor-hosts.js";
 import { Visits } from "./visits.js";
@@ -48,7 +48,7 @@ export interface Loaded extends Rejections {
   overflowed: Set<"hosts" | "kinds">;
 }
 
-const STAGED = declareFeed({ feed: "staged_rows", shape: { row_id: "DOUBLE", ...ROW_SHAPE } });
+const STAGED = declareStaged({ table: "staged_rows", shape: { row_id: "DOUBLE", ...ROW_SHAPE } });
 type Staged = typeof STAGED.shape;
 
 function firstReadOf(reads: Read[]): number | undefined {
@@ -64,7 +64,7 @@ export class Loader {
 
   private constructor(
     private readonly store: Store,
-    private readonly feed: Feed<Staged>,
+    private readonly table: StagedTable<Staged>,
     private kinds: KindIds,
     private nextRowId: number,
     firstVisitId: number,
@@ -75,10 +75,10 @@ export class Loader {
   }
 
   static async create(store: Store, firstKeptDay?: string): Promise<Loader> {
-    createFeeds(store);
+    createStagedTables(store);
     return new Loader(
       store,
-      feedOf(store, STAGED),
+      stagedTableOf(store, STAGED),
       await KindIds.load(store),
       await prepareToLoad(store),
       await Visits.nextId(store),
@@ -88,7 +88,7 @@ export class Loader {
 
   /** Adds what was scanned in these reads to the transaction, leaving out the lines that are stored already. */
   async add(reads: Read[], scans: Scanned[]): Promise<void> {
-    const { store, feed } = this;
+    const { store, table } = this;
     const open = await this.begin();
     const rereads = reads.filter((read) => read.firstRead !== undefined && !open.rereads.has(read));
     for (const read of rereads) open.rereads.add(read);
@@ -104,7 +104,7 @@ export class Loader {
     await this.insert("add-earlier-reads", "pairs", pairs);
 
     const openLines: OpenLine[] = [];
-    feed.blocks = scans.flatMap((scan) => this.stage(scan, open, openLines));
+    table.blocks = scans.flatMap((scan) => this.stage(scan, open, openLines));
     await this.kinds.save(store);
     const first_read = firstReadOf(reads);
     if (first_read !== undefined) {
@@ -115,8 +115,8 @@ export class Loader {
     if (this.firstKeptDay !== undefined && reread.length > 0) {
       await store.run(query("ingest/skip-expired"), { cut: this.firstKeptDay, read_ids: JSON.stringify(reread) });
     }
-    if (feed.blocks.length > 0) await store.run(query("ingest/add-rows"));
-    feed.blocks = [];
+    if (table.blocks.length > 0) await store.run(query("ingest/add-rows"));
+    table.blocks = [];
     await this.insert("add-open-lines", "lines", openLines);
     open.rejected += await open.rejectedLines.add(scans, open.reads);
     const rejected = scans.flatMap((scan) => scan.pieces).find((piece) => piece.rejected.length > 0)?.rejected[0];

@@ -1,11 +1,11 @@
 import type { Store } from "../../store/store.js";
 import type { RejectedLine, Scanned } from "../piece.js";
 import type { Read } from "../read.js";
-import { declareFeed, runFed } from "./feeds.js";
+import { declareStaged, runStaged } from "./staging.js";
 
-const ADD = declareFeed({
+const ADD = declareStaged({
   file: "ingest/add-rejected",
-  feed: "staged_rejected",
+  table: "staged_rejected",
   shape: {
     read_id: "DOUBLE",
     line_offset: "DOUBLE",
@@ -35,6 +35,6 @@ export class RejectedLines {
       mayBeStored ||= firstRead !== undefined;
       if (lastTime !== undefined) this.lastTimes.set(readId, lastTime);
     }
-    return runFed(this.store, ADD, lines, { may_be_stored: mayBeStored });
+    return runStaged(this.store, ADD, lines, { may_be_stored: mayBeStored });
   }
 }

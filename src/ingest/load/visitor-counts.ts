@@ -2,12 +2,12 @@ import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import type { Scanned, VisitorCount } from "../piece.js";
 import type { Read } from "../read.js";
-import { declareFeed, runFed } from "./feeds.js";
+import { declareStaged, runStaged } from "./staging.js";
 import type { VisitorHosts } from "./visitor-hosts.js";
 
-const STAGE = declareFeed({
+const STAGE = declareStaged({
   file: "ingest/stage-visitor-counts",
-  feed: "staged_visitor_counts",
+  table: "staged_visitor_counts",
   shape: {
     read_id: "DOUBLE",
     line_offset: "DOUBLE",
@@ -55,7 +55,7 @@ export class VisitorCounts {
   }
 
   private async stage(): Promise<void> {
-    await runFed(this.store, STAGE, this.held);
+    await runStaged(this.store, STAGE, this.held);
     this.held = [];
   }
 }

@@ -2,15 +2,15 @@ import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { type Scanned, type Span, VISIT_SHAPE, type VisitBatch, type VisitKind } from "../piece.js";
 import type { Read } from "../read.js";
-import { declareFeed, feedOf, withFed } from "./feeds.js";
 import { numberRows } from "./number-rows.js";
+import { declareStaged, stagedTableOf, withStaged } from "./staging.js";
 import type { VisitorHosts } from "./visitor-hosts.js";
 
-const STAGED = declareFeed({ feed: "staged_visits", shape: { row_id: "DOUBLE", ...VISIT_SHAPE } });
+const STAGED = declareStaged({ table: "staged_visits", shape: { row_id: "DOUBLE", ...VISIT_SHAPE } });
 
-const ADD_KINDS = declareFeed({
+const ADD_KINDS = declareStaged({
   file: "ingest/add-visit-kinds",
-  feed: "staged_visit_kinds",
+  table: "staged_visit_kinds",
   shape: {
     position: "DOUBLE",
     source: "VARCHAR",
@@ -51,8 +51,8 @@ export class Visits {
     const batches = scans.flatMap(({ visits }) => (visits === undefined || visits.rows === 0 ? [] : [visits]));
     if (batches.length === 0) return;
     const kindIds = await this.addKinds(batches);
-    const feed = feedOf(this.store, STAGED);
-    feed.blocks = batches.flatMap(({ blocks }, index) =>
+    const table = stagedTableOf(this.store, STAGED);
+    table.blocks = batches.flatMap(({ blocks }, index) =>
       blocks.map(({ rows, columns }) => {
         const row_id = numberRows(columns, this.firstId + this.offered, kindIds[index] ?? [], this);
         this.offered += rows;
@@ -64,12 +64,12 @@ export class Visits {
         first_read: firstRead,
       });
       const stored = new Set<number>(JSON.parse(row_ids));
-      for (const { kind, row_id, time } of feed.blocks.map((block) => block.columns)) {
+      for (const { kind, row_id, time } of table.blocks.map((block) => block.columns)) {
         for (const [row, id] of row_id.entries()) if (stored.has(id) || (time[row] ?? 0) < this.keptFrom) kind[row] = 0;
       }
     }
     await this.store.run(query("ingest/add-visits"));
-    feed.blocks = [];
+    table.blocks = [];
   }
 
   async commit(rereads: Read[]): Promise<void> {
@@ -97,7 +97,7 @@ export class Visits {
         host: this.hosts.nameFor(kind.host),
         position,
       }));
-      const ids = await withFed(store, ADD_KINDS, rows, (sql) => store.all<{ kind_id: number }>(sql));
+      const ids = await withStaged(store, ADD_KINDS, rows, (sql) => store.all<{ kind_id: number }>(sql));
       for (const [position, text] of [...unknown.keys()].entries()) kindIds.set(text, ids[position]?.kind_id ?? 0);
     }
     return texts.map((list) => list.map((text) => kindIds.get(text) ?? 0));

@@ -1,5 +1,5 @@
 import type { Entry } from "../../formats/entry.js";
-import type { Texts } from "../../store/feed.js";
+import type { Texts } from "../../store/staged-table.js";
 import { type Judgement, VERDICT } from "../judge.js";
 import { hashTexts } from "../keys.js";
 import { type Batch, BLOCK_ROWS, type LineKey, type RowBlock } from "../piece.js";

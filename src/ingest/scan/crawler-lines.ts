@@ -11,7 +11,7 @@ import {
 } from "../piece.js";
 import { addTime } from "../spans.js";
 import type { BatchBuilder } from "./batch.js";
-import type { Reader } from "./reader.js";
+import type { LogReader } from "./reader.js";
 import type { Haystack } from "./search.js";
 import type { OtherLines } from "./visitors/other-lines.js";
 
@@ -37,7 +37,7 @@ export class CrawlerLines {
   constructor(
     private readonly haystack: Haystack,
     private readonly piece: PieceToScan,
-    private readonly reader: Reader,
+    private readonly reader: LogReader,
     private readonly findings: Findings,
   ) {
     this.lookedBack = { from: haystack.start, time: null };

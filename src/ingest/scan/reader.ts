@@ -5,7 +5,7 @@ import { createParser } from "../../formats/detect.js";
 import type { LineParser } from "../../formats/entry.js";
 import { createJudge, type Judge } from "../judge.js";
 import { sourceOf } from "../options.js";
-import type { Reading } from "../piece.js";
+import type { ReadSettings } from "../piece.js";
 import type { Origin } from "./kinds.js";
 import { UnparsedLines } from "./rejected.js";
 import type { Haystack } from "./search.js";
@@ -13,7 +13,7 @@ import { Shortcut } from "./shortcut/shortcut.js";
 import { VisitorReader } from "./visitors/visitor-reader.js";
 
 /** All that reading one kind of log takes. It is kept from piece to piece, for what it has learnt. */
-export interface Reader {
+export interface LogReader {
   options: ReadOptions;
   parse: LineParser;
   judge: Judge;
@@ -31,12 +31,12 @@ function deafToHeaders(parse: LineParser, prefix: string | undefined): LineParse
   return (line) => (line.startsWith(prefix, line.startsWith("\xef\xbb\xbf") ? 3 : 0) ? null : parse(line));
 }
 
-export function createReader(
-  { options, layout }: Reading,
+export function createLogReader(
+  { options, layout }: ReadSettings,
   header: string | undefined,
   haystack: Haystack,
   verifier: Verifier,
-): Reader {
+): LogReader {
   const hasAgents = !layout.missing.includes("user_agent");
   const parse = deafToHeaders(createParser(layout, options, header), layout.headerPrefix);
   const judge = createJudge(options, verifier, hasAgents);

@@ -6,7 +6,7 @@ import { mergeSpans } from "../spans.js";
 import { BatchBuilder } from "./batch.js";
 import { sampleTimes } from "./coverage.js";
 import { CrawlerLines } from "./crawler-lines.js";
-import { createReader, type Reader } from "./reader.js";
+import { createLogReader, type LogReader } from "./reader.js";
 import { Haystack } from "./search.js";
 import { countAnswers } from "./visitors/answers.js";
 import { OtherLines } from "./visitors/other-lines.js";
@@ -22,7 +22,7 @@ export class Scanner {
   private readonly others = new OtherLines(this.haystack);
   private readonly builder = new BatchBuilder();
   private readonly visits = new VisitFinder(this.haystack);
-  private readonly readers = new Map<string, Reader>();
+  private readonly readers = new Map<string, LogReader>();
   private readonly verifier: Verifier;
 
   constructor(ranges: Ranges) {
@@ -41,11 +41,11 @@ export class Scanner {
     }
   }
 
-  private readerFor({ reading, header }: PieceToScan): Reader {
-    const key = header === undefined ? reading : reading + header;
+  private readerFor({ settings, header }: PieceToScan): LogReader {
+    const key = header === undefined ? settings : settings + header;
     let reader = this.readers.get(key);
     if (reader === undefined) {
-      reader = createReader(JSON.parse(reading), header, this.haystack, this.verifier);
+      reader = createLogReader(JSON.parse(settings), header, this.haystack, this.verifier);
       if (this.readers.size >= MAX_CACHED_READERS) this.readers.clear();
       this.readers.set(key, reader);
     }

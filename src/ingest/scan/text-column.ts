@@ -1,4 +1,4 @@
-import type { Texts } from "../../store/feed.js";
+import type { Texts } from "../../store/staged-table.js";
 import { BLOCK_ROWS, MAX_URL_LENGTH } from "../piece.js";
 
 /** Values are copied and hashed four bytes at a time. */

@@ -2,7 +2,7 @@ import { channelOfReferer, channelOfTag, isPaid, VISIT_TOKENS } from "../../chan
 import { hashTexts } from "../../keys.js";
 import { BLOCK_ROWS, MAX_NAME_LENGTH, type VisitBatch, type VisitKind } from "../../piece.js";
 import { extensionOf } from "../kinds.js";
-import type { Reader } from "../reader.js";
+import type { LogReader } from "../reader.js";
 import type { Haystack } from "../search.js";
 import type { CutLine } from "../shortcut/cut-line.js";
 import { Memo } from "../shortcut/memo.js";
@@ -33,7 +33,7 @@ export class VisitFinder {
   }
 
   /** `offset` is that of the haystack's first byte in the log. */
-  scan(others: OtherLines, reader: Reader, readId: number, offset: number): void {
+  scan(others: OtherLines, reader: LogReader, readId: number, offset: number): void {
     const { haystack } = this;
     const visit = (start: number, end: number): void => {
       const request = reader.visitors.read(start, end);
@@ -92,7 +92,7 @@ export class VisitFinder {
     return channel;
   }
 
-  private kindOf(request: OtherRequest, channel: string, { origin }: Reader): number {
+  private kindOf(request: OtherRequest, channel: string, { origin }: LogReader): number {
     const byChannel = this.kinds.get(request) ?? {};
     const known = byChannel[channel];
     if (known !== undefined) return known;

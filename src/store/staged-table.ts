@@ -71,7 +71,7 @@ function fill(vector: duckdb.Vector, values: Arrays[keyof Arrays]): void {
  * Rows in this process's memory, which SQL reads as the table function `name()`. A temporary table would hold on to
  * every row that passed through it until the transaction ends.
  */
-export class Feed<S extends Shape> {
+export class StagedTable<S extends Shape> {
   blocks: Block<S>[] = [];
 
   constructor(store: Store, name: string, shape: S) {

@@ -1,34 +1,35 @@
 // Rows reach SQL through table functions. As a JSON parameter, each would take kilobytes of memory outside DuckDB's limit.
-import { type Block, Feed, type Shape } from "../../store/feed.js";
+
 import { query } from "../../store/queries.js";
+import { type Block, type Shape, StagedTable } from "../../store/staged-table.js";
 import type { Parameters, Store } from "../../store/store.js";
 import { BLOCK_ROWS } from "../piece.js";
 import { TextColumn } from "../scan/text-column.js";
 
 /** A database keeps its table functions until it is closed, so one of each serves every ingest. */
-const feeds = new WeakMap<Store, Map<string, Feed<Shape>>>();
+const tables = new WeakMap<Store, Map<string, StagedTable<Shape>>>();
 const shapes = new Map<string, Shape>();
 
 /** A table function, and the columns that it has. */
-export interface FeedName<S extends Shape> {
-  feed: string;
+export interface StagedName<S extends Shape> {
+  table: string;
   shape: S;
 }
 
-export function declareFeed<const Declared extends FeedName<Shape>>(declared: Declared): Declared {
-  shapes.set(declared.feed, declared.shape);
+export function declareStaged<const Declared extends StagedName<Shape>>(declared: Declared): Declared {
+  shapes.set(declared.table, declared.shape);
   return declared;
 }
 
 /** Makes every declared function. Call it outside a transaction, whose rollback would take them away again. */
-export function createFeeds(store: Store): void {
-  const named = feeds.get(store) ?? new Map<string, Feed<Shape>>();
-  feeds.set(store, named);
-  for (const [name, shape] of shapes) if (!named.has(name)) named.set(name, new Feed(store, name, shape));
+export function createStagedTables(store: Store): void {
+  const named = tables.get(store) ?? new Map<string, StagedTable<Shape>>();
+  tables.set(store, named);
+  for (const [name, shape] of shapes) if (!named.has(name)) named.set(name, new StagedTable(store, name, shape));
 }
 
-export function feedOf<S extends Shape>(store: Store, { feed }: FeedName<S>): Feed<S> {
-  return feeds.get(store)?.get(feed) as Feed<S>;
+export function stagedTableOf<S extends Shape>(store: Store, { table }: StagedName<S>): StagedTable<S> {
+  return tables.get(store)?.get(table) as StagedTable<S>;
 }
 
 export type PlainShape = Record<string, "DOUBLE" | "VARCHAR">;
@@ -47,35 +48,35 @@ function blockOf<S extends PlainShape>(shape: S, rows: RowOf<S>[]): Block<S> {
   return { rows: rows.length, columns: Object.fromEntries(columns) };
 }
 
-/** A query file that reads rows from the table function `feed()`. NULL is -1 in a number, and an empty text. */
-export interface FedQuery<S extends PlainShape> extends FeedName<S> {
+/** A query file that reads rows from the table function `table()`. NULL is -1 in a number, and an empty text. */
+export interface StagedQuery<S extends PlainShape> extends StagedName<S> {
   file: string;
 }
 
 /** Lets `work` run a query on these rows. */
-export async function withFed<S extends PlainShape, T>(
+export async function withStaged<S extends PlainShape, T>(
   store: Store,
-  fed: FedQuery<S>,
+  staged: StagedQuery<S>,
   rows: RowOf<S>[],
   work: (sql: string) => Promise<T>,
 ): Promise<T> {
-  const feed = feedOf(store, fed);
+  const table = stagedTableOf(store, staged);
   for (let at = 0; at < rows.length; at += BLOCK_ROWS)
-    feed.blocks.push(blockOf(fed.shape, rows.slice(at, at + BLOCK_ROWS)));
+    table.blocks.push(blockOf(staged.shape, rows.slice(at, at + BLOCK_ROWS)));
   try {
-    return await work(query(fed.file));
+    return await work(query(staged.file));
   } finally {
-    feed.blocks = [];
+    table.blocks = [];
   }
 }
 
 /** Gives the number of rows that the last statement changed. Without rows, nothing is run. */
-export async function runFed<S extends PlainShape>(
+export async function runStaged<S extends PlainShape>(
   store: Store,
-  fed: FedQuery<S>,
+  staged: StagedQuery<S>,
   rows: RowOf<S>[],
   parameters?: Parameters,
 ): Promise<number> {
   if (rows.length === 0) return 0;
-  return (await withFed(store, fed, rows, (sql) => store.run(sql, parameters))).rowsChanged;
+  return (await withStaged(store, staged, rows, (sql) => store.run(sql, parameters))).rowsChanged;
 }

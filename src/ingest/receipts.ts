@@ -3,7 +3,7 @@ import type { Layout } from "../formats/entry.js";
 import { listOf } from "../wording.js";
 
 /** What became of one log. */
-export interface LogTally {
+export interface Receipt {
   name: string;
   layout: Pick<Layout, "warnings" | "missing"> | null;
   /** Crawlers' lines found, whether or not they were stored already. */
@@ -39,39 +39,39 @@ export function addDropped(counts: Map<string, number>, more: Iterable<[why: str
 }
 
 /** Keeps account of the logs in one ingest. */
-export class Tally {
+export class Receipts {
   /** Inputs that were passed over because of their stamps. */
   unchanged = 0;
   /** Some log was read for its visits. */
   hasVisits = false;
-  private readonly logs = new Set<LogTally>();
+  private readonly logs = new Set<Receipt>();
 
-  begin(name: string, layout: Layout | null): LogTally {
+  begin(name: string, layout: Layout | null): Receipt {
     const kept = layout && { warnings: layout.warnings, missing: layout.missing };
     const log = { name, layout: kept, rows: 0, resumed: false, waiting: false };
     this.logs.add(log);
     return log;
   }
 
-  warn({ layout }: LogTally, warnings: string[]): void {
+  warn({ layout }: Receipt, warnings: string[]): void {
     if (layout !== null) layout.warnings = [...new Set([...layout.warnings, ...warnings])];
   }
 
-  countVisits(log: LogTally): void {
+  countVisits(log: Receipt): void {
     this.hasVisits = true;
     if (log.layout?.missing.includes("referer")) this.warn(log, [NO_REFERERS]);
   }
 
-  drop(log: LogTally, counts: Map<string, number>): void {
+  drop(log: Receipt, counts: Map<string, number>): void {
     log.dropped ??= new Map();
     addDropped(log.dropped, counts);
   }
 
-  fail(log: LogTally, error: unknown): void {
+  fail(log: Receipt, error: unknown): void {
     log.error ??= messageOf(error);
   }
 
-  withdraw(log: LogTally): void {
+  withdraw(log: Receipt): void {
     this.logs.delete(log);
   }
 
