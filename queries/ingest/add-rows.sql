@@ -1,16 +1,7 @@
 -- Stores the staged rows. A row starts out counted if it qualifies by itself; settling then looks at its neighbours.
 -- Without a join, one thread appends to the table's last row group. Several would each start their own, to be merged
--- and compressed a second time. So both look-ups are lists of flags, by id.
-SET VARIABLE is_crawl_kind = (
-  SELECT list(kind_id IS NOT NULL ORDER BY id)
-  FROM range(1, (SELECT max(kind_id) + 1 FROM kinds)) AS ids(id) LEFT JOIN crawl_kinds ON kind_id = id
-);
-SET VARIABLE before_stored = (SELECT min(row_id) - 1 FROM already_stored);
-SET VARIABLE is_stored = (
-  SELECT list(id IN (FROM already_stored) ORDER BY id)
-  FROM range(getvariable('before_stored') + 1, (SELECT max(row_id) + 1 FROM already_stored)) AS ids(id)
-);
-
+-- and compressed a second time. So both look-ups are lists of flags, by id: see list-crawl-kinds.sql and
+-- list-stored.sql.
 INSERT INTO request_rows BY NAME
 SELECT
   row_id::BIGINT AS row_id,
@@ -32,6 +23,4 @@ SELECT
   false AS duplicate,
   verdict = 1 AND getvariable('is_crawl_kind')[kind] AS counted
 FROM staged_rows()
-WHERE getvariable('is_stored')[greatest(0, row_id::BIGINT - getvariable('before_stored'))] IS NOT true;
-
-TRUNCATE already_stored;
+WHERE NOT $may_be_stored OR getvariable('is_stored')[greatest(0, row_id::BIGINT - getvariable('before_stored'))] IS NOT true;

@@ -52,6 +52,8 @@ export interface IngestSettings {
   onProgress?(progress: Progress): void;
   /** Stands in for the scanning threads' code. */
   workerFile?: string;
+  /** The most scanning threads, in place of what suits the machine. */
+  workers?: number;
 }
 
 /** A listing is worked off in pages, so that a bucket of any size fits in memory. */
@@ -151,7 +153,7 @@ export async function ingest(store: Store, jobs: IngestJob[], settings: IngestSe
   receipts.hasVisits = jobs.some((job) => job.options.visits);
   const { keepDays, now, signal } = settings;
   const loader = await Loader.create(store, keepDays ? await firstKeptDay(store, keepDays, now) : undefined);
-  const pool = new ScanPool(ranges, settings.workerFile);
+  const pool = new ScanPool(ranges, settings.workerFile, settings.workers);
   const dispatcher = new Dispatcher(pool, new Intake(loader, store.path));
   const names = jobs.map((job) => sourceOf(job.options));
   const sources = { all: new Set(names), unlisted: new Set(names) };

@@ -4,6 +4,7 @@ import type { FormatOptions, Layout } from "../formats/entry.js";
 import { isMarkerName } from "../formats/notices.js";
 import { convertRecords } from "../formats/records/convert.js";
 import { findDateWitness } from "../formats/records/date-witness.js";
+import { type Chunks, readAhead } from "../sources/bytes.js";
 import { EndsEarly, type Log } from "../sources/input.js";
 import { keyOf } from "./keys.js";
 import { MAX_LINE_BYTES } from "./piece.js";
@@ -32,7 +33,7 @@ const NEWLINE = 0x0a;
 /** A time or an address, which every request has and a header or title seldom does. */
 const LOOKS_LIKE_DATA = /\d:\d\d|\d{10}|\d\.\d+\.\d+\.\d/;
 
-interface Peeked {
+interface Head {
   head: Buffer;
   /** The head is the whole content. */
   whole: boolean;
@@ -41,44 +42,28 @@ interface Peeked {
   chunks: AsyncIterable<Buffer>;
 }
 
-async function peek(source: AsyncIterable<Buffer>, skipNuls: boolean): Promise<Peeked> {
-  const iterator = source[Symbol.asyncIterator]();
-  const taken: Buffer[] = [];
-  let length = 0;
+async function readHead(source: Chunks, skipNuls: boolean): Promise<Head> {
   let skipped = 0;
-  let hasNewline = false;
-  let whole = false;
-  let cut: EndsEarly | undefined;
-  try {
-    while (length < (hasNewline ? HEAD_BYTES : 2 * MAX_LINE_BYTES)) {
-      const next = await iterator.next();
-      whole = next.done === true;
-      if (next.done) break;
+  async function* content(): Chunks {
+    let mayBeNuls = skipNuls;
+    for await (const chunk of source) {
       let start = 0;
-      if (skipNuls && length === 0) while (next.value[start] === 0) start++;
+      while (mayBeNuls && chunk[start] === 0) start++;
       skipped += start;
-      if (start === next.value.length) continue;
-      taken.push(next.value.subarray(start));
-      length += next.value.length - start;
-      hasNewline ||= next.value.includes(NEWLINE);
-    }
-  } catch (error) {
-    if (!(error instanceof EndsEarly) || !hasNewline) throw error;
-    cut = error;
-  }
-
-  async function* chunks(): AsyncIterable<Buffer> {
-    try {
-      yield* taken.splice(0);
-      if (cut !== undefined) throw cut;
-      if (!whole) yield* { [Symbol.asyncIterator]: () => iterator };
-    } finally {
-      await iterator.return?.();
+      if (start === chunk.length) continue;
+      mayBeNuls = false;
+      yield chunk.subarray(start);
     }
   }
+  let hasNewline = false;
+  const { taken, isWhole, failure, chunks } = await readAhead(content(), (chunk, size) => {
+    hasNewline ||= chunk.includes(NEWLINE);
+    return size >= (hasNewline ? HEAD_BYTES : 2 * MAX_LINE_BYTES);
+  });
+  if (failure && !(failure instanceof EndsEarly && hasNewline)) throw failure;
   const all = taken.length === 1 && taken[0] !== undefined ? taken[0] : Buffer.concat(taken);
   const head = all.subarray(0, Math.max(HEAD_BYTES, all.indexOf(NEWLINE) + 1));
-  return { head, whole: whole && head.length === length, skipped, chunks: chunks() };
+  return { head, whole: isWhole && head.length === all.length, skipped, chunks };
 }
 
 /** A log is known by its bytes up to its first request, whatever it is called and however it is compressed. */
@@ -97,9 +82,9 @@ function mayBeHalfWritten(line: string): boolean {
 }
 
 export async function openLog(log: Log): Promise<OpenLog> {
-  const raw = await peek(log.chunks, true);
+  const raw = await readHead(log.chunks, true);
   const converted = await convertRecords({ ...log, chunks: raw.chunks }, raw.head);
-  const { head, whole, chunks: content } = converted === undefined ? raw : await peek(converted, false);
+  const { head, whole, chunks: content } = converted === undefined ? raw : await readHead(converted, false);
   const { witness, chunks } = await findDateWitness(head, content);
 
   const lines = head.toString("latin1").split("\n");

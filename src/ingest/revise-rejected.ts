@@ -7,7 +7,7 @@ import { UnparsedLines } from "./scan/rejected.js";
 
 const REVISE = declareStaged({
   file: "ingest/revise-rejected",
-  feed: "staged_revisions",
+  table: "staged_revisions",
   shape: { stored_row: "DOUBLE", time: "DOUBLE", line: "VARCHAR" },
 });
 

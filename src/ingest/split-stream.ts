@@ -36,14 +36,23 @@ export async function* splitStream(chunks: AsyncIterable<Buffer>, headerPrefix?:
   let carriedLength = 0;
 
   for await (const chunk of chunks) {
-    for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
-      const part = chunk.subarray(start, start + PIECE_BYTES);
-      const end = part.lastIndexOf(NEWLINE) + 1;
+    for (let start = 0; start < chunk.length; ) {
+      const most = chunk.subarray(start, start + PIECE_BYTES);
+      const end = most.lastIndexOf(NEWLINE) + 1;
+      // A line that goes on in the same chunk starts the next piece, which then need not be joined from two parts.
+      const part = end > 0 && start + most.length < chunk.length ? most.subarray(0, end) : most;
+      start += part.length;
       if (end > 0) {
         const content = [...carried, part.subarray(0, end)];
         const length = carriedLength + end;
         if (headerPrefix === undefined) yield { offset, length, content, ...state };
-        else yield* cutAtHeaders(Buffer.concat(content), offset, headerPrefix, state);
+        else
+          yield* cutAtHeaders(
+            carried.length > 0 ? Buffer.concat(content) : part.subarray(0, end),
+            offset,
+            headerPrefix,
+            state,
+          );
         offset += length;
         carried = [];
         carriedLength = 0;

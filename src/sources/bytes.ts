@@ -17,22 +17,29 @@ interface Rewound {
   close(): Promise<void>;
 }
 
+interface Ahead extends Rewound {
+  taken: Buffer[];
+  /** The source ended before it was enough. */
+  isWhole: boolean;
+  /** What the source threw. The bytes before a fault may be sound, so `chunks` throws it in its turn. */
+  failure: unknown;
+}
+
 /** Reads until `isEnough`, which is given each chunk and the size so far. */
-export async function readAhead(
-  source: Chunks,
-  isEnough: (chunk: Buffer, size: number) => boolean,
-): Promise<Rewound & { taken: Buffer[] }> {
+export async function readAhead(source: Chunks, isEnough: (chunk: Buffer, size: number) => boolean): Promise<Ahead> {
   const rest = source[Symbol.asyncIterator]();
   const taken: Buffer[] = [];
   let failure: unknown;
+  let isWhole = false;
   try {
-    for (let size = 0, next = await rest.next(); !next.done; next = await rest.next()) {
+    let next = await rest.next();
+    for (let size = 0; !next.done; next = await rest.next()) {
       taken.push(next.value);
       size += next.value.length;
       if (isEnough(next.value, size)) break;
     }
+    isWhole = next.done === true;
   } catch (error) {
-    // The bytes before a fault may be sound, so the fault waits its turn.
     failure = error;
   }
   async function close(): Promise<void> {
@@ -47,7 +54,7 @@ export async function readAhead(
       await close();
     }
   }
-  return { taken, chunks: replay(), close };
+  return { taken, isWhole, failure, chunks: replay(), close };
 }
 
 /** Reads at least the first `length` bytes, where there are that many. */

@@ -1,11 +1,8 @@
 // Each decompressor throws `EndsEarly` for data that is cut short and `Failure` for data that is damaged.
-import { createGunzip, gunzipSync } from "node:zlib";
+import { createGunzip } from "node:zlib";
 import { Failure, messageOf } from "../errors.js";
 import { CHUNK_BYTES, type Chunks, through } from "./bytes.js";
 import { EndsEarly } from "./input.js";
-
-/** What a small file may grow to in one piece. */
-const WHOLE_OUTPUT_BYTES = 16 << 20;
 
 const BZIP2_BLOCK_BYTES = 1e6;
 /** zlib waits for this thread after each piece of output, so large pieces keep it busier. */
@@ -83,20 +80,6 @@ async function* gunzipToPadding(
   }
   yield* through(feed(), decoder);
   return rest;
-}
-
-/** A stream costs several times what a small file's inflating does. Undefined leaves anything unusual to it. */
-export function gunzipWhole(data: Buffer): Buffer | undefined {
-  // The last four bytes give the size of the last member, which is usually the only one.
-  const size = data.length < 4 ? 0 : data.readUInt32LE(data.length - 4);
-  if (size > WHOLE_OUTPUT_BYTES) return undefined;
-  try {
-    const options = { chunkSize: Math.max(size + 1, 4096), maxOutputLength: WHOLE_OUTPUT_BYTES, info: true };
-    const result = gunzipSync(data, options) as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
-    return result.engine.bytesWritten === data.length ? result.buffer : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** The library's own stream gathers a block in an array of numbers, which for one of filler takes over a gigabyte. */

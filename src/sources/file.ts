@@ -1,13 +1,17 @@
 import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { Failure, messageOf } from "../errors.js";
-import { CHUNK_BYTES, type Chunks, counted, inMemory } from "./bytes.js";
+import { CHUNK_BYTES, type Chunks, chunksOf, counted, inMemory } from "./bytes.js";
 import type { Input, Log } from "./input.js";
 import { wrappingOf } from "./magic.js";
+import { gunzipAhead } from "./small-gzip.js";
 import { unpack } from "./unpack.js";
 
 /** Detection reads no more of a plain file; workers read the rest by offset. */
 const FIRST_CHUNK_BYTES = 64 << 10;
+
+/** The gzip files that are read before their turn. A smaller one is inflated in no time. */
+const AHEAD_BYTES = { least: 8 << 10, most: 2 << 20 };
 
 /** "permission denied" rather than "EACCES: permission denied, open '/path'". */
 export function fileProblem(error: unknown): string {
@@ -37,11 +41,46 @@ function stampOf(path: string, { size, mtimeNs, ctimeNs }: BigIntStats): string 
   return `${path} ${size} ${mtimeNs} ${ctimeNs}`;
 }
 
+interface Snapshot {
+  stamp: string;
+  data: Buffer;
+  inflating: ReturnType<typeof gunzipAhead>;
+}
+
+/** Undefined leaves the file, and any error, until its turn. */
+function snapshotOf(path: string, size: number): Snapshot | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, "r");
+    const stats = fstatSync(fd, { bigint: true });
+    const data = readAt(fd, 0, size);
+    if (Number(stats.size) !== data.length || wrappingOf(data) === undefined) return undefined;
+    return { stamp: stampOf(path, stats), data, inflating: gunzipAhead(data) };
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
 /** A regular file. It is not opened until it is read, so passing over an unchanged one costs only its `stat`. */
 export function fileInput(path: string, listed: BigIntStats): Input {
-  const input: Input = { name: path, stamp: stampOf(path, listed), size: Number(listed.size), logs };
+  const listedSize = Number(listed.size);
+  const input: Input = { name: path, stamp: stampOf(path, listed), size: listedSize, logs, prefetch };
+  let early: Snapshot | undefined;
+
+  function prefetch(): void {
+    if (path.endsWith(".gz") && listedSize >= AHEAD_BYTES.least && listedSize <= AHEAD_BYTES.most)
+      early ??= snapshotOf(path, listedSize);
+  }
 
   async function* logs(onBytesRead: (count: number) => void): AsyncIterable<Log> {
+    if (early !== undefined) {
+      const { stamp, data, inflating } = early;
+      early = undefined;
+      input.stamp = stamp;
+      return yield* unpack({ name: path, chunks: chunksOf(data), seekable: inMemory(data) }, onBytesRead, inflating);
+    }
     const fd = orFailure(() => openSync(path, "r"));
     let isOpen = true;
     // A decoder that was reading ahead must not reach whichever file gets this descriptor next.

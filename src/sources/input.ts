@@ -15,7 +15,7 @@ export interface Input {
   size: number | undefined;
   /** The logs inside, in order: one, or an archive's many. Finish with each before asking for the next. */
   logs(onBytesRead: (count: number) => void): AsyncIterable<Log>;
-  /** A hint that `logs` will be called soon, on which a bucket starts its download. */
+  /** A hint that `logs` will be called soon, on which a small input is downloaded and inflated. */
   prefetch?(): void;
 }
 

@@ -2,10 +2,10 @@ import { Failure } from "../errors.js";
 import { type Member, tarMembers, zipMembers } from "./archives.js";
 import { Budget, decodeWithinLimit, MEMBER_BYTES } from "./budget.js";
 import { type Chunks, chunksOf, counted, gather, inMemory, MAX_HELD_BYTES, peek } from "./bytes.js";
-import { gunzipWhole } from "./compression.js";
 import { EndsEarly, type Log } from "./input.js";
 import { isLitter } from "./litter.js";
 import { MAGIC_BYTES, wrappingOf } from "./magic.js";
+import { gunzipWhole } from "./small-gzip.js";
 
 /** Layers of compression and archiving. Gzipped logs in a tar.gz in a zip have four. */
 const MAX_NESTING = 8;
@@ -18,10 +18,16 @@ interface Place {
   onBytesRead(count: number): void;
   /** Reads these bytes a second time, where that is possible and they are checked only at their end. */
   reread?(): Chunks;
+  /** From `gunzipAhead`. */
+  inflating?: Promise<Buffer | undefined>;
 }
 
 /** The logs inside an input's stored bytes. What cannot be opened becomes a log whose chunks throw the reason. */
-export function unpack(stored: Log, onBytesRead: (count: number) => void): AsyncIterable<Log> {
+export function unpack(
+  stored: Log,
+  onBytesRead: (count: number) => void,
+  inflating?: Place["inflating"],
+): AsyncIterable<Log> {
   const budget = new Budget(stored.seekable?.size);
   function count(bytes: number): void {
     budget.earn(bytes);
@@ -29,7 +35,7 @@ export function unpack(stored: Log, onBytesRead: (count: number) => void): Async
   }
   return open(
     { ...stored, chunks: counted(stored.chunks, count) },
-    { budget, depth: 0, heldBytes: 0, onBytesRead: count },
+    { budget, depth: 0, heldBytes: 0, onBytesRead: count, inflating },
   );
 }
 
@@ -37,7 +43,7 @@ async function* open(content: Log, place: Place): AsyncIterable<Log> {
   const { name, seekable } = content;
   const { head, chunks, close } = await peek(content.chunks, MAGIC_BYTES);
   const wrapping = wrappingOf(head);
-  const inside = { ...place, depth: place.depth + 1, reread: undefined };
+  const inside = { ...place, depth: place.depth + 1, reread: undefined, inflating: undefined };
   try {
     if (!wrapping) yield { name, chunks, seekable };
     else if (inside.depth > MAX_NESTING) {
@@ -46,7 +52,7 @@ async function* open(content: Log, place: Place): AsyncIterable<Log> {
       );
     } else if (wrapping.decode) {
       const { decode } = wrapping;
-      const whole = wrapping.name === "gzip" && head.length === seekable?.size ? gunzipWhole(head) : undefined;
+      const whole = head.length === seekable?.size ? await (place.inflating ?? gunzipWhole(head)) : undefined;
       const decoded = place.budget.meter(whole ? chunksOf(whole) : decodeWithinLimit(chunks, decode));
       const reread = seekable && !whole ? () => decodeWithinLimit(seekable.read(0, seekable.size), decode) : undefined;
       yield* open({ name, chunks: decoded }, { ...inside, reread });

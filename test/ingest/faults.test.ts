@@ -140,9 +140,8 @@ test("a worker that dies fails its log, and the next run loads it", async () => 
     `import { parentPort } from "node:worker_threads";
     import ${JSON.stringify(pathToFileURL(packageFile("dist/worker.js")))};
     const answer = parentPort.postMessage.bind(parentPort);
-    let isDoomed = false;
-    parentPort.on("message", ({ pieces }) => (isDoomed ||= pieces?.[0].offset > ${large().length * 0.88}));
-    parentPort.postMessage = (...parts) => (isDoomed ? process.exit(1) : answer(...parts));`,
+    const isDoomed = ({ scanned }) => scanned.batch.blocks[0].columns.line_offset[0] > ${large().length * 0.88};
+    parentPort.postMessage = (...parts) => (isDoomed(parts[0]) ? process.exit(1) : answer(...parts));`,
   );
   const inputs = [write("large.log", large()), write("next.log", line("/next"))];
   const summary = await load(store, inputs, {}, { workerFile });

@@ -68,6 +68,8 @@ export function load(
     now: ++clock,
     offline: true,
     ranges: [],
+    // Whatever the cores, so that pieces are scanned out of order.
+    workers: 2,
     ...settings,
   });
 }

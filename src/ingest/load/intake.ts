@@ -52,7 +52,7 @@ export class Intake {
   private spilled = false;
 
   // Finished sets.
-  private ready: { reads: Read[]; scans: Scanned[]; stamps: Stamp[] } = { reads: [], scans: [], stamps: [] };
+  private readonly ready: { reads: Read[]; scans: Scanned[]; stamps: Stamp[] } = { reads: [], scans: [], stamps: [] };
   private readyWeight = 0;
 
   constructor(
@@ -88,6 +88,7 @@ export class Intake {
       this.ready.scans.push(...this.current);
       this.readyWeight += this.currentWeight + READ_WEIGHT * set.reads.length + (this.spilled ? COMMIT_WEIGHT : 0);
       this.startSet();
+      if (this.ready.scans.length >= INSERT_SCANS) await this.insertReady();
     });
   }
 
@@ -151,15 +152,18 @@ export class Intake {
     const scans = this.current;
     this.current = [];
     this.currentWeight = 0;
-    await this.loader.add(set.reads, scans);
+    await this.loader.add(set.reads, scans, false);
+  }
+
+  private async insertReady(): Promise<void> {
+    const { reads, scans } = this.ready;
+    if (reads.length > 0) await this.loader.add(reads.splice(0), scans.splice(0), true);
   }
 
   private async commit(): Promise<void> {
-    const { reads, scans, stamps } = this.ready;
-    this.ready = { reads: [], scans: [], stamps: [] };
+    await this.insertReady();
     this.readyWeight = 0;
-    if (reads.length > 0) await this.loader.add(reads, scans);
-    await this.loader.commit(stamps);
+    await this.loader.commit(this.ready.stamps.splice(0));
   }
 }
 

@@ -52,6 +52,7 @@ export class KindIds {
   private readonly counts = { unverified: 0, verified: 0 };
   private unsaved: { kind_id: number; kind_key: number; kind: string }[] = [];
   private nextId = 1;
+  private isListed = false;
 
   static async load(store: Store): Promise<KindIds> {
     const kinds = new KindIds();
@@ -81,7 +82,10 @@ export class KindIds {
   }
 
   async save(store: Store): Promise<void> {
+    if (this.isListed && this.unsaved.length === 0) return;
     await runStaged(store, ADD, this.unsaved);
+    await store.run(query("ingest/list-crawl-kinds"));
+    this.isListed = true;
     this.unsaved = [];
   }
 

@@ -11,6 +11,7 @@ import { numberRows } from "./number-rows.js";
 import { RejectedLines } from "./rejected-lines.js";
 import { type NewRows, prepareToLoad, settle } from "./settle.js";
 import { createStagedTables, declareStaged, stagedTableOf } from "./staging.js";
+import { DatabaseThreads } from "./threads.js";
 import { VisitorCounts } from "./visitor-counts.js";
 import { VisitorHosts } from "./visitor-hosts.js";
 import { Visits } from "./visits.js";
@@ -60,6 +61,7 @@ function firstReadOf(reads: Read[]): number | undefined {
 export class Loader {
   readonly loaded: Loaded;
   private open: Uncommitted | undefined;
+  private readonly threads: DatabaseThreads;
   private readonly visitorHosts = new VisitorHosts((host) => this.kinds.isVerifiedHost(host));
 
   private constructor(
@@ -70,6 +72,7 @@ export class Loader {
     firstVisitId: number,
     private readonly firstKeptDay: string | undefined,
   ) {
+    this.threads = new DatabaseThreads(store);
     const visits = { firstId: firstVisitId, offered: 0, dropped: 0 };
     this.loaded = { firstRowId: nextRowId, rows: 0, rejected: 0, visits, overflowed: new Set() };
   }
@@ -86,10 +89,17 @@ export class Loader {
     );
   }
 
-  /** Adds what was scanned in these reads to the transaction, leaving out the lines that are stored already. */
-  async add(reads: Read[], scans: Scanned[]): Promise<void> {
+  /**
+   * Adds what was scanned in these reads to the transaction, leaving out the lines that are stored already. Reads that
+   * have not ended must be given again.
+   */
+  async add(reads: Read[], scans: Scanned[], haveEnded: boolean): Promise<void> {
     const { store, table } = this;
     const open = await this.begin();
+    const first_read = firstReadOf(reads);
+    if (first_read !== undefined) await this.threads.useAll();
+    else if (scans.length > 1) await this.threads.useOne();
+    const areRecorded = !haveEnded && reads.every((read) => open.reads.get(read.read_id) === read);
     const rereads = reads.filter((read) => read.firstRead !== undefined && !open.rereads.has(read));
     for (const read of rereads) open.rereads.add(read);
     for (const read of reads) open.reads.set(read.read_id, read);
@@ -97,7 +107,7 @@ export class Loader {
       open.spans.set(readId, mergeSpans([...(open.spans.get(readId) ?? []), ...spans]));
     }
     const latest = new Map(reads.map((read) => [read.read_id, read]));
-    await store.run(query("ingest/record-reads"), { reads: JSON.stringify([...latest.values()]) });
+    if (!areRecorded) await store.run(query("ingest/record-reads"), { reads: JSON.stringify([...latest.values()]) });
     const pairs = rereads.flatMap(({ read_id, earlier_ids }) =>
       earlier_ids.map((earlier_id) => ({ read_id, earlier_id })),
     );
@@ -106,7 +116,6 @@ export class Loader {
     const openLines: OpenLine[] = [];
     table.blocks = scans.flatMap((scan) => this.stage(scan, open, openLines));
     await this.kinds.save(store);
-    const first_read = firstReadOf(reads);
     if (first_read !== undefined) {
       const unkept = JSON.stringify(scans.flatMap((scan) => scan.unkept));
       await store.run(query("ingest/match-stored"), { unkept, first_read });
@@ -115,7 +124,11 @@ export class Loader {
     if (this.firstKeptDay !== undefined && reread.length > 0) {
       await store.run(query("ingest/skip-expired"), { cut: this.firstKeptDay, read_ids: JSON.stringify(reread) });
     }
-    if (table.blocks.length > 0) await store.run(query("ingest/add-rows"));
+    if (table.blocks.length > 0) {
+      const may_be_stored = first_read !== undefined;
+      if (may_be_stored) await store.run(query("ingest/list-stored"));
+      await store.run(query("ingest/add-rows"), { may_be_stored });
+    }
     table.blocks = [];
     await this.insert("add-open-lines", "lines", openLines);
     open.rejected += await open.rejectedLines.add(scans, open.reads);
@@ -131,6 +144,7 @@ export class Loader {
     if (this.open === undefined && stamps.length === 0) return;
     const { store, loaded } = this;
     const open = await this.begin();
+    await this.threads.useAll();
     const reads = [...open.reads.values()];
     const spans = reads.flatMap(({ read_id, source, onlyHost }) =>
       (open.spans.get(read_id) ?? []).map(([started, ended]) => ({ read_id, source, host: onlyHost, started, ended })),
@@ -170,6 +184,7 @@ export class Loader {
     if (this.open === undefined) return;
     this.open = undefined;
     await this.store.run("ROLLBACK");
+    await this.threads.useAll();
     this.kinds = await KindIds.load(this.store);
   }
 

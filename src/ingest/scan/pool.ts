@@ -24,8 +24,6 @@ interface Lane {
 
 /** Scans on worker threads once there is enough to be worth starting them, and on this thread until then. */
 export class ScanPool {
-  /** One core is left to DuckDB and to decompression. */
-  readonly size = Math.max(1, Math.min(availableParallelism() - 1, MAX_WORKERS));
   private lanes: Lane[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
   private scanner: Promise<Scanner> | undefined;
@@ -35,6 +33,8 @@ export class ScanPool {
   constructor(
     private readonly ranges: Ranges,
     private readonly workerFile?: string,
+    /** One core is left to DuckDB and to decompression. */
+    readonly size = Math.max(1, Math.min(availableParallelism() - 1, MAX_WORKERS)),
   ) {}
 
   beginJob(): void {
@@ -78,7 +78,8 @@ export class ScanPool {
 
   private startWorkers(): void {
     if (this.bytesSince() < SMALL_BYTES) return;
-    while (this.lanes.length < this.size) this.lanes.push(this.startWorker());
+    if (this.lanes.length < this.size && this.lanes.every(({ waiting }) => waiting.length > 0))
+      this.lanes.push(this.startWorker());
   }
 
   private startWorker(): Lane {

@@ -3,6 +3,7 @@ import { type Chunks, inMemory, peek, type Seekable } from "../bytes.js";
 import { isNamedBefore } from "../dates.js";
 import type { Input, Log } from "../input.js";
 import { isLitter } from "../litter.js";
+import { gunzipAhead } from "../small-gzip.js";
 import { unpack } from "../unpack.js";
 import type { Bucket } from "./bucket.js";
 import type { BucketObject } from "./driver.js";
@@ -52,10 +53,15 @@ async function* matching(bucket: Bucket, path: string): AsyncIterable<BucketObje
 
 function objectInput(bucket: Bucket, name: string, object: BucketObject): Input {
   const { key, size, version } = object;
-  let fetched: ReturnType<typeof peek> | undefined;
+  let fetched: ReturnType<typeof download> | undefined;
+
+  async function download(): Promise<{ head: Buffer; chunks: Chunks; inflating: ReturnType<typeof gunzipAhead> }> {
+    const { head, chunks } = await peek(bucket.read(key, object), PREFETCH_BYTES + 1);
+    return { head, chunks, inflating: head.length === size ? gunzipAhead(head) : undefined };
+  }
 
   function prefetch(): void {
-    if (size <= PREFETCH_BYTES) fetched ??= peek(bucket.read(key, object), PREFETCH_BYTES + 1);
+    if (size <= PREFETCH_BYTES) fetched ??= download();
   }
 
   async function* logs(onBytesRead: (count: number) => void): AsyncIterable<Log> {
@@ -66,7 +72,7 @@ function objectInput(bucket: Bucket, name: string, object: BucketObject): Input 
     let seekable: Seekable | undefined = { size, read };
     // An object that has changed since it was listed is read as it is now.
     if (early) seekable = early.head.length === size ? inMemory(early.head) : undefined;
-    yield* unpack({ name, chunks: early?.chunks ?? bucket.read(key, object), seekable }, onBytesRead);
+    yield* unpack({ name, chunks: early?.chunks ?? bucket.read(key, object), seekable }, onBytesRead, early?.inflating);
   }
 
   return { name, stamp: `${name} ${version} ${size}`, size, logs, prefetch };

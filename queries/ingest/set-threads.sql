@@ -1,0 +1,2 @@
+-- Has DuckDB use so many threads.
+SET threads = $threads;
