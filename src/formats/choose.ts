@@ -45,6 +45,7 @@ function withFieldList(list: string, options: FormatOptions): Format | undefined
   return {
     ...format,
     headerPrefix: undefined,
+    createOutliner: undefined,
     learn(lines) {
       const rows: string[] = [];
       const collect = (row: JsonRecord): null => {

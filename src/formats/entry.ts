@@ -89,8 +89,6 @@ export interface Layout {
   missing: string[];
   /** Lines that start with this change how the lines after them are read, as W3C's `#Fields:` does. */
   headerPrefix?: string;
-  /** Its fields do not stand where the format usually has them. */
-  isRearranged?: boolean;
   /** Whatever else the format needs to build its parser. */
   details?: unknown;
   /** What the user should know about reading this log. */

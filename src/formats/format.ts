@@ -1,5 +1,6 @@
 import type { Dropped, Entry, FormatOptions, Layer } from "./entry.js";
 import type { Column, Fields } from "./fields.js";
+import type { Outliner } from "./outline.js";
 
 /** A parsed JSON object. Its keys and strings hold one character per UTF-8 byte, as lines do. */
 export type JsonRecord = Record<string, unknown>;
@@ -31,9 +32,10 @@ export interface Format<Details = unknown> {
   /** May throw `Failure` when the lines cannot be read without more help from the user. */
   learn?(lines: string[], options: FormatOptions): Details;
   createReader(details: Details, options: FormatOptions, header?: string): Reader;
+  /** Lets most lines be read without the reader, several times as fast. */
+  createOutliner?(details: Details, options: FormatOptions, header?: string): Outliner | undefined;
   /** In place of `layer`, where the lines tell. */
   layerOf?(details: Details): Layer;
-  isRearranged?(details: Details): boolean;
   warnings?(details: Details, lines: string[]): string[];
   /** For each column that such a log may lack, the setting that adds it. */
   advice: Partial<Record<Column, string>>;

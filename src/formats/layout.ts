@@ -5,6 +5,7 @@ import { type FormatOptions, isRequest, type Layout, type LineParser } from "./e
 import { COLUMNS, type Column, type Fields, toEntry } from "./fields.js";
 import type { Format, Reader } from "./format.js";
 import { isBlank, isNotice } from "./notices.js";
+import type { Outliner } from "./outline.js";
 import { custom } from "./servers/templates.js";
 import { createStepper, type Step } from "./shipped.js";
 import { createTimeParser, lacksZone } from "./times.js";
@@ -128,7 +129,6 @@ export function layoutOf(format: Format, lines: string[], innerLines: string[], 
     layer,
     missing,
     headerPrefix: format.headerPrefix,
-    isRearranged: format.isRearranged?.(learnt),
     details,
     warnings,
   };
@@ -149,6 +149,13 @@ export function layoutUnder(layout: Layout, header: string | undefined): Layout 
 /** The format of a layout that was detected with these options. */
 export function formatOfLayout(layout: Layout, options: FormatOptions): Format {
   return givenFormat(options) ?? (formatNamed(layout.format) as Format);
+}
+
+/** A line inside a wrapper has no outline. */
+export function createOutliner(layout: Layout, options: FormatOptions, header?: string): Outliner {
+  const { steps, learnt } = layout.details as Details;
+  const outline = formatOfLayout(layout, options).createOutliner?.(learnt, options, header);
+  return (line) => (steps.length === 0 && unwrap(line) === line ? outline?.(line) : undefined);
 }
 
 /** `header` is the `layout.headerPrefix` line in force where the parser starts. It follows those that it is fed. */

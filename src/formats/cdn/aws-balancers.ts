@@ -4,7 +4,8 @@ import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { numberOf, withoutPort } from "../fields.js";
 import type { Format, Logged } from "../format.js";
-import { CUT_SHORT, splitWords } from "../readers/words.js";
+import { NUMBER, type Outline, type Role } from "../outline.js";
+import { CUT_SHORT, outlineWords, splitWords } from "../readers/words.js";
 
 const ALB = /^(?:https?|h2|wss?|grpcs?) \d{4}-[\d-]+T[\d:.]+Z [^ ]+ [^ ]+:\d+ /;
 const CLASSIC = /^\d{4}-[\d-]+T[\d:.]+Z [\w-]+ [^ ]+:\d+ [^ ]+ (?:-?[\d.]+ ){3}/;
@@ -48,6 +49,19 @@ function readWords(words: string[] | undefined, fewest: number): Logged {
   };
 }
 
+/** Of the words that `readWords` is given. Those after them are not read. */
+const ROLES =
+  `time same peer unread duration duration duration same same number size request same unread unread unread id
+  unread unread unread unread same same`.split(/\s+/) as Role[];
+
+function outline(line: string, wordsBefore: number): Outline | undefined {
+  const cells = outlineWords(line, (index) =>
+    index < wordsBefore ? "same" : (ROLES[index - wordsBefore] ?? "unread"),
+  );
+  const isTimed = cells.every(({ role, start, end }) => role !== "duration" || NUMBER.test(line.slice(start, end)));
+  return isTimed && !line.includes("[") ? { cells, unitMs: SECOND } : undefined;
+}
+
 function readAlbLine(line: string): Logged {
   if (NO_REQUEST.test(line)) return drop(line.startsWith("http") ? "healthCheck" : "connection");
   return readWords(splitWords(line)?.slice(1), ALB_FIELDS);
@@ -61,6 +75,7 @@ export const alb: Format = {
   layer: "balancer",
   recognises: (line) => ALB.test(line) || NO_REQUEST.test(line),
   createReader: () => readAlbLine,
+  createOutliner: () => (line) => outline(line, 1),
   advice: {},
   samples: [
     {
@@ -90,6 +105,7 @@ export const classicElb: Format = {
   layer: "balancer",
   recognises: (line) => CLASSIC.test(line),
   createReader: () => (line) => readWords(splitWords(line), CLASSIC_FIELDS),
+  createOutliner: () => (line) => outline(line, 0),
   advice: {},
   samples: [
     {

@@ -3,6 +3,7 @@
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 import { createTimeParser } from "../times.js";
 
@@ -30,11 +31,6 @@ function durationOf(record: JsonRecord, start: number): number | null | undefine
   return record.EdgeTimeToFirstByteMs === undefined ? undefined : numberOf(record.EdgeTimeToFirstByteMs);
 }
 
-export function timesOf(record: JsonRecord): { start: number; durationMs: number | null | undefined } {
-  const start = parseTime(record.EdgeStartTimestamp ?? record.EdgeEndTimestamp);
-  return { start, durationMs: durationOf(record, start) };
-}
-
 function edgeActionOf(record: JsonRecord): unknown {
   const { SecurityAction, SecurityActions, FirewallMatchesActions, WAFAction } = record;
   if ((SecurityAction ?? SecurityActions ?? FirewallMatchesActions ?? WAFAction) === undefined) return undefined;
@@ -42,23 +38,23 @@ function edgeActionOf(record: JsonRecord): unknown {
   return actions.find((action) => typeof action === "string" && STOPPING_ACTION.test(action)) ?? null;
 }
 
-/** Every key that `mapRecord` reads, by what it gives, for the shortcut in ingest. A test keeps the two in step. */
-export const CLOUDFLARE_KEYS = {
-  peer: ["ClientIP"],
-  url: ["ClientRequestURI", "ClientRequestPath"],
-  size: ["EdgeResponseBytes", "EdgeResponseBodyBytes"],
-  referer: ["ClientRequestReferer"],
-  id: ["RayID"],
-  time: ["EdgeStartTimestamp", "EdgeEndTimestamp", "EdgeTimeToFirstByteMs"],
-  other: `ClientRequestSource WorkerSubrequest ParentRayID ClientRequestHost ClientRequestMethod ClientRequestScheme
-    ClientRequestProtocol ClientRequestUserAgent EdgeResponseStatus EdgeResponseContentType ResponseHeaders
-    CacheCacheStatus OriginResponseStatus SecurityAction SecurityActions FirewallMatchesActions WAFAction`.split(/\s+/),
-};
+const ROLES = rolesOf({
+  ClientIP: "peer",
+  ClientRequestURI: "url",
+  ClientRequestPath: "url",
+  ClientRequestReferer: "referer",
+  EdgeResponseBytes: "size",
+  EdgeResponseBodyBytes: "size",
+  RayID: "id",
+  EdgeStartTimestamp: "time",
+  EdgeEndTimestamp: "time",
+  EdgeTimeToFirstByteMs: "duration",
+});
 
-export function mapRecord(record: JsonRecord): Logged {
+function mapRecord(record: JsonRecord): Logged {
   const internal = internalSourceOf(record);
   if (internal !== undefined) return drop(internal);
-  const { start, durationMs } = timesOf(record);
+  const start = parseTime(record.EdgeStartTimestamp ?? record.EdgeEndTimestamp);
   return {
     time: Number.isNaN(start) ? record.EdgeStartTimestamp : start,
     peer: record.ClientIP,
@@ -69,7 +65,7 @@ export function mapRecord(record: JsonRecord): Logged {
     protocol: record.ClientRequestProtocol,
     status: record.EdgeResponseStatus,
     bytes: record.EdgeResponseBytes ?? record.EdgeResponseBodyBytes,
-    durationMs,
+    durationMs: durationOf(record, start),
     userAgent: record.ClientRequestUserAgent,
     referer: record.ClientRequestReferer,
     contentType: record.EdgeResponseContentType,
@@ -101,6 +97,7 @@ export const cloudflare: Format<string[]> = {
   recognises: (_, record) => isCloudflare(record),
   learn: (lines) => Object.keys(parseJsonLine(lines.find((line) => isCloudflare(parseJsonLine(line))) ?? "") ?? {}),
   createReader: () => jsonReader(mapRecord),
+  createOutliner: () => jsonOutliner(mapRecord, ROLES),
   warnings: (keys) =>
     keys.includes("ClientRequestSource")
       ? []

@@ -5,7 +5,8 @@ import { drop } from "../entry.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { FIELDS_PREFIX, firstHeader, rowReader, sampleRows } from "../readers/w3c.js";
+import { type Outline, rolesOf } from "../outline.js";
+import { FIELDS_PREFIX, firstHeader, outlineRow, rowReader, sampleRows } from "../readers/w3c.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
 export const LEGACY_FIELDS =
@@ -102,6 +103,30 @@ function mapRow(row: JsonRecord): Logged {
   };
 }
 
+const ROLES = rolesOf({
+  date: "date",
+  time: "time",
+  timestamp: "time",
+  timestamp_ms: "time",
+  time_taken: "duration",
+  c_ip: "peer",
+  cs_uri_stem: "url",
+  cs_uri_query: "query",
+  cs_referer: "referer",
+  sc_bytes: "size",
+  x_edge_request_id: "id",
+});
+
+function outline(line: string, header: string): Outline | undefined {
+  let sizeMatters = false;
+  const map = (row: JsonRecord): Logged => {
+    sizeMatters = row.x_edge_result_type === "Error" && (numberOf(row.sc_status) ?? 0) < 400;
+    return mapRow(row);
+  };
+  const found = outlineRow(line, header, map, ROLES);
+  return found && !sizeMatters ? { ...found, unitMs: SECOND, escape: "%" } : undefined;
+}
+
 function legacyHeader(lines: string[]): string {
   const row = lines.find((line) => LEGACY_ROW.test(line));
   if (row === undefined)
@@ -122,6 +147,7 @@ export const cloudfront: Format<string | null> = {
   confirms,
   learn: (lines) => firstHeader(lines, legacyHeader),
   createReader: (first, _, header) => rowReader(first && (header ?? first), mapRow),
+  createOutliner: (first, _, header) => (first === null ? undefined : (line) => outline(line, header ?? first)),
   warnings,
   advice: {
     ts: select("timestamp(ms), or date and time,"),

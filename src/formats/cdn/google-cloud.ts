@@ -3,6 +3,7 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 
 const INCOMPLETE = /client_disconnected|client_timed_out|after_partial_response/;
@@ -70,6 +71,16 @@ function mapRecord(record: JsonRecord, isOfFront: boolean): Logged {
   };
 }
 
+const ROLES = rolesOf({
+  timestamp: "time",
+  insertId: "id",
+  "httpRequest.remoteIp": "peer",
+  "httpRequest.requestUrl": "url",
+  "httpRequest.referer": "referer",
+  "httpRequest.responseSize": "size",
+  "httpRequest.latency": "duration",
+});
+
 function learn(lines: string[]): boolean {
   return lines.some((line) => {
     const record = parseJsonLine(line);
@@ -90,6 +101,7 @@ export const googleCloud: Format<boolean> = {
   learn,
   layerOf: (isOfFront) => (isOfFront ? "balancer" : "origin"),
   createReader: (isOfFront) => jsonReader((record) => mapRecord(record, isOfFront)),
+  createOutliner: (isOfFront) => jsonOutliner((record) => mapRecord(record, isOfFront), ROLES),
   advice: {},
   samples: [
     {

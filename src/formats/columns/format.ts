@@ -3,6 +3,7 @@ import { Failure } from "../../errors.js";
 import { toText, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
+import { jsonOutliner, keyOf, type Role, type Roles } from "../outline.js";
 import { parseJsonLine } from "../readers/json.js";
 import { parseKeyValueLine, parseLtsvLine } from "../readers/pairs.js";
 import { eachValue, valueAt } from "../readers/paths.js";
@@ -87,6 +88,29 @@ function mapRecord(record: JsonRecord, details: Details): Logged {
   };
 }
 
+const ROLES: [Field, Role][] = [
+  ["time", "time"],
+  ["clock", "time"],
+  ["peer", "peer"],
+  ["request", "request"],
+  ["url", "url"],
+  ["query", "query"],
+  ["referer", "referer"],
+  ["bytes", "size"],
+  ["requestId", "id"],
+];
+
+/** A column that fills two fields has no role. */
+function rolesIn({ paths, duration }: Details): Roles {
+  const durations = duration?.paths ?? [];
+  const keys = [...Object.values(paths), ...durations].map(keyOf);
+  const roles = [
+    ...ROLES.map(([field, role]) => [keyOf(paths[field] ?? []), role] as const),
+    ...durations.map((path) => [keyOf(path), "duration"] as const),
+  ];
+  return new Map(roles.filter(([key]) => keys.indexOf(key) === keys.lastIndexOf(key)));
+}
+
 function findDateOrder(times: unknown[]): DateOrder | undefined {
   const orders = new Set(times.map(dateOrderOf));
   if (orders.has("day-first") && orders.has("month-first")) {
@@ -168,6 +192,8 @@ function columnsFormat(
       const record = parse(line);
       return record === undefined ? refusal : mapRecord(record, details);
     },
+    createOutliner: (details) =>
+      parse === parseJsonLine ? jsonOutliner((record) => mapRecord(record, details), rolesIn(details)) : undefined,
     warnings: (details) => details.warnings,
     advice: COLUMN_ADVICE,
     samples,

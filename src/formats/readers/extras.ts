@@ -1,8 +1,10 @@
 // The fields that owners add to a combined line: labelled ones, and those that their shape and place give away.
+import { isDeepStrictEqual } from "node:util";
 import { SECOND } from "../../time.js";
 import { undoBackslashes } from "../escapes.js";
 import { type Fields, toMilliseconds } from "../fields.js";
 import type { Reader } from "../format.js";
+import { type Cell, NUMBER } from "../outline.js";
 import { areImplausible, bareHost, isAddress, isHostName, isSiteName, mostly } from "../shapes.js";
 import { isChain, type TailReader } from "./access-line.js";
 
@@ -128,6 +130,27 @@ export function learnExtras(lines: string[], createReader: (readTail: TailReader
     // Of two bare times, nothing says which is the total and which the upstream's.
     duration: judged.every(({ seconds }) => seconds.length < 2) && !areImplausible(durations),
   };
+}
+
+/** The cells of what follows the user agent from `offset` on. Changing each number shows what it is for. */
+export function outlineExtras(tail: string, offset: number, extras: Extras): Cell[] {
+  const read = (text: string): Fields => {
+    const fields: Fields = {};
+    readExtras(text, fields, extras);
+    return fields;
+  };
+  const { durationMs, ...others } = read(tail);
+  return [...tail.matchAll(EXTRA)].map(({ 0: word, 3: quoted, 4: bare = "", index }) => {
+    const value = quoted ?? bare;
+    const end = index + word.length - (quoted === undefined ? 0 : 1);
+    const start = end - value.length;
+    const cell = { start: offset + start, end: offset + end };
+    if (!NUMBER.test(value)) return { ...cell, role: "same" };
+    const { durationMs: changedMs, ...changed } = read(`${tail.slice(0, start)}7${tail.slice(start)}`);
+    if (!isDeepStrictEqual(changed, others)) return { ...cell, role: "same" };
+    if (changedMs === durationMs) return { ...cell, role: "number" };
+    return { ...cell, role: changedMs === toMilliseconds(`7${value}`, SECOND) ? "duration" : "same" };
+  });
 }
 
 export function readExtras(tail: string, fields: Fields, extras: Extras): boolean {

@@ -4,6 +4,7 @@ import { SECOND } from "../../time.js";
 import { encodePath, undoBackslashes } from "../escapes.js";
 import { type Fields, stringOf, toMilliseconds } from "../fields.js";
 import type { Reader } from "../format.js";
+import { type Member, NUMBER, type Outliner, outlineRecord, rolesOf } from "../outline.js";
 import { MONTH } from "../times.js";
 import { parseTemplate, type Template } from "./directives.js";
 
@@ -117,14 +118,14 @@ function toFields(values: Values): Fields {
   };
 }
 
-export function templateReader(pasted: string): Reader {
-  const template = parseTemplate(pasted);
+/** Reads a line's variables, or says why it cannot. Notes their places in `members`, if that is given. */
+function variableReader(template: Template): (line: string, members?: Member[]) => Values | string {
   const start = template.texts[0] as string;
   const steps = template.variables.map((name, index) => ({
     name,
     pattern: new RegExp(patternOf(template, index), "sy"),
   }));
-  return (line) => {
+  return (line, members) => {
     if (!line.startsWith(start)) return "it does not start as the log format does";
     const values: Values = {};
     let at = start.length;
@@ -135,8 +136,56 @@ export function templateReader(pasted: string): Reader {
       const value = pattern.exec(line)?.[1];
       if (value === undefined) return `it is cut short, or differs from the log format at field ${number}`;
       values[name] = undoBackslashes(value);
+      members?.push({ start: at, end: at + value.length, path: [name] });
       at = pattern.lastIndex;
     }
-    return toFields(values);
+    return values;
+  };
+}
+
+export function templateReader(pasted: string): Reader {
+  const read = variableReader(parseTemplate(pasted));
+  return (line) => {
+    const values = read(line);
+    return typeof values === "string" ? values : toFields(values);
+  };
+}
+
+const ROLES = rolesOf({
+  time_local: "time",
+  time_iso8601: "time",
+  remote_addr: "peer",
+  remote_host: "peer",
+  request: "request",
+  request_uri: "url",
+  body_bytes_sent: "size",
+  bytes_sent: "size",
+  http_referer: "referer",
+  request_id: "id",
+  request_time: "duration",
+  milliseconds: "duration",
+  microseconds: "duration",
+});
+const UNITS_MS: Record<string, number> = { request_time: SECOND, milliseconds: 1, microseconds: 1e-3 };
+
+export function templateOutliner(pasted: string): Outliner {
+  const read = variableReader(parseTemplate(pasted));
+  return (line) => {
+    const members: Member[] = [];
+    const values = read(line, members);
+    const names = members.map(({ path: [name = ""] }) => name);
+    if (typeof values === "string" || values.msec !== undefined) return undefined;
+    const after = (name: string): string => line[members[names.indexOf(name)]?.end ?? -1] ?? "";
+    // Where an agent without quotes ends depends on what follows it, and a URL can hold most characters.
+    if (after("http_user_agent") === " " || !'" \t'.includes(after("request"))) return undefined;
+    const cells = outlineRecord(line, members, values, toFields, ROLES).cells.map((cell, at) => {
+      const isNumber = NUMBER.test(line.slice(cell.start, cell.end));
+      // Each variable must fit its pattern, read or not, and most patterns take any number if they take one.
+      const isFree = isNumber && !/^(?:year|month|day|hour|minute|second)$/.test(names[at] ?? "");
+      if (cell.role === "unread") return { ...cell, role: isFree ? ("number" as const) : ("same" as const) };
+      return cell.role === "duration" && !isNumber ? { ...cell, role: "same" as const } : cell;
+    });
+    const [duration = "", ...others] = names.filter((_, at) => cells[at]?.role === "duration");
+    return others.length > 0 ? undefined : { cells, unitMs: UNITS_MS[duration] };
   };
 }

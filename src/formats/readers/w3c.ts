@@ -1,5 +1,6 @@
 // Logs whose columns are named by a `#Fields:` line, which may come again and differ.
 import type { JsonRecord, Logged, Reader } from "../format.js";
+import { type Outline, outlineRecord, type Roles } from "../outline.js";
 import { jsonReader } from "./json.js";
 import { CUT_SHORT, splitWords } from "./words.js";
 
@@ -59,6 +60,20 @@ export function w3cReader(header: string, map: RowMapper, rename = plainName): R
     for (let index = 0; index < names.length; index++) row[names[index] as string] = values[index];
     return map(row);
   };
+}
+
+/** For the rows that have tabs between their values. */
+export function outlineRow(line: string, header: string, map: RowMapper, roles: Roles): Outline | undefined {
+  const names = fieldNames(header).map(plainName);
+  const values = line.split("\t");
+  if (values.length !== names.length || line.includes('"') || new Set(names).size < names.length) return undefined;
+  let end = -1;
+  const members = values.map((value, at) => {
+    const start = end + 1;
+    end = start + value.length;
+    return { start, end, path: [names[at] ?? ""] };
+  });
+  return outlineRecord(line, members, Object.fromEntries(names.map((name, at) => [name, values[at]])), map, roles);
 }
 
 /** A log's first header, guessed if it was lost. Null when its rows come as JSON with the same names. */

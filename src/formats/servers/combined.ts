@@ -1,9 +1,11 @@
 // nginx, Apache, LiteSpeed, Varnish and most managed hosts: the common or combined line, perhaps with more in it.
+import { SECOND } from "../../time.js";
 import { isRequest } from "../entry.js";
 import { stringOf } from "../fields.js";
 import type { Format, Reader } from "../format.js";
+import { cellsOf, type Outline, type Role } from "../outline.js";
 import { accessLineReader, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
-import { type Extras, learnExtras, readExtras } from "../readers/extras.js";
+import { type Extras, learnExtras, outlineExtras, readExtras } from "../readers/extras.js";
 import { cutLooseLine, learnPlaces, looseLineReader, type Places } from "../readers/loose-line.js";
 import { isAgent, mostly } from "../shapes.js";
 
@@ -45,6 +47,20 @@ function learn(lines: string[]): Details {
   return { places, extras: learnExtras(judged, (readTail) => createLineReader(places, readTail)) };
 }
 
+const USUAL_LINE =
+  /^(?:([^ "]+) )?([^ "]+) - - \[([^\]]+)\] "([^"]+)" (\d+) (\d+|-) "([^"\\]*)" "([^"\\]*)"(?: (.*))?$/d;
+const ROLES: Role[] = ["same", "peer", "time", "request", "same", "size", "referer", "same"];
+
+function outline(line: string, extras: Extras): Outline | undefined {
+  const match = USUAL_LINE.exec(line);
+  if (match === null) return undefined;
+  const tail = match[ROLES.length + 1] ?? "";
+  return {
+    cells: [...cellsOf(match, ROLES), ...outlineExtras(tail, line.length - tail.length, extras)],
+    unitMs: SECOND,
+  };
+}
+
 function recognises(line: string): boolean {
   if (tailOf(line) !== undefined) return true;
   return cutLooseLine(line) !== undefined && typeof looseLineReader(learnPlaces([line]), () => true)(line) !== "string";
@@ -78,7 +94,7 @@ export const combined: Format<Details> = {
   recognises,
   learn,
   createReader: ({ places, extras }) => createLineReader(places, (tail, fields) => readExtras(tail, fields, extras)),
-  isRearranged: ({ places }) => places !== undefined,
+  createOutliner: ({ places, extras }) => (places === undefined ? (line) => outline(line, extras) : undefined),
   warnings: ({ extras }) =>
     extras.duration
       ? []

@@ -1,6 +1,6 @@
 // Logs that are read by a format string: the user's own, or one that a host or a package is known to use.
 import type { Format, Reader } from "../format.js";
-import { templateReader } from "../readers/template.js";
+import { templateOutliner, templateReader } from "../readers/template.js";
 import { SERVER_ADVICE } from "./combined.js";
 
 /** Never recognised, since it is chosen by giving `--log-format` a string. */
@@ -9,6 +9,7 @@ export const custom: Format = {
   layer: "origin",
   recognises: () => false,
   createReader: (_, options) => templateReader(options.logFormat ?? ""),
+  createOutliner: (_, options) => templateOutliner(options.logFormat ?? ""),
   advice: SERVER_ADVICE,
   samples: [],
 };
@@ -24,7 +25,13 @@ function known(
     read ??= templateReader(template);
     return read;
   };
-  return { name, recognises: (line) => sign.test(line), createReader, ...rest };
+  return {
+    name,
+    recognises: (line) => sign.test(line),
+    createReader,
+    createOutliner: () => templateOutliner(template),
+    ...rest,
+  };
 }
 
 export const kinsta = known(

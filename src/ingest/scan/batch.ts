@@ -3,9 +3,9 @@ import type { Texts } from "../../store/staged-table.js";
 import { type Judgement, VERDICT } from "../judge.js";
 import { hashTexts } from "../keys.js";
 import { type Batch, BLOCK_ROWS, type LineKey, type RowBlock } from "../piece.js";
+import type { CrawlerModel } from "./alike/crawler-models.js";
+import type { CutLine } from "./alike/cut-line.js";
 import { KindCache, type Origin } from "./kinds.js";
-import type { CutLine } from "./shortcut/cut-line.js";
-import type { Model } from "./shortcut/shortcut.js";
 import { TextColumn } from "./text-column.js";
 
 function keysOf(
@@ -63,11 +63,11 @@ export class BatchBuilder {
   }
 
   /** Adds a line that was not parsed, being like an earlier one. */
-  addLike(key: LineKey, origin: Origin, { entry, kinds }: Model, line: CutLine, judgement: Judgement): void {
+  addLike(key: LineKey, origin: Origin, { entry, kinds }: CrawlerModel, line: CutLine, judgement: Judgement): void {
     const row = this.filled;
     const { words } = line.haystack;
     this.paths.copy(row, words, line.pathStart, line.pathEnd);
-    this.queries.copy(row, words, line.queryStart, line.urlEnd);
+    this.queries.copy(row, words, line.queryStart, line.queryEnd);
     this.referers.copy(row, words, line.refererStart, line.refererEnd);
     this.requestIds.copy(row, words, line.idStart, line.idEnd);
     const verified = judgement.verdict === VERDICT.verified;

@@ -69,11 +69,11 @@ export class CrawlerLines {
       this.rejected.push({ ...this.keyAt(end, 0), time: this.timeBefore(start), reason: TOO_LONG, line: "" });
       return true;
     }
-    const { origin, shortcut } = reader;
-    const known = piece.open || end - start > MAX_REMEMBERED_LINE_BYTES ? undefined : shortcut?.recall(start, end);
-    if (shortcut !== undefined && known !== undefined) {
+    const { origin, models } = reader;
+    const known = models.recall(start, end);
+    if (known !== undefined && !piece.open) {
       const key = this.keyAt(start, haystack.hash(start, end));
-      findings.builder.addLike(key, origin, known.model, shortcut.line, known.judgement);
+      findings.builder.addLike(key, origin, known.model, models.line, known.judgement);
       addTime(this.spans, known.model.entry.time);
       return true;
     }
@@ -92,7 +92,7 @@ export class CrawlerLines {
     }
     if (parsed.path === null) return this.reject(key, start, line, "the request has no URL");
     findings.builder.add(key, origin, parsed, parsed.path, judgement);
-    if (line.length <= MAX_REMEMBERED_LINE_BYTES) shortcut?.learn(start, end, parsed, judgement);
+    if (line.length <= MAX_REMEMBERED_LINE_BYTES) models.learn(start, end, line, parsed, judgement);
     else findings.builder.forgetLines();
     if (piece.open) this.openLine = line.length;
     return true;

@@ -3,13 +3,17 @@ import { searchTokens } from "../../crawlers/catalogue.js";
 import type { Verifier } from "../../crawlers/verifier.js";
 import { createParser } from "../../formats/detect.js";
 import type { LineParser } from "../../formats/entry.js";
+import { createOutliner } from "../../formats/layout.js";
+import { createTimeParser } from "../../formats/times.js";
 import { createJudge, type Judge } from "../judge.js";
 import { sourceOf } from "../options.js";
 import type { ReadSettings } from "../piece.js";
+import { CrawlerModels } from "./alike/crawler-models.js";
+import { CutLine } from "./alike/cut-line.js";
+import { Models } from "./alike/models.js";
 import type { Origin } from "./kinds.js";
 import { UnparsedLines } from "./rejected.js";
 import type { Haystack } from "./search.js";
-import { Shortcut } from "./shortcut/shortcut.js";
 import { VisitorReader } from "./visitors/visitor-reader.js";
 
 /** All that reading one kind of log takes. It is kept from piece to piece, for what it has learnt. */
@@ -20,7 +24,7 @@ export interface LogReader {
   origin: Origin;
   /** Undefined in a log without user agents, where any line may be a crawler's. */
   tokens: string[] | undefined;
-  shortcut: Shortcut | undefined;
+  models: CrawlerModels;
   unparsed: UnparsedLines;
   visitors: VisitorReader;
 }
@@ -40,15 +44,16 @@ export function createLogReader(
   const hasAgents = !layout.missing.includes("user_agent");
   const parse = deafToHeaders(createParser(layout, options, header), layout.headerPrefix);
   const judge = createJudge(options, verifier, hasAgents);
-  const shortcut = Shortcut.for(layout, haystack, judge);
+  const outline = createOutliner(layout, options, header);
+  const line = new CutLine(haystack, createTimeParser(options.logTimezone));
   return {
     options,
     parse,
     judge,
     origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
     tokens: hasAgents ? searchTokens(options) : undefined,
-    shortcut,
+    models: new CrawlerModels(new Models(line, outline), judge),
     unparsed: new UnparsedLines(options, verifier),
-    visitors: new VisitorReader(haystack, parse, shortcut?.line),
+    visitors: new VisitorReader(new Models(line, outline), parse),
   };
 }

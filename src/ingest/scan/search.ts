@@ -8,6 +8,7 @@ interface SearchExports {
   lineEnd(at: number): number;
   lineStart(at: number): number;
   plainEnd(at: number, lowest: number, stop: number): number;
+  cut(steps: number, at: number, end: number, places: number): number;
   fold(tag: number, at: number, end: number): void;
 }
 
@@ -16,6 +17,11 @@ const MARGIN_BYTES = 256;
 const FINGERPRINT_BYTES = 8;
 /** The table that `findEnding` looks in. */
 const ENDINGS = { at: 4096, places: 3, bytesPerPlace: 16 };
+export const MAX_STEPS = 256;
+export const STEP_BYTES = 8;
+/** Where `cut` finds its steps, and where it writes the values' places. */
+const STEPS_AT = ENDINGS.at + MARGIN_BYTES;
+const PLACES_AT = STEPS_AT + MAX_STEPS * STEP_BYTES;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const SPACE = 0x20;
@@ -26,14 +32,17 @@ export type LineVisitor = (start: number, end: number) => unknown;
 
 /** Holds one piece of a log in WebAssembly's memory and finds its lines. */
 export class Haystack {
-  /** Where a piece begins. The fingerprint, the tokens and the endings are kept below it. */
-  readonly start = ENDINGS.at + MARGIN_BYTES;
+  /** Where a piece begins. The fingerprint, the tokens and the tables are kept below it. */
+  readonly start = PLACES_AT + MAX_STEPS * 2 * Int32Array.BYTES_PER_ELEMENT + MARGIN_BYTES;
   end = this.start;
   bytes: Buffer;
   words: DataView;
+  /** The start and end of each value that `cut` found. */
+  places: Int32Array;
   /** See search.wat. */
   readonly fold: SearchExports["fold"];
   private readonly search: SearchExports;
+  private steps: Uint8Array | undefined;
   private endings: { tokens: string[]; words: Buffer[] } | undefined;
 
   constructor() {
@@ -41,6 +50,7 @@ export class Haystack {
     this.search = new WebAssembly.Instance(module).exports as unknown as SearchExports;
     this.bytes = Buffer.from(this.search.memory.buffer);
     this.words = new DataView(this.bytes.buffer);
+    this.places = new Int32Array(this.bytes.buffer, PLACES_AT, 2 * MAX_STEPS);
     this.fold = this.search.fold;
   }
 
@@ -51,6 +61,7 @@ export class Haystack {
       this.search.memory.grow(Math.ceil(lacking / PAGE_BYTES));
       this.bytes = Buffer.from(this.search.memory.buffer);
       this.words = new DataView(this.bytes.buffer);
+      this.places = new Int32Array(this.bytes.buffer, PLACES_AT, 2 * MAX_STEPS);
     }
     this.end = this.start + length;
     this.bytes[this.start - 1] = NEWLINE;
@@ -109,13 +120,21 @@ export class Haystack {
     return this.search.lineStart(at);
   }
 
-  /** Where printable ASCII without a quote or backslash ends. */
-  textEnd(at: number): number {
-    return this.search.plainEnd(at, SPACE, 0);
+  /** See search.wat. */
+  cut(steps: Uint8Array, start: number, end: number): boolean {
+    if (steps !== this.steps) this.bytes.set(steps, STEPS_AT);
+    this.steps = steps;
+    return this.search.cut(STEPS_AT, start, end, PLACES_AT) !== 0;
   }
 
-  /** The same, but a space or `stop` ends it too. */
-  wordEnd(at: number, stop = 0): number {
+  /** Mixes a number into the fingerprint. */
+  foldNumber(number: number): void {
+    this.words.setInt32(0, this.words.getInt32(0, true) ^ number, true);
+    this.words.setInt32(4, this.words.getInt32(4, true) ^ number, true);
+  }
+
+  /** Where printable ASCII without a space, quote, backslash or `stop` ends. */
+  wordEnd(at: number, stop: number): number {
     return this.search.plainEnd(at, SPACE + 1, stop);
   }
 

@@ -99,7 +99,7 @@
     (i32.add (local.get $at) (i32.sub (i32.const 32) (i32.clz (local.get $hits)))))
 
   ;; The first byte from $at that is $stop, a quote or a backslash, or that lies outside $lowest to "~".
-  (func (export "plainEnd") (param $at i32) (param $lowest i32) (param $stop i32) (result i32)
+  (func $plainEnd (export "plainEnd") (param $at i32) (param $lowest i32) (param $stop i32) (result i32)
     (local $bytes v128) (local $hits i32)
     (loop $blocks
       (local.set $bytes (v128.load (local.get $at)))
@@ -115,9 +115,41 @@
       (br_if $blocks (i32.eqz (local.get $hits))))
     (i32.add (i32.sub (local.get $at) (i32.const 16)) (i32.ctz (local.get $hits))))
 
+  ;; Cuts a line by the steps at $step, of 8 bytes each: how many bytes lie before a value (in two), its lowest byte, the
+  ;; byte after it or 0 at the line's end, and whether it differs from line to line. A lowest byte of 0 ends the steps.
+  ;; Writes the start and end of each value that differs at $out, and folds all else. Gives 0 if the line does not fit.
+  (func (export "cut") (param $step i32) (param $at i32) (param $end i32) (param $out i32) (result i32)
+    (local $from i32) (local $start i32) (local $stop i32) (local $tag i32)
+    (local.set $from (local.get $at))
+    (block $last
+      (loop $steps
+        (br_if $last (i32.eqz (i32.load8_u offset=2 (local.get $step))))
+        (local.set $start (i32.add (local.get $at) (i32.load16_u (local.get $step))))
+        (if (i32.gt_u (local.get $start) (local.get $end)) (then (return (i32.const 0))))
+        (local.set $stop (i32.load8_u offset=3 (local.get $step)))
+        (local.set $at (call $plainEnd (local.get $start) (i32.load8_u offset=2 (local.get $step)) (local.get $stop)))
+        (if (select
+              (i32.ne (i32.load8_u (local.get $at)) (local.get $stop))
+              (i32.ne (local.get $at) (local.get $end))
+              (local.get $stop))
+          (then (return (i32.const 0))))
+        (if (i32.load8_u offset=4 (local.get $step))
+          (then
+            (call $fold (local.get $tag) (local.get $from) (local.get $start))
+            (local.set $tag (i32.const 1))
+            (local.set $from (local.get $at))
+            (i32.store (local.get $out) (local.get $start))
+            (i32.store offset=4 (local.get $out) (local.get $at))
+            (local.set $out (i32.add (local.get $out) (i32.const 8)))))
+        (local.set $step (i32.add (local.get $step) (i32.const 8)))
+        (br $steps)))
+    (if (i32.gt_u (local.get $from) (local.get $end)) (then (return (i32.const 0))))
+    (call $fold (i32.const 1) (local.get $from) (local.get $end))
+    (i32.const 1))
+
   ;; Hashes the bytes and a small $tag into the 64 bits at address 0. The tag 0 starts afresh. A line's low 32 bits
   ;; tell it from another at the same offset, and are stored, so this must never change.
-  (func (export "fold") (param $tag i32) (param $at i32) (param $end i32)
+  (func $fold (export "fold") (param $tag i32) (param $at i32) (param $end i32)
     (local $hash i64) (local $word i64) (local $left i32)
     (local.set $hash (i64.add
       (select (i64.load (i32.const 0)) (i64.const 0) (local.get $tag))

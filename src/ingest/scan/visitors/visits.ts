@@ -1,11 +1,11 @@
 import { channelOfReferer, channelOfTag, isPaid, VISIT_TOKENS } from "../../channels.js";
 import { hashTexts } from "../../keys.js";
 import { BLOCK_ROWS, MAX_NAME_LENGTH, type VisitBatch, type VisitKind } from "../../piece.js";
+import type { CutLine } from "../alike/cut-line.js";
+import { Memo } from "../alike/memo.js";
 import { extensionOf } from "../kinds.js";
 import type { LogReader } from "../reader.js";
 import type { Haystack } from "../search.js";
-import type { CutLine } from "../shortcut/cut-line.js";
-import { Memo } from "../shortcut/memo.js";
 import { TextColumn } from "../text-column.js";
 import type { OtherLines } from "./other-lines.js";
 import type { OtherRequest } from "./visitor-reader.js";
@@ -47,7 +47,7 @@ export class VisitFinder {
       this.lineOffsets[row] = offset + start - haystack.start;
       this.times[row] = entry.time;
       this.kindIndexes[row] = this.kindOf(request, channel, reader);
-      this.bytes[row] = (cut === undefined ? entry.bytes : cut.size) ?? -1;
+      this.bytes[row] = entry.bytes ?? -1;
       if (cut === undefined) {
         this.paths.set(row, entry.path);
         this.requestIds.set(row, entry.requestId);
@@ -74,7 +74,7 @@ export class VisitFinder {
     const { haystack } = this;
     const named = cut === undefined ? channelOfReferer(entry.referer ?? "") : this.channelOfCut(cut);
     const query =
-      cut === undefined ? entry.query : cut.urlEnd > cut.queryStart && haystack.text(cut.queryStart, cut.urlEnd);
+      cut === undefined ? entry.query : cut.queryEnd > cut.queryStart && haystack.text(cut.queryStart, cut.queryEnd);
     if (!query) return named;
     if (isPaid(query)) return null;
     return (

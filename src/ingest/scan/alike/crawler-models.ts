@@ -1,0 +1,59 @@
+import type { Entry } from "../../../formats/entry.js";
+import { type Agent, type Judge, type Judgement, VERDICT } from "../../judge.js";
+import type { CutLine } from "./cut-line.js";
+import { Memo } from "./memo.js";
+import type { Models } from "./models.js";
+
+/** A crawler's request that stands for the lines like it. */
+export interface CrawlerModel {
+  entry: Entry;
+  agent: Agent;
+  /** Its kinds, unverified and verified, once they are known. */
+  kinds: (string | undefined)[];
+}
+
+/** A peer, and how a request from it was judged. */
+interface Peer {
+  address: string;
+  forwardedFor: string | null;
+  judgement: Judgement;
+}
+
+/** Judges the crawlers' lines that have a model. It knows a peer only from an earlier line. */
+export class CrawlerModels {
+  readonly line: CutLine;
+  private readonly peers: Memo<Peer>;
+
+  constructor(
+    private readonly models: Models<CrawlerModel>,
+    private readonly judge: Judge,
+  ) {
+    this.line = models.line;
+    this.peers = new Memo(this.line.haystack);
+  }
+
+  /** As `Models.find`, and the entry is given this line's peer too. */
+  recall(start: number, end: number): { model: CrawlerModel; judgement: Judgement } | undefined {
+    const { line } = this;
+    const model = this.models.find(start, end);
+    if (model === undefined) return undefined;
+    line.haystack.fold(0, line.peerStart, line.peerEnd);
+    const peer = this.peers.get();
+    if (peer === undefined) return undefined;
+    const { entry, agent } = model;
+    entry.peer = peer.address;
+    const { ip, verifiedUntil = 0 } = peer.judgement;
+    const isJudgedAlike = agent.class === peer.judgement.agent.class && entry.forwardedFor === peer.forwardedFor;
+    const isVerified = isJudgedAlike && entry.time < verifiedUntil;
+    const judgement = isVerified ? { agent, ip, verdict: VERDICT.verified } : this.judge(entry);
+    return judgement && { model, judgement };
+  }
+
+  /** Takes what the parser made of the line that could not be recalled. */
+  learn(start: number, end: number, text: string, entry: Entry, judgement: Judgement): void {
+    const { line } = this;
+    if (!this.models.learn(start, end, text, { entry, agent: judgement.agent, kinds: [] })) return;
+    line.haystack.fold(0, line.peerStart, line.peerEnd);
+    this.peers.set({ address: entry.peer ?? "", forwardedFor: entry.forwardedFor, judgement });
+  }
+}

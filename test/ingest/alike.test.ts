@@ -1,0 +1,151 @@
+import { expect, test, vi } from "vitest";
+import { seeded } from "../../scripts/dice.js";
+import { builtInRanges } from "../../src/crawlers/ranges.js";
+import { LEGACY_FIELDS } from "../../src/formats/cdn/cloudfront.js";
+import { detectLayout } from "../../src/formats/detect.js";
+import { Models } from "../../src/ingest/scan/alike/models.js";
+import { Scanner } from "../../src/ingest/scan/scanner.js";
+import { ADDRESSES, AGENTS } from "../support/site.js";
+
+const below = seeded(Number(process.env.ALIKE_SEED ?? 7));
+/** Mostly the first, so that lines are often alike. */
+const pick = (...choices) => choices[below(8) > 0 ? 0 : below(choices.length)];
+const peer = () => pick(...Object.values(ADDRESSES), "10.0.0.1", "2001:4860:4801:10::1", "66.249.66.1:80", "x.example");
+const agent = () => (below(4) === 0 ? AGENTS.visitor : pick(AGENTS.desktop, ...Object.values(AGENTS)));
+const ODD_URLS = [
+  "/",
+  "/a.JS?b.css",
+  "/a?",
+  "/robots.txt",
+  "/a.b/c",
+  "/x.webmanifest",
+  "/a b",
+  "/%25C3|#",
+  "/a??b",
+  "*",
+];
+const url = () => pick(`/p${below(999)}${below(2) ? "" : "?a=1"}`, `/${below(99)}.jpg`, ...ODD_URLS);
+const ODD_REFERERS = ["-", "", "(null)", "a", "a b c d e f", "/caf\xc3\xa9/menu", "https://bing.com/%20"];
+const referer = () => pick(`https://www.google.com/${below(99)}?a`, ...ODD_REFERERS);
+const two = (limit) => String(below(limit)).padStart(2, "0");
+const clock = () => `${two(25)}:${two(60)}:${two(61)}${pick("", ".5", ".123456", ".", ",25")}`;
+const day = () => pick("2026-11-02", "2026-11-03", "2015-11-02", "2026-02-30");
+const local = () => `${pick("02/Nov/2026", "03/Nov/2015")}:${clock()} ${pick("+0000", "-0700", "PM")}`;
+const iso = () => `${day()}T${clock()}${pick("Z", "+01:00", "")}`;
+const size = () => pick(below(9999), 0, "-", "007", 1.5, 1e16);
+const seconds = () => pick((below(9999) / 1000).toFixed(3), "-", "-1", "1", "0.0005", "01.5", "9999999.999");
+const status = () => pick(200, 408, 499, "000", 503);
+const id = () => pick(`9a10c0de${below(9999)}`, "-", "", "(null)", "[02/a", "a b");
+const request = (origin = "") => `${pick("GET", "HEAD")} ${origin}${url()} HTTP/1.1`;
+const origin = () => pick("https://example.com:443", "http://b.example", "https://a?b", "");
+const combined = () =>
+  `${peer()} - ${pick("-", "ann")} [${local()}] "${request()}" ${status()} ${size()} "${referer()}" "${agent()}"`;
+const alb = () =>
+  `${iso()} web ${peer()}:${below(65536)} ${pick("10.0.0.5:80", "-")} 0.001 ${seconds()} ${seconds()} ${status()} 200 ` +
+  `${below(999)} ${size()} "${request(origin())}" "${agent()}" ${id()} TLSv1.3`;
+
+const LOGS: Record<string, { line: () => string; logFormat?: string; header?: string }> = {
+  combined: { line: () => `${pick("", "example.com ", "b.example:443 ", "192.0.2.1 ")}${combined()}` },
+  "combined with extras": {
+    logFormat: "combined",
+    line: () =>
+      `${combined()} "${pick("-", "66.249.66.2", "203.0.113.1", "0.031")}" ${seconds()}` +
+      pick(` urt="${seconds()}"`, ` rt=${seconds()}`, " ms", ` us=${status()}`, ""),
+  },
+  "a format string": {
+    logFormat:
+      '$host $remote_addr:$remote_port [$time_local] "$request" $status $body_bytes_sent $bytes_sent "$http_referer" "$http_user_agent" $upstream_response_time|$request_time $request_id',
+    line: () =>
+      `example.com ${peer()}:${size()} [${local()}] "${request()}" ${status()} ${size()} ${size()} "${referer()}" ` +
+      `"${agent()}" ${pick(seconds(), "0.1, 0.2")}|${seconds()} ${id()}`,
+  },
+  elb: { line: alb },
+  alb: {
+    line: () =>
+      `h2 ${alb()} arn "${id()}" "${id()}" "-" 0 ${iso()} "${pick("forward", "waf")}" "${pick("-", "https://b/")}" "-"`,
+  },
+  cloudfront: {
+    header: `#Fields: ${LEGACY_FIELDS}`,
+    line: () =>
+      [day(), clock(), id(), size(), peer(), "GET", "d1.cloudfront.net", url(), status(), referer(), encodeURI(agent())]
+        .concat(pick(`q=${below(9)}`, "-", "?a", "a%2520", "gclid=1"), id(), below(4) ? "Hit" : "Error", id())
+        .concat("example.com", "https", size(), seconds(), pick("-", "203.0.113.1"), "-", "-", pick("Miss", "Error"))
+        .concat("HTTP/2.0", "-", "-", size(), seconds(), "Hit", "text/html", pick(5000, size()), "-", "-")
+        .join("\t"),
+  },
+  cloudflare: {
+    line() {
+      const start = 1793613600000 + below(99999);
+      const time = pick(
+        (ms) => `"${new Date(ms).toISOString().replace(/\.[0-4]\d\d/, "")}"`,
+        (ms) => `${ms}123456`,
+        (ms) => Math.floor(ms / 1000),
+      );
+      return (
+        `{"ClientIP":"${peer()}","ClientRequestHost":"${pick("example.com", "b.example")}",` +
+        `"ClientRequestPath":"/${below(9)}","ClientRequestURI":${pick(`"${url()}"`, '"/a?b\\u0026c"', "null")},` +
+        `"ClientRequestReferer":"${referer()}","ClientRequestUserAgent":"${agent()}",` +
+        `"ClientRequestSource":"${pick("eyeball", "edgeWorkerFetch")}","ClientSrcPort":${pick(below(65536), "-1", "01")},` +
+        `"${pick("Colo", "Color")}":${pick(`"c ${below(99)}"`, '"a\\"b"', "null", '{"a":["}"]}')},` +
+        `"EdgeStartTimestamp":${time(start)},"EdgeEndTimestamp":${time(start + below(999) - 9)},` +
+        `"EdgeTimeToFirstByteMs":${pick(below(99), "1e3", "2e3")},"EdgeResponseStatus":${status()},` +
+        `"EdgeResponseBytes":${pick(size(), '"7"')},"SecurityActions":${pick("[]", '["block"]')},` +
+        `"ResponseHeaders":${pick("{}", '{"location":"/b"}')},"RayID":"${id()}"}`
+      );
+    },
+  },
+  "google-cloud": {
+    line: () =>
+      `{"insertId":"${id()}","httpRequest":{"requestMethod":"GET","requestUrl":"${origin()}${url()}",` +
+      `"requestSize":"${size()}","status":${status()},"responseSize":"${size()}","userAgent":"${agent()}",` +
+      `"remoteIp":"${peer()}",${pick(`"referer":"${referer()}",`, "")}"latency":"${seconds()}s"},` +
+      `"resource":{"type":"${pick("http_load_balancer", "cloud_run_revision")}"},"timestamp":"${iso()}","trace":"${id()}"}`,
+  },
+  columns: {
+    line: () =>
+      `{"time_iso8601":"${iso()}", "remote_addr":"${peer()}","request_uri":"${url()}","args":"${pick("", "a=1", "?")}",` +
+      `"status":${status()},"body_bytes_sent":"${size()}","request_time":${seconds()},"http_referer":"${referer()}",` +
+      `"http_user_agent":"${agent()}","note":["${id()}",${below(9)}]}`,
+  },
+};
+
+/** Changes, adds or drops one byte of some lines. */
+function damage(line: string): string {
+  if (below(4) > 0) return line;
+  const at = below(line.length);
+  return line.slice(0, at) + ["", ...' "\\-.,:/?0a[]{}#%|\t\x7f\xe9'][below(23)] + line.slice(at + below(2));
+}
+
+function scan(lines: string[], settings: string, header?: string) {
+  const content = Buffer.from(lines.join("\n"), "latin1");
+  const piece = { offset: 0, length: content.length, content: [content], readId: 1, listUnkept: true, countFrom: 0 };
+  const { batch, visits, ...rest } = new Scanner(builtInRanges()).scan([{ ...piece, settings, header }]);
+  // As text, which compares far faster.
+  const texts = (blocks) =>
+    blocks.flatMap(({ columns }) =>
+      Object.entries(columns).map(([name, values]) =>
+        values.marks ? `${name} ${values.marks} ${Buffer.from(values.bytes)}` : `${name} ${values}`,
+      ),
+    );
+  return { ...rest, kinds: [batch.kinds, visits.kinds], rows: texts(batch.blocks), visits: texts(visits.blocks) };
+}
+
+const LINES = Number(process.env.ALIKE_LINES ?? 3000);
+
+test.each(Object.entries(LOGS))("%s: lines read by a model give what the parser gives", (name, log) => {
+  const { line, logFormat = name, header } = log;
+  const lines = Array.from({ length: LINES }, () => damage(line()));
+  const options = { logFormat, logTimezone: "Europe/Berlin", visits: true };
+  const first = Array.from({ length: 20 }, line);
+  const settings = JSON.stringify({ options, layout: detectLayout(header ? [header, ...first] : first, options) });
+
+  const find = vi.spyOn(Models.prototype, "find");
+  const quick = scan(lines, settings, header);
+  expect(find.mock.results.filter(({ value }) => value !== undefined).length).toBeGreaterThan(200);
+  find.mockReturnValue(undefined);
+  const learn = vi.spyOn(Models.prototype, "learn").mockReturnValue(false);
+  const plain = scan(lines, settings, header);
+  find.mockRestore();
+  learn.mockRestore();
+  expect(quick).toEqual(plain);
+});
