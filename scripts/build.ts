@@ -50,3 +50,15 @@ await build({
   minify: true,
   target: "es2022",
 });
+
+// The web app. Its editor is a chunk of its own, which only the SQL screen loads.
+await build({
+  entryPoints: { app: "src/web/main.tsx", style: "src/web/style.css", index: "src/web/index.html" },
+  outdir: "dist/web",
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  loader: { ".html": "copy" },
+});

@@ -64,7 +64,7 @@ const NULL_WORDS = new Map([
   ["new_url", ""],
 ]);
 
-function wordValue(value: Value | undefined, column: string): string {
+export function wordValue(value: Value | undefined, column: string): string {
   if (value === undefined) return "";
   if (value === null) return NULL_WORDS.get(column) ?? "unknown";
   if (typeof value === "number") return wordNumber(value, column);
@@ -73,7 +73,7 @@ function wordValue(value: Value | undefined, column: string): string {
   return Array.isArray(value) ? value.map((item) => wordValue(item, column)).join(", ") : JSON.stringify(value);
 }
 
-function verbatimValue(value: Value | undefined): string {
+export function verbatimValue(value: Value | undefined): string {
   if (value === null || value === undefined) return "NULL";
   return typeof value === "string" ? value : JSON.stringify(value);
 }

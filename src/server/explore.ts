@@ -12,7 +12,7 @@ import { bots, sources } from "../app/explore/sources.js";
 import { ORDERS, PURPOSES, REQUEST_SORTS, URL_GROUPS, URL_SORTS, VERIFICATIONS } from "../app/explore/terms.js";
 import { urlCrawl, urlListings } from "../app/explore/url.js";
 import { urlFolders, urls, withAllUrls } from "../app/explore/urls.js";
-import { asLogged, text, typed } from "../config/values.js";
+import { asLogged, hostName, text, typed } from "../config/values.js";
 import { renderStream } from "../render/stream.js";
 import type { RowStream } from "../reports/statements.js";
 import { ApiError } from "./errors.js";
@@ -35,7 +35,16 @@ const exact = z.string("must be given once");
 const CHOICE = { folder: exact, directlyIn: exact, search: typed("text", asLogged), purpose: oneOf(PURPOSES) };
 const URLS = { ...CHOICE, show: oneOf(URL_GROUPS), sort: oneOf(URL_SORTS), order: oneOf(ORDERS) };
 const REQUESTS = {
-  ...{ ...CHOICE, url: exact, verification: oneOf(VERIFICATIONS), claim: text, layer: text, ip: text, episode: text },
+  ...{
+    ...CHOICE,
+    url: exact,
+    verification: oneOf(VERIFICATIONS),
+    claim: text,
+    layer: text,
+    ip: text,
+    location: exact,
+    episode: text,
+  },
   ...{ sort: oneOf(REQUEST_SORTS), order: oneOf(ORDERS) },
 };
 const PAGE = { limit: wholeNumber(MAX_PAGE_ROWS), offset: wholeNumber(1e12) };
@@ -72,7 +81,9 @@ function download(
 
 export const explore = new Hono<Env>()
   .get("/version", parameters({}), (c) => c.json({ version: versionOf(c.var.context.config.db) }))
-  .get("/choices", parameters({}), async (c) => c.json(await choices(c.var.context, c.req.valid("query"))))
+  .get("/choices", parameters({ host: hostName }), async (c) =>
+    c.json(await choices(c.var.context, c.req.valid("query"))),
+  )
   .get("/names", parameters({}), async (c) => c.json(await names(c.var.context, c.req.valid("query"))))
   .get("/overview", filtered({}), async (c) => c.json(await overview(c.var.context, c.req.valid("query"))))
   .get("/sections", filtered({}), async (c) => c.json(await sections(c.var.context, c.req.valid("query"))))

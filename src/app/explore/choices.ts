@@ -8,26 +8,27 @@ import { query } from "../../store/queries.js";
 import type { ScopeOptions } from "../scope.js";
 import { headFor, remembered, withFilter } from "./screen.js";
 
-type Signal = Pick<ScopeOptions, "signal">;
-
 export interface ColumnName extends Record<"view" | "about" | "name" | "type", string> {
   meaning: string | null;
 }
 
-export const choices = remembered("choices", (context, { signal }: Signal) =>
-  withFilter(context, { signal, days: "all" }, {}, async (db) => {
+export const choices = remembered("choices", (context, { host, signal }: Pick<ScopeOptions, "host" | "signal">) =>
+  withFilter(context, { host, signal }, {}, async (db) => {
     const { config } = context;
     const stored = await db.one<{ hosts: (string | null)[]; crawlers: string[] }>(query("explore/choices"));
     const ownSettings = Object.keys(config.hosts)
-      .filter((host) => host !== "*")
-      .map((host) => ({
-        host,
-        timezone: hostConfig(config, host).timezone,
-        segments: segmentNames({ ...config, host }),
+      .filter((name) => name !== "*")
+      .map((name) => ({
+        host: name,
+        timezone: hostConfig(config, name).timezone,
+        segments: segmentNames({ ...config, host: name }),
       }));
     return {
-      /** All the days with data. */
+      /** The period that holds when none is chosen. */
       head: headFor(db),
+      oldest: (
+        await db.one<{ oldest: string | null }>(query("scope/extent"), { timezone: db.scope.timezone, default_days: 1 })
+      ).oldest,
       hosts: stored.hosts,
       crawlers: listCrawlers(config.customCrawlers)
         .filter(({ name }) => stored.crawlers.includes(name))
@@ -39,7 +40,7 @@ export const choices = remembered("choices", (context, { signal }: Signal) =>
   }),
 );
 
-export const names = remembered("names", (context, { signal }: Signal) =>
+export const names = remembered("names", (context, { signal }: Pick<ScopeOptions, "signal">) =>
   withFilter(context, { signal }, {}, (db) => db.all<ColumnName>(query("sql/dictionary"))),
 );
 

@@ -2,6 +2,7 @@
 import type { Alerts } from "../../alerts/episode.js";
 import { findAlerts } from "../../alerts/find.js";
 import { overlap, type Span, spanOf } from "../../notify/news.js";
+import { crawlStatsQuery } from "../../reports/crawl-stats.js";
 import { CHECKS } from "../../reports/diagnosis/checks.js";
 import { diagnose, diagnosisNeeds, scarcityNotes, touches } from "../../reports/diagnosis/diagnose.js";
 import { query } from "../../store/queries.js";
@@ -28,13 +29,17 @@ export async function episodesOf(context: Context, { host, timezone, signal }: J
 /** The episodes that are open, whatever the period, and those within it. They are about Google's crawl of a whole host. */
 export async function episodes(context: Context, options: ScopeOptions) {
   const { at, alerts, note } = await episodesOf(context, options);
-  return withFilter(context, { ...options, crawler: undefined }, {}, async (db) => {
+  const { host, from, to, start, end, timezone, signal } = options;
+  return withFilter(context, { host, from, to, start, end, timezone, signal }, {}, async (db) => {
+    const totals = await db.all<{ requests: number }>(crawlStatsQuery("totals"));
     const acknowledged = await db.all<Span>(query("delivery/acknowledgements"));
     const shown = alerts.filter((episode) => episode.state === "open" || touches(episode, db));
     return {
       head: headFor(db),
       at,
       note,
+      /** How many there were to judge by. */
+      requests: totals.reduce((sum, { requests }) => sum + requests, 0),
       episodes: shown.map((episode) => ({
         ...episode,
         isAcknowledged: acknowledged.some((span) => overlap(span, spanOf(episode, Date.parse(at ?? "")))),

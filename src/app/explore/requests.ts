@@ -18,6 +18,8 @@ interface RequestChoice extends ScopeOptions, UrlChoice {
   claim?: string;
   layer?: string;
   ip?: string;
+  /** The target of a redirect, or `none`. */
+  location?: string;
   /** An episode's id. Its evidence takes the place of all filters but the host. */
   episode?: string;
 }
@@ -40,11 +42,11 @@ async function withRequests<T>(
   choice: RequestChoice,
   work: (db: Scoped, over: Over) => Promise<T>,
 ): Promise<T> {
-  const { host, timezone, signal, episode, url, purpose, verification, claim, layer, ip } = choice;
+  const { host, timezone, signal, episode, url, purpose, verification, claim, layer, ip, location } = choice;
   if (episode === undefined) {
     const { folder, directlyIn, search } = choice;
     const counted = verification === undefined || undefined;
-    const values = { counted, verification, claim, layer, ip, url, purpose, folder, directlyIn, search };
+    const values = { counted, verification, claim, layer, ip, location, url, purpose, folder, directlyIn, search };
     const statement = compose("requests", { conditions: compose("url-conditions") });
     const over: Over = (name, parts, more) =>
       new Question(compose(name, { statement, ...parts }), { ...values, ...more });

@@ -1,13 +1,12 @@
 // What needs attention: the episodes and findings that open the page.
-import type { Risk } from "../../alerts/episode.js";
-import { FEW_REQUESTS } from "../../reports/report.js";
 import { countOf, formatTime } from "../../wording.js";
 import { knownColumns } from "../cells.js";
 import { type Html, html } from "../html.js";
 import { adviceOf } from "../problem.js";
 import { sketch } from "./chart.js";
-import type { Card, Level, LevelCounts, Page, View } from "./model.js";
+import type { Card, Page, View } from "./model.js";
 import { csvButton, shownOf, table } from "./table.js";
+import { LEVELS, RISKS, verdict } from "./words.js";
 
 interface NumberedCard {
   number: number;
@@ -16,17 +15,6 @@ interface NumberedCard {
 
 /** More than this would push the charts out of sight, so the rest are folded. */
 const UNFOLDED = 5;
-const LEVELS: Record<Level, string> = {
-  critical: "Critical",
-  warning: "Warning",
-  notice: "Worth a look",
-  recovered: "Recovered",
-};
-const RISKS: Record<Risk, string> = {
-  throttle: "slower crawling",
-  deindex: "pages leaving the index",
-  "crawl-stop": "crawling stops",
-};
 
 /** A card keeps its number on every view, so that people can refer to it. */
 export function numberedCards(page: Page, view?: View): NumberedCard[] {
@@ -87,19 +75,6 @@ function cardOf({ number, card }: NumberedCard, timezone: string, namesHost: boo
 <p>${card.summary}</p>${rest}</div>${facts(card, timezone)}</article>`;
 }
 
-function verdict({ critical, warning, notice }: LevelCounts, page: Page, view?: View): [level: Level, text: string] {
-  if (critical + warning > 0) {
-    const problems = countOf(critical + warning, "problem needs", "problems need");
-    return [critical > 0 ? "critical" : "warning", `${problems} attention`];
-  }
-  if (!view?.totals.requests)
-    return ["notice", `No verified ${page.crawler ? `requests of ${page.crawler}` : "Googlebot requests"} to judge`];
-  if (notice > 0) return ["notice", "Nothing is urgent"];
-  return view.totals.requests < FEW_REQUESTS
-    ? ["notice", "No open problems, but few requests to judge by"]
-    : ["recovered", "No open problems"];
-}
-
 /** Of many, one of each kind, so that a fault which all hosts share does not hide the others. */
 function unfolded(cards: NumberedCard[]): NumberedCard[] {
   if (cards.length <= UNFOLDED) return cards;
@@ -119,7 +94,7 @@ function unfolded(cards: NumberedCard[]): NumberedCard[] {
 export function attention(page: Page, view?: View): Html {
   const cards = numberedCards(page, view);
   const { levels } = view && page.hostCount > 1 ? view : page;
-  const [level, headline] = verdict(levels, page, view);
+  const [level, headline] = verdict(levels, view?.totals.requests ?? 0, page.crawler);
   const leftOut = Object.values(levels).reduce((sum, count) => sum + count) - cards.length;
   const rest = [
     levels.recovered > 0 && `${countOf(levels.recovered, "episode has", "episodes have")} recovered.`,

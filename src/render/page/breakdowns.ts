@@ -6,14 +6,7 @@ import { isErrorLabel, meaningOf } from "./meanings.js";
 import { BREAKDOWNS, type Breakdown, type Page, type Slice, type View } from "./model.js";
 import { tableCard } from "./table.js";
 import { sliceChart } from "./trends.js";
-import { capitalised } from "./words.js";
-
-const TITLES: Record<Breakdown, string> = {
-  response: "response",
-  file_type: "file type",
-  purpose: "purpose",
-  googlebot_type: "Googlebot type",
-};
+import { BREAKDOWN_TITLES, capitalised } from "./words.js";
 
 const URLS_NOTE = "Requests are those of this row. The last status and crawl are the URL’s own, whatever it got.";
 
@@ -28,7 +21,7 @@ export function shareBar({ share }: Pick<Slice, "share">): Html {
 
 function breakdownCard({ crawler }: Page, view: View, breakdown: Breakdown): Html {
   const slices = view.breakdowns[breakdown];
-  const title = crawler && breakdown === "googlebot_type" ? "crawler" : TITLES[breakdown];
+  const title = crawler && breakdown === "googlebot_type" ? "crawler" : BREAKDOWN_TITLES[breakdown];
   const cell = (draw: (slice: Slice) => Html) => (text: string, index: number) =>
     slices[index] && illustrated(slices[index], draw(slices[index]), text.replace(/^\d+(?=%)/, "$&.0"));
   return tableCard(

@@ -11,17 +11,8 @@ import { lastAnswer, statusDetail } from "../crawl-stats.js";
 import { countLevels } from "./compose-cards.js";
 import { composeSections } from "./compose-sections.js";
 import { annotationsFor, segmentTrends } from "./compose-trends.js";
-import {
-  BREAKDOWNS,
-  type Breakdown,
-  type Card,
-  type LevelCounts,
-  type Series,
-  type Slice,
-  type Totals,
-  type View,
-} from "./model.js";
-import { capitalised, siteName } from "./words.js";
+import { BREAKDOWNS, type Breakdown, type Card, type Series, type Slice, type Totals, type View } from "./model.js";
+import { capitalised, siteName, statusBeside } from "./words.js";
 
 /** A step of all hosts together is partial when hosts with this share of the requests lack logs for some or all of it. */
 const PARTIAL_SHARE = 0.1;
@@ -142,11 +133,6 @@ function checkRows(findings: Finding[], countsHosts: boolean): Row[] {
     });
   }
   return [...rows.values()];
-}
-
-/** Host status is only about failures, so a host that refuses Google would otherwise be said to have no problems. */
-export function statusBeside(status: string, { critical, warning }: LevelCounts): string {
-  return status === "No problems" && critical + warning > 0 ? "Reachable" : status;
 }
 
 export function hostView(data: PageData, host: string | null, index: number, cards: Card[]): View {

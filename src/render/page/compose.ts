@@ -6,9 +6,9 @@ import type { Row } from "../../store/store.js";
 import { countOf, formatCount } from "../../wording.js";
 import { notesForClient } from "../client.js";
 import { composeCards, countLevels, spanOf } from "./compose-cards.js";
-import { composeViews, hostView, statusBeside, totalsOf } from "./compose-views.js";
+import { composeViews, hostView, totalsOf } from "./compose-views.js";
 import type { Card, LevelCounts, Page, View } from "./model.js";
-import { siteName } from "./words.js";
+import { siteName, statusBeside } from "./words.js";
 
 function openProblems({ critical, warning }: LevelCounts): string {
   const counts = [critical > 0 && `${formatCount(critical)} critical`, warning > 0 && countOf(warning, "warning")];

@@ -7,7 +7,7 @@ import { numberedCards } from "./attention.js";
 import { type Axis, type Chart, flags, type Pin, pinHeads, plot, stepLabels } from "./chart.js";
 import type { Page, Slice, Totals, Trend, View } from "./model.js";
 import { csvButton, shownOf, table } from "./table.js";
-import { clock, dayAndMonth, fullDay, weekday } from "./words.js";
+import { clock, dayAndMonth, ERRORS, fullDay, METRIC_TITLES, weekday } from "./words.js";
 
 interface Metric extends Omit<Chart, "values"> {
   key: keyof Totals;
@@ -16,13 +16,12 @@ interface Metric extends Omit<Chart, "values"> {
   short: string;
 }
 
-const ERRORS = "Errors (4xx, 5xx, timeouts)";
 const METRICS: Metric[] = [
-  { key: "requests", title: "Total crawl requests", short: "Requests", shape: "bars", format: formatCount, tall: true },
-  { key: "bytes", title: "Total download size", short: "Download size", shape: "bars", format: formatBytes },
+  { key: "requests", title: METRIC_TITLES.requests, short: "Requests", shape: "bars", format: formatCount, tall: true },
+  { key: "bytes", title: METRIC_TITLES.bytes, short: "Download size", shape: "bars", format: formatBytes },
   {
     key: "avg_response_ms",
-    title: "Average response time",
+    title: METRIC_TITLES.avg_response_ms,
     short: "Response time",
     shape: "line",
     format: (ms) => `${formatCount(ms)} ms`,

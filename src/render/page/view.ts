@@ -7,22 +7,12 @@ import type { Page, View } from "./model.js";
 import { sections } from "./sections.js";
 import { shownOf, table, tableCard } from "./table.js";
 import { crawlCharts, segmentCharts } from "./trends.js";
-import { hashOf } from "./words.js";
+import { hashOf, STATUS_LEVELS, STATUS_SCOPE } from "./words.js";
 
 const METHOD = [
   "They come from the site’s access logs. Only Google’s crawlers count, each request verified against Google’s published addresses.",
   "Search Console’s figures will differ: it also counts fetches that never reached the site, and its days may begin at another hour.",
 ];
-
-const STATUS_SCOPE = "As in Search Console, only failures (5xx, 429, timeouts) count here. A 403 or a 404 does not.";
-
-const STATUS_LEVELS: Record<string, string> = {
-  "Problems last week": "critical",
-  "Problems in the past": "warning",
-  "No problems": "recovered",
-  Reachable: "notice",
-  None: "recovered",
-};
 
 function statusText(status: string): Html {
   const level = STATUS_LEVELS[status] ?? /critical|warning/.exec(status)?.[0] ?? "unknown";

@@ -1,5 +1,47 @@
-// How the page words days and names.
-import type { Page, View } from "./model.js";
+// How the page and the web app word days, names and verdicts.
+import type { Risk } from "../../alerts/episode.js";
+import { FEW_REQUESTS } from "../../reports/report.js";
+import { countOf } from "../../wording.js";
+import type { Breakdown, Level, LevelCounts, Page, View } from "./model.js";
+
+export const LEVELS: Record<Level, string> = {
+  critical: "Critical",
+  warning: "Warning",
+  notice: "Worth a look",
+  recovered: "Recovered",
+};
+
+export const RISKS: Record<Risk, string> = {
+  throttle: "slower crawling",
+  deindex: "pages leaving the index",
+  "crawl-stop": "crawling stops",
+};
+
+export const STATUS_SCOPE =
+  "As in Search Console, only failures (5xx, 429, timeouts) count here. A 403 or a 404 does not.";
+
+export const STATUS_LEVELS: Record<string, string> = {
+  "Problems last week": "critical",
+  "Problems in the past": "warning",
+  "No problems": "recovered",
+  Reachable: "notice",
+  None: "recovered",
+};
+
+export const BREAKDOWN_TITLES: Record<Breakdown, string> = {
+  response: "response",
+  file_type: "file type",
+  purpose: "purpose",
+  googlebot_type: "Googlebot type",
+};
+
+export const ERRORS = "Errors (4xx, 5xx, timeouts)";
+
+export const METRIC_TITLES = {
+  requests: "Total crawl requests",
+  bytes: "Total download size",
+  avg_response_ms: "Average response time",
+};
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
@@ -54,4 +96,26 @@ export function titleOf(page: Page, view?: View): string {
 /** The address of a host's view within the page. */
 export function hashOf({ name }: View): string {
   return `#host=${encodeURIComponent(name)}`;
+}
+
+/** Host status is only about failures, so a host that refuses Google would otherwise be said to have no problems. */
+export function statusBeside(status: string, { critical, warning }: LevelCounts): string {
+  return status === "No problems" && critical + warning > 0 ? "Reachable" : status;
+}
+
+export function verdict(
+  { critical, warning, notice }: LevelCounts,
+  requests: number,
+  crawler?: string | null,
+): [level: Level, text: string] {
+  if (critical + warning > 0) {
+    const problems = countOf(critical + warning, "problem needs", "problems need");
+    return [critical > 0 ? "critical" : "warning", `${problems} attention`];
+  }
+  if (requests === 0)
+    return ["notice", `No verified ${crawler ? `requests of ${crawler}` : "Googlebot requests"} to judge`];
+  if (notice > 0) return ["notice", "Nothing is urgent"];
+  return requests < FEW_REQUESTS
+    ? ["notice", "No open problems, but few requests to judge by"]
+    : ["recovered", "No open problems"];
 }

@@ -1,0 +1,88 @@
+// The requests behind any number.
+import { REQUEST_SORTS } from "../../app/explore/terms.js";
+import { countOf } from "../../wording.js";
+import { FILTERS, LIST_FILTERS, pick, REQUEST_FILTERS, to } from "../address.js";
+import { explore, get, useLoad } from "../api.js";
+import { AnswerPill, type AnyRow, type Column, isOneHost } from "../parts/cells.js";
+import { Typed } from "../parts/filter-bar.js";
+import { addressSorting, Exports, List } from "../parts/list.js";
+import { Empty, Load } from "../parts/states.js";
+import { Card } from "../parts/table.js";
+import { Title } from "../parts/title.js";
+import { useHead, useSite } from "../site.js";
+
+const WIDE = "minmax(240px, 1fr)";
+const COLUMNS: Record<string, Omit<Column<AnyRow>, "name">> = {
+  ts: { width: "160px" },
+  host: { width: "160px" },
+  url: { width: "minmax(260px, 2fr)" },
+  path: { width: WIDE },
+  line: { width: "minmax(400px, 3fr)" },
+  status: {
+    title: "Answer",
+    width: "140px",
+    cell: ({ answer, status }) => (answer ? <AnswerPill {...{ answer, status }} /> : String(status ?? "none")),
+  },
+  crawler: { width: "180px" },
+  file_type: { width: "110px" },
+  bytes: { title: "Size", width: "80px", isNumeric: true },
+  duration_ms: { title: "Response (ms)", width: "112px", isNumeric: true },
+  ip: { title: "Address", width: "140px" },
+  location: { title: "Redirects to", width: "minmax(160px, 1fr)" },
+};
+
+export function Requests() {
+  const site = useSite();
+  const query = pick([...FILTERS, ...LIST_FILTERS, ...REQUEST_FILTERS, "sort", "order"]);
+  const key = JSON.stringify(query);
+  const loaded = useLoad(key, async (signal) => ({ ...(await get(explore.requests, query, signal)), query, key }));
+  useHead(loaded.data?.head);
+  const isEvidence = query.episode !== undefined;
+  const isCrawl = Object.keys(pick(REQUEST_FILTERS)).length === 0;
+  const hidden = ["answer", "referer", "verification", isOneHost(site) && "host"];
+  return (
+    <>
+      <Title about={isEvidence ? "The evidence of one problem, whatever the filters say" : undefined}>Requests</Title>
+      {!isEvidence && (
+        <div class="fields toolbar">
+          <Typed label="Search" name="search" hint="Any part of a URL" />
+          {isCrawl && (
+            <p class="onward">
+              See them <a href={to("/urls")}>by URL</a>
+              {Object.keys(pick(LIST_FILTERS)).length === 0 && (
+                <>
+                  {" "}
+                  or <a href={to("/")}>by section and over time</a>
+                </>
+              )}
+            </p>
+          )}
+        </div>
+      )}
+      <Load loaded={loaded}>
+        {({ total, sql, query: asked, key: listed, ...data }) => {
+          if (total === 0) return <Empty>No request matches all of these filters.</Empty>;
+          const rows = data.rows as AnyRow[];
+          // A later page may have a redirect, which the first has not.
+          const isShown = (name: string): boolean => total > rows.length || rows.some((row) => row[name] !== null);
+          const columns = Object.keys(rows[0] ?? {})
+            .filter((name) => !hidden.includes(name) && isShown(name))
+            .map((name) => ({ name, width: "160px", unknown: "–", ...COLUMNS[name] }));
+          const load = async (offset: number, signal: AbortSignal) =>
+            (await get(explore.requests, { ...asked, offset: String(offset) }, signal)).rows as AnyRow[];
+          return (
+            <Card title={countOf(total, "request")} sql={sql} tools={<Exports route="requests" query={asked} />}>
+              <List
+                key={listed + total}
+                name="Requests"
+                count={total}
+                {...{ columns, rows, load }}
+                sorting={addressSorting("ts", isEvidence ? ["ts"] : REQUEST_SORTS)}
+              />
+            </Card>
+          );
+        }}
+      </Load>
+    </>
+  );
+}
