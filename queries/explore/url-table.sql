@@ -16,7 +16,7 @@ sums AS (
 crawled AS (
   SELECT
     host, concat_ws('?', path, query) AS url, requests, errors, total_ms, timed, status AS last_status,
-    answer_at(kind_answer, size_limit, bytes) AS last_answer, ts AS last_crawl, bytes AS last_bytes
+    answer_at(kind_answer, size_limit, bytes) AS last_answer, ts AS last_crawl
   FROM sums
   JOIN (FROM request_rows WHERE is_selected_time(ts)) USING (row_id)
   JOIN scoped_kinds USING (kind_id)
@@ -44,7 +44,7 @@ clicked AS (
 )
 SELECT
   listed.host, listed.url, coalesce(requests, 0) AS requests, coalesce(errors, 0) AS errors, last_status, last_answer, last_crawl,
-  total_ms, timed, last_bytes,
+  total_ms, timed,
   -- Visits are kept without the query.
   CASE WHEN counted_since IS NOT NULL AND NOT contains(listed.url, '?') THEN coalesce(visits, 0) END AS visits,
   clicks, depth, inlinks,

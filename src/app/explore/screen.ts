@@ -21,7 +21,7 @@ export function withFilter<T>(
   work: (db: Scoped) => Promise<T>,
 ): Promise<T> {
   const scope = { ...scopeOf(context, options), days: options.days };
-  const keeps: Needs["keeps"] = ["scoped_kinds", ...(needs.keeps ?? [])];
+  const keeps: Needs["keeps"] = [...new Set(["scoped_kinds" as const, ...(needs.keeps ?? [])])];
   return context.withStore("read", (store) => withScope(store, scope, { ...needs, keeps }, work));
 }
 

@@ -6,7 +6,7 @@ export const ORDERS = ["asc", "desc"] as const;
 export const REQUEST_SORTS = ["ts", "duration_ms", "bytes"] as const;
 
 export const URL_SORTS = [
-  ...["url", "host", "requests", "errors", "last_status", "last_crawl", "avg_response_ms", "last_bytes"],
+  ...["url", "host", "requests", "errors", "last_status", "last_crawl", "avg_response_ms"],
   ...["visits", "clicks", "depth", "inlinks", "indexability"],
 ] as const;
 

@@ -28,7 +28,7 @@ type Unknown<Names extends string, T> = Record<Names, T | null>;
 
 export interface UrlRow
   extends Unknown<"host" | "last_answer" | "last_crawl" | "indexability", string>,
-    Unknown<"last_status" | "avg_response_ms" | "last_bytes" | "visits" | "clicks" | "depth" | "inlinks", number> {
+    Unknown<"last_status" | "avg_response_ms" | "visits" | "clicks" | "depth" | "inlinks", number> {
   url: string;
   requests: number;
   errors: number;

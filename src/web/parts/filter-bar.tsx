@@ -183,6 +183,10 @@ export function FilterBar() {
   const [isOpen, setOpen] = useState(false);
   const names = [...FILTERS, ...LIST_FILTERS, ...(location.pathname === "/requests" ? REQUEST_FILTERS : [])];
   const set = Object.entries(pick(names)) as [Name, string][];
+  const cleared = Object.fromEntries(set.map(([name]) => [name, undefined]));
+  const chips = set
+    .map(([name, value]) => ({ name, text: CHIPS[name]?.(printable(value)) }))
+    .filter(({ text }) => text);
   const hosts = choices.hosts.map((host) => [host ?? UNNAMED_HOST, siteName(host)] as const);
   const segments = segmentsOf(choices, params().host);
   const answers = ANSWERS.map((name) => [name, ANSWER_NAMES[name] ?? capitalised(name.replace("-", " "))] as const);
@@ -208,22 +212,19 @@ export function FilterBar() {
           tidy={(text) => text.replace(/^(?![/*]|https?:)/, "*")}
         />
         <Choice label="Answer" name="answer" any="Any" options={answers} />
-        <Typed label="Status" name="status" hint="404" />
+        <Typed label="Status" name="status" hint="Any" />
         <Choice label="File type" name="fileType" any="Any" options={FILE_TYPES.map((type) => [type, type])} />
+        <button type="button" class="tool clear" disabled={set.length === 0} onClick={() => go(here(cleared))}>
+          Clear
+        </button>
       </div>
-      {set.length > 0 && (
+      {chips.length > 0 && (
         <div class="chips">
-          {set.map(([name, value]) => {
-            const text = CHIPS[name]?.(printable(value));
-            return (
-              text && (
-                <a key={name} class="chip" href={here({ [name]: undefined })} aria-label={`Remove the filter: ${text}`}>
-                  {text}
-                </a>
-              )
-            );
-          })}
-          <a href={here(Object.fromEntries(set.map(([name]) => [name, undefined])))}>Clear all filters</a>
+          {chips.map(({ name, text }) => (
+            <a key={name} class="chip" href={here({ [name]: undefined })} aria-label={`Remove the filter: ${text}`}>
+              {text}
+            </a>
+          ))}
         </div>
       )}
     </search>

@@ -19,7 +19,11 @@ export function Failed({ error, retry }: { error: ErrorBody; retry(): void }) {
   return (
     <div class={`card state ${isPassing ? "notice" : "critical"}`} role={isPassing ? "status" : "alert"}>
       <strong>{HEADLINES[code] ?? "This could not be loaded"}</strong>
-      {code === "bad-query" ? <pre>{printableLines(error.error)}</pre> : <p>{capitalised(error.error)}.</p>}
+      {code === "bad-query" ? (
+        <pre>{printableLines(error.error)}</pre>
+      ) : (
+        <p>{capitalised(error.error).replace(/(?<![.!?])$/, ".")}</p>
+      )}
       {isPassing ? (
         <p class="quiet">This page goes on by itself when the data is there.</p>
       ) : parameter !== undefined && parameter in params() ? (

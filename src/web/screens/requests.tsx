@@ -26,7 +26,7 @@ const COLUMNS: Record<string, Omit<Column<AnyRow>, "name">> = {
   crawler: { width: "180px" },
   file_type: { width: "110px" },
   bytes: { title: "Size", width: "80px", isNumeric: true },
-  duration_ms: { title: "Response (ms)", width: "112px", isNumeric: true },
+  duration_ms: { title: "Response (ms)", width: "124px", isNumeric: true },
   ip: { title: "Address", width: "140px" },
   location: { title: "Redirects to", width: "minmax(160px, 1fr)" },
 };

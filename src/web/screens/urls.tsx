@@ -30,19 +30,18 @@ const SITE_CRAWL_GROUPS: [UrlGroup, string][] = [
 ];
 
 /** Unknown is common in these columns, where the word would drown the figures. */
-function figure(name: keyof Row, title?: string, width = "84px"): Column<Row> {
+function figure(name: keyof Row, width: string, title?: string): Column<Row> {
   return { name, title, width, isNumeric: true, unknown: "–" };
 }
 
 function columnsOf(site: Site, { known, hosts }: UrlList["totals"]): Column<Row>[] {
   const ofRow = ({ host, url }: Row) => ({ ...onHost(site, host), url });
   const optional: Column<Row>[] = [
-    figure("avg_response_ms", "Response (ms)", "112px"),
-    figure("last_bytes", "Size"),
-    figure("visits", undefined, "68px"),
-    figure("clicks", undefined, "68px"),
-    figure("depth", undefined, "68px"),
-    figure("inlinks", undefined, "72px"),
+    figure("avg_response_ms", "124px", "Response (ms)"),
+    figure("visits", "68px"),
+    figure("clicks", "68px"),
+    figure("depth", "68px"),
+    figure("inlinks", "72px"),
     { name: "indexability", width: "164px", unknown: "–" },
   ];
   return [
