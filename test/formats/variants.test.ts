@@ -374,6 +374,14 @@ describe("labelled values", () => {
   test.each([
     ["keys that say nothing", each((r) => json(opaque(r))), { ...REQUEST, bytes: null }],
     [
+      "Imperva's CEF",
+      each((r) => {
+        const [path, query = ""] = r.url.split("?");
+        return `CEF:0|Incapsula|SIEM|1|1|Normal|0| requestClientApplication=${r.ua} src=${r.ip} start=${EPOCH}000 request=${HOST}${path} qstr=${query.replace("=", "\\=")} cn1=${r.status} app=HTTPS`;
+      }),
+      { ...REQUEST, host: HOST },
+    ],
+    [
       "the host that the client asked for, beside the client's own",
       each((r) => json({ ...named(r), url: r.url, clientHost: "crawl.example.net", clientRequestHost: HOST })),
       { ...REQUEST, host: HOST },

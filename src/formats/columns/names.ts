@@ -21,7 +21,7 @@ const NAMES = {
   scheme: "scheme urlscheme requestscheme httpurldetailsscheme",
   url: `requesturi urloriginal url requesturl urlfull fullurl httpurl uri path requestpath urlpath uripath
     httpurldetailspath csuristem csuri request page`,
-  query: "query querystring args urlquery uriquery csuriquery requestquery",
+  query: "query querystring qstr args urlquery uriquery csuriquery requestquery",
   protocol: "protocol serverprotocol requestprotocol requestproto httpprotocol csversion proto httpversion",
   status: `status statuscode httpstatus httpstatuscode httpresponsestatuscode responsestatus responsecode
     responsestatuscode scstatus elbstatuscode httpcode response code`,

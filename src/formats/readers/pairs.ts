@@ -45,10 +45,9 @@ export function parseKeyValueLine(line: string): JsonRecord | undefined {
     if (quoted === null && line[start] === '"') return undefined;
     KEY.lastIndex = quoted === null ? start : QUOTED.lastIndex;
     const next = KEY.exec(line);
-    pairs.push([
-      key[1] as string,
-      quoted?.[1] ?? quoted?.[2] ?? line.slice(start, next?.index).replace(/[,;]? ?$/, ""),
-    ]);
+    // CEF escapes the equals signs of a bare value.
+    const bare = (): string => line.slice(start, next?.index).replace(/[,;]? ?$|\\(?==)/g, "");
+    pairs.push([key[1] as string, quoted?.[1] ?? quoted?.[2] ?? bare()]);
     key = next;
   }
   // Loggers put their time before the pairs, without a key.
