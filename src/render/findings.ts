@@ -99,7 +99,7 @@ function verdictOf(findings: Finding[]): Block {
     countOf(count("notice"), "notice"),
   ].filter((part) => !part.startsWith("0"));
   const calm = count("notice") === found.length && !checkedNothing ? "Nothing is urgent: " : "";
-  return { kind: "text", text: `${calm}${listOf(parts)}${found.length > 1 ? ", the gravest first" : ""}.` };
+  return { kind: "text", text: `${calm}${listOf(parts)}${found.length > 1 ? ", the most pressing first" : ""}.` };
 }
 
 export function diagnosisOutput(diagnosis: Diagnosis, showSql = false): Output {
