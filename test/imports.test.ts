@@ -6,7 +6,7 @@ import { packageFile } from "../src/package-files.js";
 
 /** Each may import only from those after it. */
 const ORDER =
-  "index.ts cli web server app notify render reports alerts export ingest config crawlers formats sources store".split(
+  "index cli web server app notify render reports alerts export ingest config crawlers formats sources store".split(
     " ",
   );
 
@@ -21,13 +21,13 @@ function importsOf(file: string) {
   const text = readFileSync(join(packageFile("src"), file), "utf8");
   const found = text.matchAll(/(?:import|export) [^;"]*from "(\.[^"]+)"|import\("(\.[^"]+)"\)/g);
   return [...found].map(([, path, lazyPath]) => ({
-    file,
-    target: posix.join(posix.dirname(file), path ?? lazyPath).replace(/\.js$/, ".ts"),
+    file: file.replace(/\.tsx?$/, ""),
+    target: posix.join(posix.dirname(file), path ?? lazyPath).replace(/\.js$/, ""),
   }));
 }
 
 const imports = readdirSync(packageFile("src"), { recursive: true, encoding: "utf8" })
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => /\.tsx?$/.test(file))
   .flatMap((file) => importsOf(file.replaceAll("\\", "/")));
 
 test("imports point one way", () => {

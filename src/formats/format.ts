@@ -1,6 +1,5 @@
 import type { Dropped, Entry, FormatOptions, Layer } from "./entry.js";
 import type { Column, Fields } from "./fields.js";
-import type { Outliner } from "./outline.js";
 
 /** A parsed JSON object. Its keys and strings hold one character per UTF-8 byte, as lines do. */
 export type JsonRecord = Record<string, unknown>;
@@ -10,6 +9,49 @@ export type Logged = Fields | Dropped | null | string;
 
 /** Reads one line that has had its wrappers taken off. Never throws. */
 export type Reader = (line: string) => Logged;
+
+/**
+ * The parser must give a line the same entry whatever stands in an `unread` value, or in a `number` that it does not
+ * read. Plain text under any of the other roles but `same` must change that field alone, and pass into it as it is.
+ */
+export type Role =
+  | "same"
+  | "unread"
+  | "number"
+  | "peer"
+  | "request"
+  | "url"
+  | "query"
+  | "referer"
+  | "size"
+  | "id"
+  | "date"
+  | "time"
+  | "duration";
+
+export interface Cell {
+  start: number;
+  end: number;
+  role: Role;
+  /** What tells it from a cell that `Outline.read` would take differently. */
+  name?: string;
+  /** Puts another value in its place, for `Outline.read`. */
+  replace?(text: string): void;
+}
+
+export interface Outline {
+  /** In order. What lies between them is the same on all lines. */
+  cells: Cell[];
+  /** The duration is the sum of its cells, in units of so many milliseconds. A date and a time of day are in UTC. */
+  unitMs?: number;
+  /** What starts an escape in a URL, other than a backslash. */
+  escape?: string;
+  /** Reads the line again, for the times and durations that only the format understands. */
+  read?(): Logged;
+}
+
+/** Is given a line that parses to a request. Undefined when no other line can be read by it. */
+export type Outliner = (line: string) => Outline | undefined;
 
 /** One kind of log. `Details` is what it learns from a log's first lines, as plain data. */
 export interface Format<Details = unknown> {

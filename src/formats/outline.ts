@@ -1,50 +1,7 @@
 // Where the values of a request's line stand, and what each is for. Ingest compiles that into a reader for all the
 // lines that differ from this one only in the values that change with every request.
-import type { JsonRecord, Logged } from "./format.js";
+import type { Cell, JsonRecord, Logged, Outline, Outliner, Role } from "./format.js";
 import { parseJsonLine } from "./readers/json.js";
-
-/**
- * The parser must give a line the same entry whatever stands in an `unread` value, or in a `number` that it does not
- * read. Plain text under any of the other roles but `same` must change that field alone, and pass into it as it is.
- */
-export type Role =
-  | "same"
-  | "unread"
-  | "number"
-  | "peer"
-  | "request"
-  | "url"
-  | "query"
-  | "referer"
-  | "size"
-  | "id"
-  | "date"
-  | "time"
-  | "duration";
-
-export interface Cell {
-  start: number;
-  end: number;
-  role: Role;
-  /** What tells it from a cell that `Outline.read` would take differently. */
-  name?: string;
-  /** Puts another value in its place, for `Outline.read`. */
-  replace?(text: string): void;
-}
-
-export interface Outline {
-  /** In order. What lies between them is the same on all lines. */
-  cells: Cell[];
-  /** The duration is the sum of its cells, in units of so many milliseconds. A date and a time of day are in UTC. */
-  unitMs?: number;
-  /** What starts an escape in a URL, other than a backslash. */
-  escape?: string;
-  /** Reads the line again, for the times and durations that only the format understands. */
-  read?(): Logged;
-}
-
-/** Is given a line that parses to a request. Undefined when no other line can be read by it. */
-export type Outliner = (line: string) => Outline | undefined;
 
 export const NUMBER = /^(?:0|[1-9]\d*)(?:\.\d+)?$/;
 

@@ -3,8 +3,8 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { numberOf, withoutPort } from "../fields.js";
-import type { Format, Logged } from "../format.js";
-import { NUMBER, type Outline, type Role } from "../outline.js";
+import type { Format, Logged, Outline, Role } from "../format.js";
+import { NUMBER } from "../outline.js";
 import { CUT_SHORT, outlineWords, splitWords } from "../readers/words.js";
 
 const ALB = /^(?:https?|h2|wss?|grpcs?) \d{4}-[\d-]+T[\d:.]+Z [^ ]+ [^ ]+:\d+ /;

@@ -4,8 +4,8 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Logged } from "../format.js";
-import { type Outline, rolesOf } from "../outline.js";
+import type { Format, JsonRecord, Logged, Outline } from "../format.js";
+import { rolesOf } from "../outline.js";
 import { FIELDS_PREFIX, firstHeader, outlineRow, rowReader, sampleRows } from "../readers/w3c.js";
 
 /** The order of a legacy file. Old ones stop earlier. */

@@ -2,8 +2,8 @@
 import { Failure } from "../../errors.js";
 import { toText, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonOutliner, keyOf, type Role, type Roles } from "../outline.js";
+import type { Format, JsonRecord, Logged, Role } from "../format.js";
+import { jsonOutliner, keyOf, type Roles } from "../outline.js";
 import { parseJsonLine } from "../readers/json.js";
 import { parseKeyValueLine, parseLtsvLine } from "../readers/pairs.js";
 import { eachValue, valueAt } from "../readers/paths.js";

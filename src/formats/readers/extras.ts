@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { SECOND } from "../../time.js";
 import { undoBackslashes } from "../escapes.js";
 import { type Fields, toMilliseconds } from "../fields.js";
-import type { Reader } from "../format.js";
-import { type Cell, NUMBER } from "../outline.js";
+import type { Cell, Reader } from "../format.js";
+import { NUMBER } from "../outline.js";
 import { areImplausible, bareHost, isAddress, isHostName, isSiteName, mostly } from "../shapes.js";
 import { isChain, type TailReader } from "./access-line.js";
 

@@ -3,8 +3,8 @@ import { escapeRegex } from "../../regex.js";
 import { SECOND } from "../../time.js";
 import { encodePath, undoBackslashes } from "../escapes.js";
 import { type Fields, stringOf, toMilliseconds } from "../fields.js";
-import type { Reader } from "../format.js";
-import { type Member, NUMBER, type Outliner, outlineRecord, rolesOf } from "../outline.js";
+import type { Outliner, Reader } from "../format.js";
+import { type Member, NUMBER, outlineRecord, rolesOf } from "../outline.js";
 import { MONTH } from "../times.js";
 import { parseTemplate, type Template } from "./directives.js";
 

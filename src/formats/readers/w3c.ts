@@ -1,6 +1,6 @@
 // Logs whose columns are named by a `#Fields:` line, which may come again and differ.
-import type { JsonRecord, Logged, Reader } from "../format.js";
-import { type Outline, outlineRecord, type Roles } from "../outline.js";
+import type { JsonRecord, Logged, Outline, Reader } from "../format.js";
+import { outlineRecord, type Roles } from "../outline.js";
 import { jsonReader } from "./json.js";
 import { CUT_SHORT, splitWords } from "./words.js";
 

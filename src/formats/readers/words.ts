@@ -1,4 +1,4 @@
-import type { Cell, Role } from "../outline.js";
+import type { Cell, Role } from "../format.js";
 
 const WORD = /"([^"\\]*(?:\\.[^"\\]*)*)"(?= |$)|\[(\d\d\/[^\]]{1,40})\]|((?!")[^ ]+|"[^ ]*")/sy;
 

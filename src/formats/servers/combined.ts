@@ -2,8 +2,8 @@
 import { SECOND } from "../../time.js";
 import { isRequest } from "../entry.js";
 import { stringOf } from "../fields.js";
-import type { Format, Reader } from "../format.js";
-import { cellsOf, type Outline, type Role } from "../outline.js";
+import type { Format, Outline, Reader, Role } from "../format.js";
+import { cellsOf } from "../outline.js";
 import { accessLineReader, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
 import { type Extras, learnExtras, outlineExtras, readExtras } from "../readers/extras.js";
 import { cutLooseLine, learnPlaces, looseLineReader, type Places } from "../readers/loose-line.js";

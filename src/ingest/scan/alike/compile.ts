@@ -1,5 +1,7 @@
 // Turns a line's outline into the steps that search.wat cuts other lines by. They are lengths and bytes, never code.
-import { type Cell, cellsOf, NUMBER, type Outline, type Role } from "../../../formats/outline.js";
+
+import type { Cell, Outline, Role } from "../../../formats/format.js";
+import { cellsOf, NUMBER } from "../../../formats/outline.js";
 import { MAX_STEPS, STEP_BYTES } from "../search.js";
 
 /** What is done with a value that differs from line to line. The last two are handed to the format. */

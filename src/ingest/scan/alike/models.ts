@@ -1,5 +1,5 @@
 import type { Entry } from "../../../formats/entry.js";
-import type { Outliner } from "../../../formats/outline.js";
+import type { Outliner } from "../../../formats/format.js";
 import { MAX_REMEMBERED_LINE_BYTES } from "../../piece.js";
 import { compile, type Plan } from "./compile.js";
 import type { CutLine } from "./cut-line.js";
