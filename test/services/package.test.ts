@@ -1,8 +1,9 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/package-files.js";
 import { scratch } from "../support/cli.js";
 
@@ -34,7 +35,7 @@ function gitUrl(folder: string): string {
 test.each([
   ["npm pack", packed],
   ["a git URL", gitUrl],
-])("installed elsewhere from %s, the command and the typed API run", (_, packageFrom) => {
+])("installed elsewhere from %s, the command, the server and the typed API run", async (_, packageFrom) => {
   const folder = scratch();
   const app = join(folder, "app");
   mkdirSync(app);
@@ -45,6 +46,14 @@ test.each([
   const { ingest } = JSON.parse(run(app, crawlwatch, "run", packageFile("sample-logs"), "--format", "json"));
   expect(ingest.verified).toBeGreaterThan(1000);
   expect(run(app, crawlwatch, "report", "--format", "html")).toContain("<script");
+
+  const server = spawn(crawlwatch, ["serve", "--port", "0"], { cwd: app });
+  onTestFinished(() => void server.kill("SIGKILL"));
+  const url = String((await once(server.stdout, "data"))[0]).trim();
+  const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(new URL(script, url))).headers.get("Content-Type")).toContain("javascript");
+  const answer = await fetch(`${url}/api/sql`, { method: "POST", body: '{"query": "SELECT count(*) AS n FROM urls"}' });
+  expect((await answer.json())[0].n).toBeGreaterThan(100);
 
   writeFileSync(join(app, "program.ts"), PROGRAM);
   run(app, packageFile("node_modules/.bin/tsc"), "--strict", "--skipLibCheck", "--module", "nodenext", "program.ts");
