@@ -12,6 +12,7 @@ WITH sums AS (
 firsts AS (
   SELECT step_of(unit, ts) AS step, kind_id, count(*) AS first_crawls, max(ts) AS last_first_crawl
   FROM selected_firsts
+  WHERE getvariable('skips_firsts') IS NULL
   GROUP BY step, kind_id
 )
 SELECT

@@ -85,7 +85,9 @@ export const explore = new Hono<Env>()
     c.json(await choices(c.var.context, c.req.valid("query"))),
   )
   .get("/names", parameters({}), async (c) => c.json(await names(c.var.context, c.req.valid("query"))))
-  .get("/overview", filtered({}), async (c) => c.json(await overview(c.var.context, c.req.valid("query"))))
+  .get("/overview", filtered({ withPurpose: z.stringbool("must be true or false") }), async (c) =>
+    c.json(await overview(c.var.context, c.req.valid("query"))),
+  )
   .get("/sections", filtered({}), async (c) => c.json(await sections(c.var.context, c.req.valid("query"))))
   .get("/episodes", filtered({}), async (c) => c.json(await episodes(c.var.context, c.req.valid("query"))))
   .get("/findings", filtered({}), async (c) => c.json(await findings(c.var.context, c.req.valid("query"))))

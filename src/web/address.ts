@@ -75,3 +75,8 @@ export function periodOf(since: number, until: number, zone: string): Params {
   const moment = (time: number): string => isoTime(time).replace(":00.000Z", "Z");
   return { ...NO_PERIOD, start: moment(since), end: moment(until) };
 }
+
+/** The period of a run of requests, with its last. */
+export function fromFirstToLast(first: unknown, last: unknown): Params {
+  return { ...NO_PERIOD, start: String(first), end: isoTime(Date.parse(String(last)) + 1) };
+}

@@ -54,9 +54,10 @@ describe("a number and the requests behind it agree", () => {
   test.each([
     [{ answer: "failure" }, 2],
     [{ path: "/shop/", timezone: "Asia/Kathmandu" }, 4],
+    [{ crawler: "Googlebot Desktop" }, 1],
     [{ start: at(1, "10:02"), end: at(1, "10:08"), crawler: "googlebot" }, 3],
   ])("under %o", async (filter, expected) => {
-    const { totals, breakdowns, series } = await get("overview", filter);
+    const { totals, breakdowns, series } = await get("overview", { ...filter, withPurpose: true });
     const labels = { response: "response", purpose: "purpose", googlebot_type: "googlebotType" };
     const iso = (time) => new Date(time).toISOString();
     const numbers = [
@@ -84,6 +85,7 @@ describe("a number and the requests behind it agree", () => {
   test("for logs without a host, an odd URL and an impostor", async () => {
     expect(await total({ host: UNNAMED_HOST })).toBe(1);
     expect(await total({ url: ODD })).toBe(1);
+    expect((await get("bots", { path: "/shop/" })).rows[0]).toMatchObject({ verified: 3, spoofed: 1 });
     const { rows } = await get("bots");
     expect(rows[0]).toMatchObject({ crawler: "Googlebot Smartphone", verified: 9, spoofed: 1, errors: 2 });
     expect(await total({ claim: rows[0].crawler, verification: "verified" })).toBe(9);

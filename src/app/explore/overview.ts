@@ -5,6 +5,7 @@ import { annotationsOf } from "../../reports/audit.js";
 import { crawlStatsQuery, crawlSums } from "../../reports/crawl-stats.js";
 import { FAILED_LABEL } from "../../reports/report.js";
 import type { Scoped } from "../../reports/scope.js";
+import { query } from "../../store/queries.js";
 import type { Row } from "../../store/store.js";
 import type { ScopeOptions } from "../scope.js";
 import { bare, compose, Question, type Table } from "./question.js";
@@ -49,7 +50,7 @@ function merged<T>(db: Scoped, table: string): Promise<Table<T>> {
   return new Question(compose("merged", { statement: bare(crawlStatsQuery(table)) })).table<T>(db);
 }
 
-function errorsIn(byFileType: Pick<Row, string>[] | Share[]): number {
+function errorsIn(byFileType: Row[] | Share[]): number {
   return Number(byFileType.find(({ label }) => label === FAILED_LABEL)?.requests ?? 0);
 }
 
@@ -78,13 +79,16 @@ function hostsOf(tables: Awaited<ReturnType<typeof crawlSums>>["tables"]): HostS
   }));
 }
 
-export const overview = remembered("overview", (context, options: ScopeOptions) =>
-  withFilter(context, options, { keeps: ["crawl_days"] }, async (db) => {
+/** Unless `withPurpose` is set, the breakdown by purpose is left out where it would take longer than all the rest. */
+export const overview = remembered("overview", (context, options: ScopeOptions & { withPurpose?: boolean }) =>
+  withFilter(context, options, {}, async (db) => {
+    const lacksPurpose = !options.withPurpose && (await db.one(query("explore/skip-purpose"))).is_skipped === true;
+    await db.keep(["crawl_days"]);
     const { tables, notes } = await crawlSums(db);
     const breakdowns: Record<Breakdown, Table<Share>> = {
       response: await merged(db, "by_response"),
       file_type: await merged(db, "by_file_type"),
-      purpose: await merged(db, "by_purpose"),
+      purpose: lacksPurpose ? { rows: [], more: true, sql: "" } : await merged(db, "by_purpose"),
       googlebot_type: await merged(db, "by_googlebot_type"),
     };
     const [sums = { requests: 0, failures: 0, days: 0, bytes: null, avg_response_ms: null }] = (
@@ -97,6 +101,7 @@ export const overview = remembered("overview", (context, options: ScopeOptions) 
       hosts: { rows: hostsOf(tables), sql: crawlStatsQuery("totals") },
       statusSql: crawlStatsQuery("host_status"),
       breakdowns,
+      lacksPurpose,
       series: await readSeries(db),
       annotations: annotationsOf(db),
     };

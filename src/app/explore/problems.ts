@@ -1,10 +1,12 @@
 // Episodes and findings. Both take seconds on a large database, so each is worked out once.
-import type { Alerts } from "../../alerts/episode.js";
+import type { Alerts, Episode } from "../../alerts/episode.js";
 import { findAlerts } from "../../alerts/find.js";
 import { overlap, type Span, spanOf } from "../../notify/news.js";
+import { explains } from "../../render/page/compose-cards.js";
 import { crawlStatsQuery } from "../../reports/crawl-stats.js";
 import { CHECKS } from "../../reports/diagnosis/checks.js";
 import { diagnose, diagnosisNeeds, scarcityNotes, touches } from "../../reports/diagnosis/diagnose.js";
+import { type Finding, isProblem } from "../../reports/problem.js";
 import { query } from "../../store/queries.js";
 import type { Context } from "../context.js";
 import type { ScopeOptions } from "../scope.js";
@@ -50,9 +52,17 @@ export async function episodes(context: Context, options: ScopeOptions) {
 
 export const findings = remembered("findings", async (context, options: ScopeOptions) => {
   const { alerts } = await episodesOf(context, options);
-  return withFilter(context, options, diagnosisNeeds(EVIDENCE_ROWS), async (db) => ({
-    head: headFor(db),
-    findings: await diagnose(db, { episodes: alerts, only: CHECKS.map(({ name }) => name) }),
-    notes: [...(await scarcityNotes(db)), ...db.joinNotes],
-  }));
+  return withFilter(context, options, diagnosisNeeds(EVIDENCE_ROWS), async (db) => {
+    const all = await diagnose(db, { episodes: alerts, only: CHECKS.map(({ name }) => name) });
+    const causeOf = (episode: Episode): Finding | undefined =>
+      all.find((each) => isProblem(each) && explains(each, episode));
+    const causes = new Map(alerts.map((episode) => [episode.id, causeOf(episode)]));
+    return {
+      head: headFor(db),
+      findings: all.filter((finding) => ![...causes.values()].includes(finding)),
+      /** By an episode's id, what a check found to be its cause. */
+      causes: Object.fromEntries([...causes].flatMap(([id, cause]) => (cause ? [[id, cause.summary]] : []))),
+      notes: [...(await scarcityNotes(db)), ...db.joinNotes],
+    };
+  });
 });

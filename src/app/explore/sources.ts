@@ -11,6 +11,7 @@ export interface Bot
     Record<"verified" | "spoofed" | "unknown" | "errors", number> {
   operator: string | null;
   purpose: string | null;
+  is_by_claim: boolean | null;
   bytes: number | null;
 }
 

@@ -1,5 +1,7 @@
 // The steps of a chart: days for a long period, down to minutes for a short one.
+import { STEP_UNITS } from "../../reports/page.js";
 import type { Scoped } from "../../reports/scope.js";
+import { query } from "../../store/queries.js";
 import { DAY, fromWallClock, isoTime, MINUTE } from "../../time.js";
 
 const DAY_MINUTES = DAY / MINUTE;
@@ -43,4 +45,20 @@ export function timelineOf({ period, times, scope }: Scoped): Timeline {
     steps.push({ key, since: Math.max(since, startOf(key)), until: Math.min(until, startOf(key + length)) });
   }
   return { minutes, origin: isoTime(origin), steps };
+}
+
+/** Says of each step whether no log covers it, and whether the logs fall short of covering all of it. */
+export async function withCoverage(
+  db: Scoped,
+  timeline: Timeline,
+): Promise<(Step & Record<"isGap" | "isPart", boolean>)[]> {
+  const { gapHours, slackMinutes } = STEP_UNITS[isDaily(timeline) ? "day" : "hour"];
+  await db.run(query("page/keep-stretches"), { timezone: "UTC", gap_hours: gapHours });
+  const stretches = await db.all<Record<"started" | "ended", number>>(query("explore/stretches"));
+  const slack = slackMinutes * MINUTE;
+  return timeline.steps.map((step) => {
+    const touching = stretches.filter(({ started, ended }) => started < step.until && ended >= step.since);
+    const isWhole = touching.some(({ started, ended }) => started < step.since + slack && ended > step.until - slack);
+    return { ...step, isGap: touching.length === 0, isPart: !isWhole };
+  });
 }

@@ -6,7 +6,7 @@ import type { Row } from "../../store/store.js";
 import type { ScopeOptions } from "../scope.js";
 import { compose, Question, type Table } from "./question.js";
 import { headFor, remembered, withFilter } from "./screen.js";
-import { timelineOf } from "./steps.js";
+import { timelineOf, withCoverage } from "./steps.js";
 
 /** Google follows no more. */
 const MAX_HOPS = 10;
@@ -51,7 +51,9 @@ async function redirectPath(db: Scoped, start: Pick<Hop, "host" | "url">): Promi
   const hops: Hop[] = [];
   for (let { host, url } = start; hops.length <= MAX_HOPS; ) {
     const isRepeat = hops.some((hop) => hop.host === host && hop.url === url);
-    const [answer] = isRepeat ? [] : await db.all<LastAnswer>(query("explore/hop"), { host, url });
+    const [answer] = isRepeat
+      ? []
+      : await new Question(compose("hop"), { ...valuesFor(db, url), host }).rows<LastAnswer>(db);
     hops.push({ host, url, answer, isRepeat });
     if (answer?.outcome !== "redirect" || answer.next_url === null) break;
     [host, url] = [answer.next_host, answer.next_url];
@@ -59,16 +61,18 @@ async function redirectPath(db: Scoped, start: Pick<Hop, "host" | "url">): Promi
   return hops;
 }
 
-function valuesFor(url: string): Record<string, string | number> {
-  return { url, typed: url, encoded: url, path: url.split("?")[0] ?? url, limit: ROWS };
+/** Only for Google's crawl are the URLs' keys stored, and so quick to look up. */
+function valuesFor({ crawlers }: Scoped, url: string): Record<string, string | number | undefined> {
+  return { url, near: crawlers ? undefined : url, path: url.split("?")[0] ?? url, limit: ROWS };
 }
 
 export const urlCrawl = remembered("url", (context, options: UrlOptions) =>
   withFilter(context, options, {}, async (db) => {
     const { url } = options;
-    const { minutes, origin, steps } = timelineOf(db);
-    const values = { ...valuesFor(url), minutes, origin };
-    const keep = new Question(query("url/keep-rows"), values);
+    const timeline = timelineOf(db);
+    const { minutes, origin } = timeline;
+    const values = { ...valuesFor(db, url), minutes, origin };
+    const keep = new Question(compose("keep-url-rows"), values);
     await keep.rows(db);
     async function read<T = Row>(sql: string): Promise<Table<T>> {
       const table = await new Question(sql, values).table<T>(db);
@@ -82,15 +86,18 @@ export const urlCrawl = remembered("url", (context, options: UrlOptions) =>
       head: headFor(db),
       summary,
       answers,
-      timeline: { minutes, steps, ...(await read<CrawlerAnswers>(compose("url-crawlers"))) },
+      timeline: {
+        minutes,
+        steps: await withCoverage(db, timeline),
+        ...(await read<CrawlerAnswers>(compose("url-crawlers"))),
+      },
       path: redirects ? await redirectPath(db, { host: first.host, url }) : [],
       visits: await new Question(compose("url-visits"), values).table(db),
-      variants: await read(query("url/variants")),
     };
   }),
 );
 
-/** What the joined files say of it. Reading them can take far longer than the rest. A file that was not given is null. */
+/** Its variants, and what the joined files say of it. Both can take far longer than the rest. A file that was not given is null. */
 export const urlListings = remembered("url listings", (context, options: UrlOptions) =>
   withFilter(context, options, {}, async (db) => {
     const { url } = options;
@@ -98,10 +105,14 @@ export const urlListings = remembered("url listings", (context, options: UrlOpti
     const given = givenViews(files, host).filter((view) => view !== "redirect_map");
     const notes = await loadJoins(db, files, { host, url, only: given });
     const read = async (view: string, name: string): Promise<Table | null> =>
-      given.includes(view) ? new Question(query(name), valuesFor(url)).table(db) : null;
+      given.includes(view) ? new Question(query(name), valuesFor(db, url)).table(db) : null;
     return {
       head: headFor(db),
       notes,
+      variants: await new Question(
+        compose("near-urls", { statement: query("url/variants") }),
+        valuesFor(db, url),
+      ).table(db),
       sitemap: await read("sitemap", "url/sitemap"),
       robots: await read("robots", "url/robots"),
       siteCrawl: await read("site_crawl", "url/site-crawl"),

@@ -31,7 +31,7 @@ function isShown(episode: Episode, data: PageData): boolean {
 }
 
 /** Errors from the edge that all fall within an episode, and make up most of it, are its cause and no second problem. */
-function explains({ check, host, evidence }: Finding, episode: Episode): boolean {
+export function explains({ check, host, evidence }: Finding, episode: Episode): boolean {
   if (check !== "edge-only-errors" || host !== episode.host || !ERROR_RULES.includes(episode.rule)) return false;
   const requests = evidence.reduce((sum, row) => sum + Number(row.requests), 0);
   const isWithin = evidence.every(

@@ -5,10 +5,11 @@ import { BREAKDOWN_TITLES, capitalised } from "../../render/page/words.js";
 import { printable } from "../../render/text.js";
 import { formatShare } from "../../wording.js";
 import { type Name, type Params, to } from "../address.js";
-import type { Answer, explore } from "../api.js";
+import type { Answer, explore, Loaded } from "../api.js";
 import { errorsOnly, inSection } from "../site.js";
 import { type Column, counted } from "./cells.js";
 import type { Stats } from "./crawl-charts.js";
+import { Waiting } from "./states.js";
 import { Card, Table } from "./table.js";
 
 type SectionTable = Answer<typeof explore.sections>;
@@ -69,11 +70,16 @@ export function Sections({ table }: { table: SectionTable }) {
   );
 }
 
-export function Breakdowns({ stats }: { stats: Stats }) {
+/** `whole` brings the breakdown by purpose, where `stats` lacks it. */
+export function Breakdowns({ stats, whole }: { stats: Stats; whole: Loaded<Stats> }) {
   return (
     <div class="pairs">
       {BREAKDOWNS.map((breakdown) => {
-        const { rows, sql } = stats.breakdowns[breakdown];
+        const source =
+          breakdown === "purpose" && stats.lacksPurpose ? (whole.isLoading ? undefined : whole.data) : stats;
+        if (source === undefined)
+          return <Waiting key={breakdown} loaded={whole} text="Telling discovery from refresh" />;
+        const { rows, sql } = source.breakdowns[breakdown];
         const name = `By ${BREAKDOWN_TITLES[breakdown]}`;
         const label = (row: Share) => (
           <a href={to("/urls", withLabel(breakdown, row.label))} title={meaningOf(row.label ?? "")}>

@@ -202,7 +202,7 @@ export function FilterBar() {
         <Choice
           label="Segment"
           name="segment"
-          any={segments.length > 0 ? "All" : "None set up"}
+          any={segments.length > 0 ? "All" : "None"}
           options={segments.map((name) => [name, name])}
         />
         <Typed

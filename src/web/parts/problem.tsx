@@ -158,10 +158,10 @@ function Timeline({ episode: { timeline, host } }: { episode: Episode }) {
   );
 }
 
-export function EpisodeCard({ episode, isBrief }: { episode: Episode; isBrief?: boolean }) {
+export function EpisodeCard({ episode, cause = "", isBrief }: { episode: Episode; cause?: string; isBrief?: boolean }) {
   const site = useSite();
   const { id, host, state, started, ended, requests, urls, risks } = episode;
-  const level = levelOf(episode);
+  const [level, problem] = [levelOf(episode), problemOf(episode)];
   const evidence = `/requests${searchOf({ ...wholeHost(site, host), episode: id })}`;
   const facts = (
     <div class="facts">
@@ -189,7 +189,7 @@ export function EpisodeCard({ episode, isBrief }: { episode: Episode; isBrief?: 
   return (
     <ProblemCard
       {...{ id, level, facts, isBrief }}
-      problem={problemOf(episode)}
+      problem={{ ...problem, summary: `${problem.summary} ${cause}` }}
       state={state === "open" ? `${LEVELS[level]}, still open` : undefined}
     />
   );

@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { titleOf } from "../../render/cells.js";
 import { countOf } from "../../wording.js";
-import { filter, type Params, params, pick, to } from "../address.js";
+import { filter, fromFirstToLast, type Params, params, pick, to } from "../address.js";
 import { api, explore, json, useGet, useLoad } from "../api.js";
 import { daysHead, errorsOnly, inSection, onHost, pinned, type Site, SiteContext, useHead, useSite } from "../site.js";
 import { type AnyRow, type Column, counted } from "./cells.js";
@@ -34,6 +34,11 @@ const DRILLS: Record<string, Drills> = {
   redirects: {
     requests: ({ url, status, location }) => ({ url, status: String(status), location: location ?? "none" }),
   },
+  ai_crawlers: { requests: ({ crawlers }) => ({ crawler: crawlers }) },
+  robots_blocked: {
+    requests: ({ url, crawlers }) => (crawlers?.includes(",") ? { url, crawler: crawlers } : { url, claim: crawlers }),
+  },
+  robots_fetches: { fetches: (row) => ({ isRobots: "true", ...fromFirstToLast(row.first_fetch, row.last_fetch) }) },
   impostors: { requests: ({ ip }) => ({ ip, verification: "spoofed" }) },
   crawlers: {
     ...Object.fromEntries(["verified", "spoofed", "unknown"].map((verdict) => [verdict, ofClaim(verdict)])),

@@ -12,7 +12,7 @@ type Bot = Answer<typeof explore.bots>["rows"][number];
 
 const NOTES = [
   "Verified requests came from the addresses that the operator publishes, and spoofed ones from others. Unknown ones could not be judged: the operator publishes none, or the address is private or a proxy’s.",
-  "Errors and sizes are those of the verified requests. Where both a CDN and its origin are logged, each has its own row.",
+  "Errors and sizes are those of the verified requests, or of all where the operator publishes no addresses. Where both a CDN and its origin are logged, each has its own row.",
   "Crawlers other than Google’s are kept only if the logs were loaded with --crawlers, as in --crawlers all.",
 ];
 
@@ -31,7 +31,7 @@ const COLUMNS: Column<Bot>[] = [
   counted("verified", claims("verified")),
   counted("spoofed", claims("spoofed")),
   counted("unknown", claims("unknown")),
-  counted<Bot>("errors", (bot) => ({ ...claims("verified")(bot), ...errorsOnly() })),
+  counted<Bot>("errors", (bot) => ({ ...claims(bot.is_by_claim ? "unknown" : "verified")(bot), ...errorsOnly() })),
   { name: "bytes", title: "Download size", isNumeric: true },
   { name: "last_seen" },
 ];

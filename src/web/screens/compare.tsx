@@ -31,7 +31,7 @@ interface Row extends Record<(typeof SIDES)[number], number | null> {
 async function readSide(period: Params, signal: AbortSignal) {
   const query = { ...filter(), ...period };
   const [stats, sections] = await Promise.all([
-    get(explore.overview, query, signal),
+    get(explore.overview, { ...query, withPurpose: "true" }, signal),
     get(explore.sections, query, signal),
   ]);
   return { period, stats, sections };

@@ -5,7 +5,7 @@ import { printable } from "../../render/text.js";
 import { isProblem, problemOf } from "../../reports/problem.js";
 import { fromWallClock } from "../../time.js";
 import { countOf } from "../../wording.js";
-import { filter, params, to } from "../address.js";
+import { filter, here, NO_PERIOD, params, to } from "../address.js";
 import { type Answer, explore, type Loaded, useGet } from "../api.js";
 import { shortTime, stepUnit } from "../format.js";
 import { Breakdowns, Sections } from "../parts/breakdowns.js";
@@ -79,7 +79,11 @@ function Attention({ judged, found }: { judged: Loaded<Episodes>; found: Loaded<
               </p>
             </div>
             {isOneHost(site) &&
-              open.slice(0, OPEN_CARDS).map((episode) => <EpisodeCard key={episode.id} episode={episode} isBrief />)}
+              open
+                .slice(0, OPEN_CARDS)
+                .map((episode) => (
+                  <EpisodeCard key={episode.id} episode={episode} cause={found.data?.causes[episode.id]} isBrief />
+                ))}
             {isOneHost(site) && pressing.length > 0 && (
               <ul class="findings">
                 {pressing.map((finding) => (
@@ -101,9 +105,15 @@ export function Overview() {
   const stats = useGet(explore.overview, filter());
   // The slower parts wait, so that the figures have the processor to themselves.
   const sections = useGet(explore.sections, stats.isLoading ? undefined : filter());
+  const lacksPurpose = !stats.isLoading && stats.data?.lacksPurpose;
+  const whole = useGet(explore.overview, lacksPurpose ? { ...filter(), withPurpose: "true" } : undefined);
   const judged = useGet(explore.episodes, stats.isLoading ? undefined : problemFilter());
   const found = useGet(explore.findings, judged.isLoading ? undefined : problemFilter());
+  // The next click is often on the URLs, which the server sums once.
+  useGet(explore.urls, found.isLoading ? undefined : { ...filter(), limit: "0" });
   useHead(stats.data?.head);
+  const isZoomed =
+    stats.data?.head.since !== site.choices.head.since || stats.data?.head.until !== site.choices.head.until;
   const isOne = isOneHost(site);
   const { host = site.choices.hosts[0] } = params();
   const hasSegments =
@@ -126,12 +136,16 @@ export function Overview() {
           return (
             <>
               {!isOne && <Hosts stats={data} episodes={judged.data?.episodes} findings={found.data?.findings} />}
-              <Card title={`Crawl requests by ${stepUnit(data.series.minutes)}`} sql={data.series.sql}>
+              <Card
+                title={`Crawl requests by ${stepUnit(data.series.minutes)}`}
+                sql={data.series.sql}
+                about={isZoomed && <a href={here(NO_PERIOD)}>Back to the default period</a>}
+              >
                 <CrawlCharts name="Crawl Stats" stats={data} marks={marksOf(data, judged.data, !isOne)} />
               </Card>
               <Load loaded={sections}>{(table) => <Sections table={table} />}</Load>
               {hasSegments && !stats.isLoading && <ReportCard name="segments" title="By segment" isBrief />}
-              <Breakdowns stats={data} />
+              <Breakdowns stats={data} whole={whole} />
               {isOne && <HostStatus stats={data} episodes={judged.data?.episodes} />}
               <Notes notes={data.notes} />
             </>

@@ -79,14 +79,14 @@ export function Problems() {
                 </div>
                 {note && <Empty>{note}</Empty>}
                 {open.map((episode) => (
-                  <EpisodeCard key={episode.id} episode={episode} />
+                  <EpisodeCard key={episode.id} episode={episode} cause={found.data?.causes[episode.id]} />
                 ))}
               </section>
               <section>
                 <h2>Past episodes</h2>
                 {past.length === 0 && <Empty>None in this period.</Empty>}
                 {past.map((episode) => (
-                  <EpisodeCard key={episode.id} episode={episode} />
+                  <EpisodeCard key={episode.id} episode={episode} cause={found.data?.causes[episode.id]} />
                 ))}
               </section>
               <section>

@@ -4,7 +4,7 @@ import { siteName } from "../../render/page/words.js";
 import { printable } from "../../render/text.js";
 import { HOUR } from "../../time.js";
 import { formatCount, formatDuration } from "../../wording.js";
-import { filter, type Params, params, pick, searchOf, to } from "../address.js";
+import { filter, fromFirstToLast, type Params, params, pick, searchOf, to } from "../address.js";
 import { type Answer, explore, useGet } from "../api.js";
 import { exactTime, stepUnit } from "../format.js";
 import { type AnyRow, Count, counted } from "../parts/cells.js";
@@ -80,7 +80,7 @@ function Timeline({ timeline: { steps, minutes, rows, sql }, url }: { timeline: 
         ),
         layers: [
           { ...layer("--requests", []), narrower },
-          layer("--warning", ["good"]),
+          layer("--redirects", ["good"]),
           layer("--errors", ["good", "redirect"]),
         ],
       };
@@ -96,7 +96,12 @@ function Timeline({ timeline: { steps, minutes, rows, sql }, url }: { timeline: 
       about="blue is good, amber a redirect, red an error"
       sql={sql}
     >
-      <Charts name="Answers by crawler" {...{ steps, minutes, panels, describe }} narrower={{ url }} />
+      <Charts
+        name="Answers by crawler"
+        {...{ minutes, panels, describe }}
+        steps={steps.map((step) => ({ ...step, isPart: step.isPart && !step.isGap }))}
+        narrower={{ url }}
+      />
     </Card>
   );
 }
@@ -146,7 +151,11 @@ function Rows(props: {
   const { title, table, none, missing } = props;
   const rows = (table?.rows ?? []) as AnyRow[];
   const site = useSite();
-  const own = [counted<AnyRow>("requests", (row) => ({ ...onHost(site, row.host), ...requestsOf(row) }))];
+  const own = [
+    { name: "location", unknown: "–" },
+    { name: "channel", unknown: "any" },
+    counted<AnyRow>("requests", (row) => ({ ...onHost(site, row.host), ...requestsOf(row) })),
+  ];
   return (
     <Card title={title} sql={table?.sql}>
       {rows.length > 0 ? (
@@ -160,9 +169,7 @@ function Rows(props: {
 
 /** Of a similar URL, or of a run of like answers. */
 function requestsOf({ url = params().url, first_seen, last_seen }: AnyRow): Params {
-  if (typeof last_seen !== "string") return { url: String(url) };
-  const end = new Date(Date.parse(last_seen) + 1).toISOString();
-  return { url: String(url), from: undefined, to: undefined, start: String(first_seen), end };
+  return { url: String(url), ...(last_seen !== undefined && fromFirstToLast(first_seen, last_seen)) };
 }
 
 function notGiven(file: string, key: string): string {
@@ -183,7 +190,7 @@ export function OneUrl() {
         <span class="url">{printable(url ?? "URL")}</span>
       </Title>
       <Load loaded={loaded}>
-        {({ summary, timeline, answers, path, visits, variants }) => (
+        {({ summary, timeline, answers, path, visits }) => (
           <>
             {summary.rows.length === 0 && <Empty>This URL has no request under these filters.</Empty>}
             {summary.rows.map((row) => (
@@ -192,20 +199,13 @@ export function OneUrl() {
             {path.length > 0 && <RedirectPath path={path} />}
             {timeline.rows.length > 0 && <Timeline timeline={timeline} url={url ?? ""} />}
             {answers.rows.length > 0 && <Rows title="How the answer changed" table={answers} none="" />}
-            <div class="pairs">
-              <Rows
-                title={url?.includes("?") ? "Visits to its path, with any query" : "Visits"}
-                table={visits}
-                none="Unknown. Load the logs with --visits."
-              />
-              <Rows
-                title="Similar URLs"
-                table={variants}
-                none="None differs from it only in query, letter case or final slash."
-              />
-            </div>
+            <Rows
+              title={url?.includes("?") ? "Visits to its path, with any query" : "Visits"}
+              table={visits}
+              none="Unknown. Load the logs with --visits."
+            />
             <Load loaded={listings} text="Reading the sitemap, robots.txt and site crawl">
-              {({ sitemap, robots, siteCrawl, clicks, notes }) => (
+              {({ sitemap, robots, siteCrawl, clicks, variants, notes }) => (
                 <>
                   <div class="pairs">
                     <Rows
@@ -223,6 +223,11 @@ export function OneUrl() {
                     {siteCrawl && <Rows title="Site crawl" table={siteCrawl} none="The site crawl did not reach it." />}
                     {clicks && <Rows title="Search Console" table={clicks} none="The export does not list it." />}
                   </div>
+                  <Rows
+                    title="Similar URLs"
+                    table={variants}
+                    none="None differs from it only in query, letter case or final slash."
+                  />
                   <Notes notes={notes} />
                 </>
               )}
