@@ -1,7 +1,7 @@
 // Ingest beside a hand-written DuckDB statement, GoAccess and an earlier release, and with visits.
 // Usage: npm run bench -- [--runs N] [--release PATH/dist/cli.js] [NAME…]. With --runs 0 it only writes the inputs.
 import { spawnSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { packageFile } from "../src/package-files.js";
@@ -75,9 +75,19 @@ function load(cli: string, file: string, ...flags: string[]): Measurement {
   return fresh([cli, "ingest", file, "--db", DB, "--format", "json", ...flags]);
 }
 
-function storedBytes(path: string): number {
-  const stats = statSync(path);
-  return stats.isFile() ? stats.size : readdirSync(path).reduce((sum, name) => sum + storedBytes(join(path, name)), 0);
+function filesAt(path: string): string[] {
+  return statSync(path).isFile() ? [path] : readdirSync(path).map((name) => join(path, name));
+}
+
+/** Brings an input into the page cache, and gives its size. */
+function readThrough(path: string): number {
+  const buffer = Buffer.allocUnsafe(1 << 20);
+  let bytes = 0;
+  for (const fd of filesAt(path).map((file) => openSync(file, "r"))) {
+    for (let count = 1; count > 0; bytes += count) count = readSync(fd, buffer);
+    closeSync(fd);
+  }
+  return bytes;
 }
 
 function goAccess(file: string, ours: Measurement): string {
@@ -98,6 +108,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(INPUTS)) {
   const input = INPUTS[name];
   if (input === undefined) throw new Error(`there is no input ${name}; choose from ${Object.keys(INPUTS).join(", ")}`);
   const file = await input.write();
+  const bytes = readThrough(file);
   // Taking turns lets a machine's slow moments hit all alike.
   const turns = Array.from({ length: Number(values.runs) }, () => ({
     ours: load(cli, file),
@@ -113,7 +124,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(INPUTS)) {
   if (added !== Number(baseline.stdout))
     throw new Error(`${name}: ${added} rows, but the baseline has ${baseline.stdout}`);
   rows.push([
-    `${name}, ${formatBytes(storedBytes(file))}`,
+    `${name}, ${formatBytes(bytes)}`,
     formatCount(added),
     `${seconds(ours)}, ${megabytes(ours)}`,
     seconds(baseline),

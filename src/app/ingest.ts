@@ -1,4 +1,4 @@
-import { type IngestJob, type IngestSettings, ingest as load } from "../ingest/ingest.js";
+import type { IngestJob, IngestSettings } from "../ingest/ingest.js";
 import type { IngestSummary } from "../ingest/summary.js";
 import type { Store } from "../store/store.js";
 import type { Context } from "./context.js";
@@ -21,6 +21,7 @@ export async function ingestInto(
   const { log } = context;
   const { signal, onProgress, around = (loading) => loading() } = options;
   const settings = { ...ingestSettings(context, options), signal, onProgress };
+  const { ingest: load } = await import("../ingest/ingest.js");
   const summary = await around(() => load(store, jobs, settings));
   for (const warning of summary.warnings) log.warn(warning);
   for (const { file, error } of summary.failures.slice(0, MAX_FAILURES_LOGGED))
@@ -32,7 +33,9 @@ export async function ingestInto(
 }
 
 /** Loads what is new in the inputs, or else in the configured sources. A file that fails is listed, not thrown. */
-export function ingest(context: Context, inputs: string[], options: IngestOptions): Promise<IngestSummary> {
+export async function ingest(context: Context, inputs: string[], options: IngestOptions): Promise<IngestSummary> {
   const jobs = ingestJobs(inputs, options, context.config);
-  return context.withStore("write", (store) => ingestInto(store, context, jobs, options));
+  const ingested = context.withStore("write", (store) => ingestInto(store, context, jobs, options));
+  // The code loads while DuckDB starts on another thread.
+  return (await Promise.all([ingested, import("../ingest/ingest.js")]))[0];
 }

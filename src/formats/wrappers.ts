@@ -43,12 +43,16 @@ const TIME_AND_RECORD = new RegExp(
   "s",
 );
 
+/** Spares most lines that pattern, which is slow to fail. */
+const ENDS_AS_RECORD = /[}\]]/;
+
 /** What a syslog sender puts first, which stays when a relay or the journal adds a prefix of its own. */
 const INNER_TAG = /^(?:[A-Za-z][\w.-]{0,100} )?[A-Za-z@][\w./@-]{0,100}(?:\[[\w.-]{1,40}\])?: /;
 
 function peel(line: string, isInner: boolean): string {
   if (line[0] === "{") return line;
-  const [, time, record, epoch = time, item = record] = TIME_AND_RECORD.exec(line) ?? [];
+  const [, time, record, epoch = time, item = record] =
+    (ENDS_AS_RECORD.test(line.trimEnd().slice(-1)) && TIME_AND_RECORD.exec(line)) || [];
   if (item !== undefined) return `{"time":"${epoch}","record":${item}}`;
   if (HEROKU_PREFIX.test(line)) return line;
   // CyberPanel has LiteSpeed put quotes around the whole line.

@@ -4,7 +4,7 @@ import type { Format, Logged } from "../format.js";
 import { CUT_SHORT } from "../readers/words.js";
 
 /** As `heroku logs` prints it, or as a drain gets it. Only this prefix has the time. */
-export const HEROKU_PREFIX = /^(?:(?:\d+ )?<\d+>1 )?(\d{4}-[^ ]+) (?:[^ :]+ )?heroku(?:\[router\]:| router -) /;
+export const HEROKU_PREFIX = /^(?:(?:\d+ )?<\d+>1 )?(\d{4}-[^ \t]+) (?:[^ :]+ )?heroku(?:\[router\]:| router -) /;
 const PAIR = /(?:^| )(\w+)=(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^ "]*))/gy;
 
 function readLine(line: string): Logged {

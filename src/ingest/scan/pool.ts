@@ -17,6 +17,10 @@ const LARGE_BYTES = 32 * 1024 * 1024;
 /** So much of a quiet source's logs is months of history, of which no alert is sent. */
 const HUGE_BYTES = 8 * LARGE_BYTES;
 
+/** A new thread takes about as long to compile the hot code as to scan a quarter of a gigabyte. */
+const LONG_BYTES = 2e9;
+const CORES = availableParallelism();
+
 interface Lane {
   worker: Worker;
   waiting: { resolve(scanned: Scanned): void; reject(error: Error): void }[];
@@ -33,9 +37,13 @@ export class ScanPool {
   constructor(
     private readonly ranges: Ranges,
     private readonly workerFile?: string,
-    /** One core is left to DuckDB and to decompression. */
-    readonly size = Math.max(1, Math.min(availableParallelism() - 1, MAX_WORKERS)),
+    private readonly workers?: number,
   ) {}
+
+  /** The last core is left to DuckDB and to decompression, until a load is long enough to repay another thread's start. */
+  get size(): number {
+    return this.workers ?? Math.max(1, Math.min(CORES - (this.bytesSince() < LONG_BYTES ? 1 : 0), MAX_WORKERS));
+  }
 
   beginJob(): void {
     this.bytesBeforeJob = { ...this.bytes };

@@ -2,23 +2,26 @@ import { statSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../package-files.js";
 import { TASK_BYTES } from "../piece.js";
+import type { WarmUp } from "./warm-up.js";
 
 const WORKER_FILE = packageFile("dist/worker.js");
 
 let spare: Worker | undefined;
 
-function isLargeFile(path: string): boolean {
+function sizeOf(path: string): number {
   try {
-    return statSync(path).size > TASK_BYTES;
+    return statSync(path).size;
   } catch {
-    return false;
+    return 0;
   }
 }
 
-/** Lets a scanning thread start up while the database is being opened, if the first input is going to need one. */
-export function startWorkerFor([first]: string[]): void {
-  if (spare !== undefined || first === undefined || !isLargeFile(first)) return;
-  spare = new Worker(WORKER_FILE).on("error", () => {
+/** Lets a scanning thread start and warm up while the database is being opened, if the first input may need one. */
+export function startWorkerFor([path = ""]: string[], { visits, logFormat }: WarmUp["options"]): void {
+  const size = sizeOf(path);
+  if (spare !== undefined || size <= TASK_BYTES) return;
+  const workerData: WarmUp = { path, size, options: { visits, logFormat } };
+  spare = new Worker(WORKER_FILE, { workerData }).on("error", () => {
     spare = undefined;
   });
   spare.unref();
