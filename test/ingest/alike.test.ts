@@ -101,6 +101,29 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
       `"remoteIp":"${peer()}",${pick(`"referer":"${referer()}",`, "")}"latency":"${seconds()}s"},` +
       `"resource":{"type":"${pick("http_load_balancer", "cloud_run_revision")}"},"timestamp":"${iso()}","trace":"${id()}"}`,
   },
+  netlify: {
+    line: () =>
+      `{"log_type":"${pick("traffic", "functions")}","timestamp":"${iso()}","client_ip":"${peer()}","url":"${origin()}${url()}",` +
+      `"status_code":${status()},"response_size":${size()},"duration":${seconds()},"user_agent":"${agent()}",` +
+      `"referrer":"${referer()}","request_id":"${id()}"}`,
+  },
+  vercel: {
+    line: () =>
+      `{"id":"${id()}","requestId":"${id()}","proxy":{"timestamp":${pick(1793613600000 + below(99999), size())},` +
+      `"clientIp":"${peer()}","path":"${url()}","statusCode":${status()},"userAgent":["${agent()}"],"referer":"${referer()}"}}`,
+  },
+  fastly: {
+    line: () =>
+      `{"timestamp":"${iso()}",${pick("", `"socket_ip":"${peer()}",`)}"client_ip":"${peer()}","url":"${url()}",` +
+      `"request":"${pick("GET", request(), "GET /")}","response_status":${status()},"response_body_size":${size()},` +
+      `"time_elapsed_usec":${size()},"request_referer":"${referer()}","request_user_agent":"${agent()}"}`,
+  },
+  "front-door": {
+    line: () =>
+      `{"time":"${iso()}","category":"FrontDoorAccessLog","properties":{"trackingReference":"${id()}",` +
+      `"requestUri":"${origin()}${url()}","socketIp":"${peer()}","clientIp":"${peer()}","httpStatusCode":"${status()}",` +
+      `"responseBytes":"${size()}","timeTaken":"${seconds()}","userAgent":"${agent()}","referer":"${referer()}"}}`,
+  },
   columns: {
     line: () =>
       `{"time_iso8601":"${iso()}", "remote_addr":"${peer()}","request_uri":"${url()}","args":"${pick("", "a=1", "?")}",` +

@@ -5,6 +5,7 @@ import { undoPluses } from "../escapes.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 
 /** What a version 1 gateway adds to the query. */
 const BOOKKEEPING = /^(?:X-AzureApplicationGateway-|SERVER-(?:ROUTED|STATUS)=)/;
@@ -65,6 +66,16 @@ function mapGateway(record: JsonRecord): Logged {
   };
 }
 
+const FRONT_DOOR_ROLES = rolesOf({
+  time: "time",
+  "properties.socketIp": "peer",
+  "properties.requestUri": "url",
+  "properties.responseBytes": "size",
+  "properties.timeTaken": "duration",
+  "properties.referer": "referer",
+  "properties.trackingReference": "id",
+});
+
 const TIME = '{"time":"2026-11-02T10:00:00.1230000Z"';
 
 export const frontDoor: Format = {
@@ -72,6 +83,7 @@ export const frontDoor: Format = {
   layer: "cdn",
   recognises: (_, record) => categoryOf(record).startsWith("frontdoor"),
   createReader: () => jsonReader(mapFrontDoor),
+  createOutliner: () => jsonOutliner(mapFrontDoor, FRONT_DOOR_ROLES),
   advice: { ip: "export the records with socketIp, since anyone can forge clientIp" },
   samples: [
     {

@@ -4,6 +4,7 @@ import { drop } from "../entry.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader } from "../readers/json.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 import { asUtc } from "../times.js";
 
 const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge", "cache_state", "time_elapsed"];
@@ -36,6 +37,18 @@ function mapRecord(record: JsonRecord): Logged {
   };
 }
 
+const ROLES = rolesOf({
+  timestamp: "time",
+  client_ip: "peer",
+  socket_ip: "peer",
+  request: "request",
+  url: "url",
+  response_body_size: "size",
+  time_elapsed_usec: "duration",
+  time_elapsed_msec: "duration",
+  request_referer: "referer",
+});
+
 function add(key: string, value: string): string {
   return `add "${key}": "%{${value}}V" to the logging endpoint's format`;
 }
@@ -47,6 +60,7 @@ export const fastly: Format = {
   layer: "cdn",
   recognises: (_, record) => record !== undefined && "client_ip" in record && OWN_KEYS.some((key) => key in record),
   createReader: () => jsonReader(mapRecord),
+  createOutliner: () => jsonOutliner(mapRecord, ROLES),
   warnings: (_, lines) =>
     lines.some((line) => SOCKET_KEYS.some((key) => line.includes(`"${key}"`)))
       ? []

@@ -4,6 +4,7 @@ import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader } from "../readers/json.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 
 function mapRecord(record: JsonRecord): Logged {
   if (record.log_type !== "traffic") return drop(record.log_type);
@@ -22,6 +23,16 @@ function mapRecord(record: JsonRecord): Logged {
   };
 }
 
+const ROLES = rolesOf({
+  timestamp: "time",
+  client_ip: "peer",
+  url: "url",
+  response_size: "size",
+  duration: "duration",
+  referrer: "referer",
+  request_id: "id",
+});
+
 const KEEP_PERSONAL_DATA = "switch off the drain's option to exclude personally identifiable information";
 
 export const netlify: Format = {
@@ -30,6 +41,7 @@ export const netlify: Format = {
   recognises: (_, record) =>
     /^(?:traffic|(?:edge.)?functions?|deploys?|waf\w*)$/.test(stringOf(record?.log_type) ?? ""),
   createReader: () => jsonReader(mapRecord),
+  createOutliner: () => jsonOutliner(mapRecord, ROLES),
   advice: { ip: KEEP_PERSONAL_DATA, user_agent: KEEP_PERSONAL_DATA },
   samples: [
     {

@@ -4,6 +4,7 @@ import { drop } from "../entry.js";
 import { stringOf } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonReader, objectOf } from "../readers/json.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 
 function mapRecord(record: JsonRecord): Logged {
   const proxy = objectOf(record.proxy);
@@ -27,6 +28,15 @@ function mapRecord(record: JsonRecord): Logged {
   };
 }
 
+const ROLES = rolesOf({
+  "proxy.timestamp": "time",
+  "proxy.clientIp": "peer",
+  "proxy.path": "url",
+  "proxy.responseByteSize": "size",
+  "proxy.referer": "referer",
+  requestId: "id",
+});
+
 const START = '{"requestId":"r1","host":"a.example.net","proxy":{"timestamp":1793613600123,"clientIp":"192.0.2.1"';
 
 export const vercel: Format = {
@@ -37,6 +47,7 @@ export const vercel: Format = {
     record !== undefined &&
     ("statusCode" in objectOf(record.proxy) || ("deploymentId" in record && "source" in record)),
   createReader: () => jsonReader(mapRecord),
+  createOutliner: () => jsonOutliner(mapRecord, ROLES),
   advice: { ip: "switch off the team's setting that hides IP addresses in drains" },
   samples: [
     {

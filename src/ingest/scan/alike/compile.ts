@@ -59,8 +59,10 @@ const SINGLE: Role[] = ["peer", "url", "query", "referer", "size", "id"];
 function partsOf(cell: Cell, line: string): Cell[] {
   const [pattern, roles] = COMPOUNDS[cell.role] ?? [];
   if (pattern === undefined || roles === undefined) return [cell];
-  const match = pattern.exec(line.slice(cell.start, cell.end));
-  if (match === null) return [{ ...cell, role: "same" }];
+  const text = line.slice(cell.start, cell.end);
+  const match = pattern.exec(text);
+  // A request line that stays whole leaves the line without a plan, since it would overrule any other URL.
+  if (match === null) return [cell.role === "request" && text.includes(" ") ? cell : { ...cell, role: "same" }];
   return cellsOf(match, roles).map(({ start, end, role }) => ({
     start: cell.start + start,
     end: cell.start + end,
@@ -97,7 +99,7 @@ export function compile(outline: Outline, line: string): Plan | undefined {
   const clockAt = findClock(texts, outline);
   if (cells.length >= MAX_STEPS || SINGLE.some((role) => texts(role).length > 1)) return undefined;
   if ([texts("peer"), texts("url"), texts("time")].some((found) => found.length === 0)) return undefined;
-  if (clockAt === undefined && outline.read === undefined) return undefined;
+  if (texts("request").length > 0 || (clockAt === undefined && outline.read === undefined)) return undefined;
   // Nothing would say where such a value ends.
   if (cells.some(({ role, end }, at) => role !== "same" && cells[at + 1]?.start === end)) return undefined;
 
