@@ -45,7 +45,8 @@ export function outlineRecord<Values extends JsonRecord>(
   roles: Roles,
 ): Outline {
   const keysRead = new Set<string>();
-  map(watched(record, [], keysRead) as Values);
+  // A list that is passed on whole is read later, so this reads all that was passed on.
+  JSON.stringify(map(watched(record, [], keysRead) as Values));
   const cells = members.map(({ start, end, path, isBare }): Cell => {
     const text = line.slice(start, end);
     const role = roles.get(keyOf(path)) ?? "same";

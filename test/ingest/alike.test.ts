@@ -128,7 +128,7 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
     line: () =>
       `{"time_iso8601":"${iso()}", "remote_addr":"${peer()}","request_uri":"${url()}","args":"${pick("", "a=1", "?")}",` +
       `"status":${status()},"body_bytes_sent":"${size()}","request_time":${seconds()},"http_referer":"${referer()}",` +
-      `"http_user_agent":"${agent()}","note":["${id()}",${below(9)}]}`,
+      `"http_user_agent":["${agent()}"],"note":["${id()}",${below(9)}]}`,
   },
 };
 
