@@ -59,6 +59,10 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
       `example.com ${peer()}:${size()} [${local()}] "${request()}" ${status()} ${size()} ${size()} "${referer()}" ` +
       `"${agent()}" ${pick(seconds(), "0.1, 0.2")}|${seconds()} ${id()}`,
   },
+  "no user agent": {
+    logFormat: '$remote_addr [$time_local] "$request" $status $body_bytes_sent',
+    line: () => `${pick(peer(), "66.249.87.1")} [${local()}] "${request()}" ${status()} ${size()}`,
+  },
   elb: { line: alb },
   alb: {
     line: () =>

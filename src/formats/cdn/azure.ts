@@ -4,8 +4,8 @@ import { drop } from "../entry.js";
 import { undoPluses } from "../escapes.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonReader, objectOf } from "../readers/json.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
+import { jsonReader, objectOf } from "../readers/json.js";
 
 /** What a version 1 gateway adds to the query. */
 const BOOKKEEPING = /^(?:X-AzureApplicationGateway-|SERVER-(?:ROUTED|STATUS)=)/;

@@ -3,8 +3,8 @@
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
+import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 import { createTimeParser } from "../times.js";
 
 const STOPPING_ACTION = /^(?:block|drop|(?:js|managed)?_?challenge|(?:force)?_?connection_?close)$/i;

@@ -3,8 +3,8 @@
 import { drop } from "../entry.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonReader } from "../readers/json.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
+import { jsonReader } from "../readers/json.js";
 import { asUtc } from "../times.js";
 
 const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge", "cache_state", "time_elapsed"];

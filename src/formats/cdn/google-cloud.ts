@@ -3,8 +3,8 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
+import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 
 const INCOMPLETE = /client_disconnected|client_timed_out|after_partial_response/;
 

@@ -3,8 +3,8 @@
 import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonReader } from "../readers/json.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
+import { jsonReader } from "../readers/json.js";
 
 function mapRecord(record: JsonRecord): Logged {
   if (record.log_type !== "traffic") return drop(record.log_type);

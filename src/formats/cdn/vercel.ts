@@ -3,8 +3,8 @@
 import { drop } from "../entry.js";
 import { stringOf } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
-import { jsonReader, objectOf } from "../readers/json.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
+import { jsonReader, objectOf } from "../readers/json.js";
 
 function mapRecord(record: JsonRecord): Logged {
   const proxy = objectOf(record.proxy);

@@ -46,7 +46,8 @@ export class CrawlerModels {
     const isJudgedAlike = agent.class === peer.judgement.agent.class && entry.forwardedFor === peer.forwardedFor;
     const isVerified = isJudgedAlike && entry.time < verifiedUntil;
     const judgement = isVerified ? { agent, ip, verdict: VERDICT.verified } : this.judge(entry);
-    return judgement && { model, judgement };
+    // In a log without user agents, the address says which crawler it is.
+    return judgement?.agent.class === agent.class ? { model, judgement } : undefined;
   }
 
   /** Takes what the parser made of the line that could not be recalled. */
