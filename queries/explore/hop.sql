@@ -6,5 +6,5 @@ FROM scoped_rows
 JOIN hosted_kinds USING (kind_id)
 WHERE counted AND host IS NOT DISTINCT FROM $host AND ts < coalesce(getvariable('selected_until')::TIMESTAMP, 'infinity')
     AND path = split_part($url, '?', 1) AND concat_ws('?', path, query) = $url
-    AND url_key IN (FROM keys_near($near))
+    AND url_key IN ($keys)
 QUALIFY row_number() OVER (ORDER BY ts DESC, row_id DESC) = 1;

@@ -2,4 +2,4 @@
 CREATE TEMP TABLE url_rows AS
 FROM selected_rows
 WHERE path = split_part($url, '?', 1) AND url = $url
-    AND url_key IN (FROM keys_near($near));
+    AND url_key IN ($keys);

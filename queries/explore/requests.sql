@@ -9,5 +9,6 @@ WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) A
     AND ip = $ip
     AND coalesce(location, 'none') = $location
     AND path = split_part($url, '?', 1) AND url = $url
+    AND url_key IN ($keys)
     AND purpose_of(nullif(row_id IN (SELECT first_row_id FROM scoped_states), false), status) = $purpose
 $conditions;

@@ -8,8 +8,8 @@ asked AS (
   UNION ALL
   SELECT crawler, true, ts, answer_at(kind_answer, size_limit, bytes) AS answer
   FROM rows_of('others')
-  JOIN (FROM scoped_kinds WHERE kind_id NOT IN (FROM crawl_kinds) AND is_selected_host(host)) USING (kind_id)
-  WHERE counted AND is_selected_time(ts) AND path = split_part($url, '?', 1) AND concat_ws('?', path, query) = $url
+  JOIN (FROM scoped_kinds WHERE is_selected_host(host)) USING (kind_id)
+  WHERE kind_id IN ($otherKinds) AND counted AND is_selected_time(ts) AND path = split_part($url, '?', 1) AND concat_ws('?', path, query) = $url
     AND is_selected_url($url) AND is_selected_answer(answer, file_type)
 )
 SELECT coalesce(crawler, 'Unknown') AS crawler, is_other, if($minutes >= 1440, local_day(ts), time_bucket(to_minutes($minutes), ts, $origin::TIMESTAMP)) AS step, answer, count(*) AS requests

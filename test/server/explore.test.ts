@@ -36,7 +36,13 @@ async function get(route: string, parameters = {}) {
   return body;
 }
 
-const total = async (parameters) => (await get("requests", parameters)).total;
+/** The total may come from the summaries, so it is held to the rows. */
+async function total(parameters) {
+  const { total, rows } = await get("requests", parameters);
+  expect(rows).toHaveLength(total);
+  return total;
+}
+
 const urlsOf = async (parameters) => (await get("urls", parameters)).rows.map(({ url }) => url);
 
 beforeAll(async () => {

@@ -8,6 +8,7 @@ import { episodesOf } from "./problems.js";
 import { compose, type Page, Question } from "./question.js";
 import { headFor, remembered, withFilter } from "./screen.js";
 import type { Order, Purpose, RequestSort, UrlChoice, Verification } from "./terms.js";
+import { keysOf } from "./url-keys.js";
 
 interface RequestChoice extends ScopeOptions, UrlChoice {
   url?: string;
@@ -47,10 +48,14 @@ async function withRequests<T>(
     const { folder, directlyIn, search } = choice;
     const counted = verification === undefined || undefined;
     const values = { counted, verification, claim, layer, ip, location, url, purpose, folder, directlyIn, search };
-    const statement = compose("requests", { conditions: compose("url-conditions") });
-    const over: Over = (name, parts, more) =>
-      new Question(compose(name, { statement, ...parts }), { ...values, ...more });
-    return withFilter(context, choice, {}, (db) => work(db, over));
+    return withFilter(context, choice, {}, async (db) => {
+      const keys = url !== undefined && counted ? await keysOf(db, url) : {};
+      const statement = compose("requests", { conditions: compose("url-conditions"), ...keys });
+      return work(
+        db,
+        (name, parts, more) => new Question(compose(name, { statement, ...parts }), { ...values, ...more }),
+      );
+    });
   }
   const found = (await episodesOf(context, { host, timezone, signal })).alerts.find(({ id }) => id === episode);
   if (found === undefined)
@@ -60,9 +65,16 @@ async function withRequests<T>(
   return withFilter(context, { host, timezone, signal, days: "all" }, {}, (db) => work(db, over));
 }
 
-const hoursOf = remembered("request hours", (context, choice: RequestChoice) =>
-  withRequests(context, choice, (db, over) => over("request-hours").rows<Hour>(db)),
-);
+/** The choices that only the rows themselves can answer. */
+const OF_ROWS: Record<Exclude<keyof RequestChoice, keyof ScopeOptions>, true> = {
+  ...{ url: true, folder: true, directlyIn: true, search: true, purpose: true, episode: true },
+  ...{ verification: true, claim: true, layer: true, ip: true, location: true },
+};
+
+const hoursOf = remembered("request hours", (context, choice: RequestChoice) => {
+  const needsRows = Object.entries(choice).some(([name, value]) => name in OF_ROWS && value !== undefined);
+  return withRequests(context, choice, (db, over) => over(needsRows ? "request-hours" : "summed-hours").rows<Hour>(db));
+});
 
 function orderOf({ sort = "ts", order = "desc", episode }: RequestOptions): { order: string } {
   return { order: `${episode === undefined ? sort : "ts"} ${order.toUpperCase()}` };

@@ -7,6 +7,7 @@ import type { ScopeOptions } from "../scope.js";
 import { compose, Question, type Table } from "./question.js";
 import { headFor, remembered, withFilter } from "./screen.js";
 import { timelineOf, withCoverage } from "./steps.js";
+import { keysOf } from "./url-keys.js";
 
 /** Google follows no more. */
 const MAX_HOPS = 10;
@@ -53,7 +54,7 @@ async function redirectPath(db: Scoped, start: Pick<Hop, "host" | "url">): Promi
     const isRepeat = hops.some((hop) => hop.host === host && hop.url === url);
     const [answer] = isRepeat
       ? []
-      : await new Question(compose("hop"), { ...valuesFor(db, url), host }).rows<LastAnswer>(db);
+      : await new Question(compose("hop", await keysOf(db, url)), { url, host }).rows<LastAnswer>(db);
     hops.push({ host, url, answer, isRepeat });
     if (answer?.outcome !== "redirect" || answer.next_url === null) break;
     [host, url] = [answer.next_host, answer.next_url];
@@ -61,9 +62,8 @@ async function redirectPath(db: Scoped, start: Pick<Hop, "host" | "url">): Promi
   return hops;
 }
 
-/** Only for Google's crawl are the URLs' keys stored, and so quick to look up. */
-function valuesFor({ crawlers }: Scoped, url: string): Record<string, string | number | undefined> {
-  return { url, near: crawlers ? undefined : url, path: url.split("?")[0] ?? url, limit: ROWS };
+function valuesFor(url: string): Record<string, string | number> {
+  return { url, path: url.split("?")[0] ?? url, limit: ROWS };
 }
 
 export const urlCrawl = remembered("url", (context, options: UrlOptions) =>
@@ -71,8 +71,9 @@ export const urlCrawl = remembered("url", (context, options: UrlOptions) =>
     const { url } = options;
     const timeline = timelineOf(db);
     const { minutes, origin } = timeline;
-    const values = { ...valuesFor(db, url), minutes, origin };
-    const keep = new Question(compose("keep-url-rows"), values);
+    const keys = await keysOf(db, url);
+    const values = { ...valuesFor(url), minutes, origin };
+    const keep = new Question(compose("keep-url-rows", keys), values);
     await keep.rows(db);
     async function read<T = Row>(sql: string): Promise<Table<T>> {
       const table = await new Question(sql, values).table<T>(db);
@@ -89,7 +90,7 @@ export const urlCrawl = remembered("url", (context, options: UrlOptions) =>
       timeline: {
         minutes,
         steps: await withCoverage(db, timeline),
-        ...(await read<CrawlerAnswers>(compose("url-crawlers"))),
+        ...(await read<CrawlerAnswers>(compose("url-crawlers", keys))),
       },
       path: redirects ? await redirectPath(db, { host: first.host, url }) : [],
       visits: await new Question(compose("url-visits"), values).table(db),
@@ -105,14 +106,13 @@ export const urlListings = remembered("url listings", (context, options: UrlOpti
     const given = givenViews(files, host).filter((view) => view !== "redirect_map");
     const notes = await loadJoins(db, files, { host, url, only: given });
     const read = async (view: string, name: string): Promise<Table | null> =>
-      given.includes(view) ? new Question(query(name), valuesFor(db, url)).table(db) : null;
+      given.includes(view) ? new Question(query(name), valuesFor(url)).table(db) : null;
     return {
       head: headFor(db),
       notes,
-      variants: await new Question(
-        compose("near-urls", { statement: query("url/variants") }),
-        valuesFor(db, url),
-      ).table(db),
+      variants: await new Question(compose("near-urls", { statement: query("url/variants") }), valuesFor(url)).table(
+        db,
+      ),
       sitemap: await read("sitemap", "url/sitemap"),
       robots: await read("robots", "url/robots"),
       siteCrawl: await read("site_crawl", "url/site-crawl"),
