@@ -19,6 +19,7 @@ export type Role =
   | "unread"
   | "number"
   | "peer"
+  | "chain"
   | "request"
   | "url"
   | "query"

@@ -10,7 +10,11 @@ import { ADDRESSES, AGENTS } from "../support/site.js";
 const below = seeded(Number(process.env.ALIKE_SEED ?? 7));
 /** Mostly the first, so that lines are often alike. */
 const pick = (...choices) => choices[below(8) > 0 ? 0 : below(choices.length)];
-const peer = () => pick(...Object.values(ADDRESSES), "10.0.0.1", "2001:4860:4801:10::1", "66.249.66.1:80", "x.example");
+const peer = () =>
+  below(3) === 0
+    ? "10.0.0.1"
+    : pick(...Object.values(ADDRESSES), "2001:4860:4801:10::1", "66.249.66.1:80", "x.example");
+const chain = () => pick(`66.249.66.${below(4)}`, "-", "", "x, 203.0.113.1", "66.249.90.1, 10.0.0.2", "0.031", "a%20b");
 const agent = () => (below(4) === 0 ? AGENTS.visitor : pick(AGENTS.desktop, ...Object.values(AGENTS)));
 const ODD_URLS = [
   "/",
@@ -49,15 +53,15 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
   "combined with extras": {
     logFormat: "combined",
     line: () =>
-      `${combined()} "${pick("-", "66.249.66.2", "203.0.113.1", "0.031")}" ${seconds()}` +
+      `${combined()} "${chain()}" ${seconds()}` +
       pick(` urt="${seconds()}"`, ` rt=${seconds()}`, " ms", ` us=${status()}`, ""),
   },
   "a format string": {
     logFormat:
-      '$host $remote_addr:$remote_port [$time_local] "$request" $status $body_bytes_sent $bytes_sent "$http_referer" "$http_user_agent" $upstream_response_time|$request_time $request_id',
+      '$host $remote_addr:$remote_port [$time_local] "$request" $status $body_bytes_sent $bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for" $upstream_response_time|$request_time $request_id',
     line: () =>
       `example.com ${peer()}:${size()} [${local()}] "${request()}" ${status()} ${size()} ${size()} "${referer()}" ` +
-      `"${agent()}" ${pick(seconds(), "0.1, 0.2")}|${seconds()} ${id()}`,
+      `"${agent()}" "${chain()}" ${pick(seconds(), "0.1, 0.2")}|${seconds()} ${id()}`,
   },
   "no user agent": {
     logFormat: '$remote_addr [$time_local] "$request" $status $body_bytes_sent',
@@ -73,7 +77,7 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
     line: () =>
       [day(), clock(), id(), size(), peer(), "GET", "d1.cloudfront.net", url(), status(), referer(), encodeURI(agent())]
         .concat(pick(`q=${below(9)}`, "-", "?a", "a%2520", "gclid=1"), id(), below(4) ? "Hit" : "Error", id())
-        .concat("example.com", "https", size(), seconds(), pick("-", "203.0.113.1"), "-", "-", pick("Miss", "Error"))
+        .concat("example.com", "https", size(), seconds(), chain(), "-", "-", pick("Miss", "Error"))
         .concat("HTTP/2.0", "-", "-", size(), seconds(), "Hit", "text/html", pick(5000, size()), "-", "-")
         .join("\t"),
   },
@@ -132,7 +136,7 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
     line: () =>
       `{"time_iso8601":"${iso()}", "remote_addr":"${peer()}","request_uri":"${url()}","args":"${pick("", "a=1", "?")}",` +
       `"status":${status()},"body_bytes_sent":"${size()}","request_time":${seconds()},"http_referer":"${referer()}",` +
-      `"http_user_agent":["${agent()}"],"note":["${id()}",${below(9)}]}`,
+      `"http_user_agent":["${agent()}"],"http_x_forwarded_for":"${chain()}","note":["${id()}",${below(9)}]}`,
   },
 };
 

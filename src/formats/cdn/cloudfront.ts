@@ -110,6 +110,7 @@ const ROLES = rolesOf({
   timestamp_ms: "time",
   time_taken: "duration",
   c_ip: "peer",
+  x_forwarded_for: "chain",
   cs_uri_stem: "url",
   cs_uri_query: "query",
   cs_referer: "referer",

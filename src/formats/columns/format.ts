@@ -92,6 +92,7 @@ const ROLES: [Field, Role][] = [
   ["time", "time"],
   ["clock", "time"],
   ["peer", "peer"],
+  ["forwardedFor", "chain"],
   ["request", "request"],
   ["url", "url"],
   ["query", "query"],

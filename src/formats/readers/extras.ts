@@ -22,6 +22,8 @@ export const EXTRA = /(?:([\w-]{1,40})=|([a-z]{1,20}_\w{1,30}):)?(?:"([^"\\]*(?:
 /** How nginx writes `$request_time` and the upstream times. */
 const SECONDS = /^\d+\.\d{3}(?:$|,| :)/;
 
+const SOME_ADDRESS = "192.0.2.255";
+
 const ENOUGH_LINES = 20;
 
 type Labelled = "forwardedFor" | "host" | "cacheStatus" | "originStatus";
@@ -132,7 +134,7 @@ export function learnExtras(lines: string[], createReader: (readTail: TailReader
   };
 }
 
-/** The cells of what follows the user agent from `offset` on. Changing each number shows what it is for. */
+/** The cells of what follows the user agent from `offset` on. Changing each value shows what it is for. */
 export function outlineExtras(tail: string, offset: number, extras: Extras): Cell[] {
   const read = (text: string): Fields => {
     const fields: Fields = {};
@@ -145,8 +147,13 @@ export function outlineExtras(tail: string, offset: number, extras: Extras): Cel
     const end = index + word.length - (quoted === undefined ? 0 : 1);
     const start = end - value.length;
     const cell = { start: offset + start, end: offset + end };
-    if (!NUMBER.test(value)) return { ...cell, role: "same" };
-    const { durationMs: changedMs, ...changed } = read(`${tail.slice(0, start)}7${tail.slice(start)}`);
+    const readWith = (other: string): Fields => read(tail.slice(0, start) + other + tail.slice(end));
+    if (!NUMBER.test(value)) {
+      const withChain = { ...read(tail), forwardedFor: SOME_ADDRESS, plain: false };
+      const holdsChain = quoted !== undefined && isDeepStrictEqual(readWith(SOME_ADDRESS), withChain);
+      return { ...cell, role: holdsChain ? "chain" : "same" };
+    }
+    const { durationMs: changedMs, ...changed } = readWith(`7${value}`);
     if (!isDeepStrictEqual(changed, others)) return { ...cell, role: "same" };
     if (changedMs === durationMs) return { ...cell, role: "number" };
     return { ...cell, role: changedMs === toMilliseconds(`7${value}`, SECOND) ? "duration" : "same" };

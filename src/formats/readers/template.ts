@@ -156,6 +156,7 @@ const ROLES = rolesOf({
   time_iso8601: "time",
   remote_addr: "peer",
   remote_host: "peer",
+  http_x_forwarded_for: "chain",
   request: "request",
   request_uri: "url",
   body_bytes_sent: "size",
@@ -183,7 +184,8 @@ export function templateOutliner(pasted: string): Outliner {
       // Each variable must fit its pattern, read or not, and most patterns take any number if they take one.
       const isFree = isNumber && !/^(?:year|month|day|hour|minute|second)$/.test(names[at] ?? "");
       if (cell.role === "unread") return { ...cell, role: isFree ? ("number" as const) : ("same" as const) };
-      return cell.role === "duration" && !isNumber ? { ...cell, role: "same" as const } : cell;
+      const isUnfit = cell.role === "duration" ? !isNumber : cell.role === "chain" && line[cell.end] !== '"';
+      return isUnfit ? { ...cell, role: "same" as const } : cell;
     });
     const [duration = "", ...others] = names.filter((_, at) => cells[at]?.role === "duration");
     return others.length > 0 ? undefined : { cells, unitMs: UNITS_MS[duration] };

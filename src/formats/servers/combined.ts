@@ -4,7 +4,7 @@ import { isRequest } from "../entry.js";
 import { stringOf } from "../fields.js";
 import type { Format, Outline, Reader, Role } from "../format.js";
 import { cellsOf } from "../outline.js";
-import { accessLineReader, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
+import { accessLineReader, isChain, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
 import { type Extras, learnExtras, outlineExtras, readExtras } from "../readers/extras.js";
 import { cutLooseLine, learnPlaces, looseLineReader, type Places } from "../readers/loose-line.js";
 import { isAgent, mostly } from "../shapes.js";
@@ -55,6 +55,8 @@ function outline(line: string, extras: Extras): Outline | undefined {
   const match = USUAL_LINE.exec(line);
   if (match === null) return undefined;
   const tail = match[ROLES.length + 1] ?? "";
+  // An address before the peer may be a forwarded one, which would overrule another.
+  if (tail !== "" && isChain(match[1] ?? "")) return undefined;
   return {
     cells: [...cellsOf(match, ROLES), ...outlineExtras(tail, line.length - tail.length, extras)],
     unitMs: SECOND,

@@ -17,8 +17,9 @@ export const USE = {
   date: 8,
   time: 9,
   duration: 10,
-  givenNumber: 11,
-  givenText: 12,
+  chain: 11,
+  givenNumber: 12,
+  givenText: 13,
 } as const;
 
 export interface Plan extends Pick<Outline, "read"> {
@@ -54,7 +55,7 @@ const COMPOUNDS: Partial<Record<Role, [RegExp, Role[]]>> = {
   url: [new RegExp(`^${ORIGIN}(/.*)$`, "d"), ["same", "same", "url"]],
   peer: [/^([\d.]+):(\d+)$|^(.*)$/d, ["peer", "number", "peer"]],
 };
-const SINGLE: Role[] = ["peer", "url", "query", "referer", "size", "id"];
+const SINGLE: Role[] = ["peer", "chain", "url", "query", "referer", "size", "id"];
 
 function partsOf(cell: Cell, line: string): Cell[] {
   const [pattern, roles] = COMPOUNDS[cell.role] ?? [];
@@ -85,7 +86,10 @@ function stepsOf(cells: Cell[], uses: (number | undefined)[], line: string): Uin
   const steps = Buffer.alloc((count + 1) * STEP_BYTES);
   for (const [index, { start, end, role }] of cells.slice(0, count).entries()) {
     const stop = line.charCodeAt(end) || 0;
-    const mayHaveSpaces = role === "same" || role === "time" || (role === "unread" && (stop === QUOTE || stop === TAB));
+    const mayHaveSpaces =
+      role === "same" ||
+      role === "time" ||
+      ((role === "unread" || role === "chain") && (stop === QUOTE || stop === TAB));
     const at = steps.writeUInt16LE(start - (cells[index - 1]?.end ?? 0), index * STEP_BYTES);
     steps.set([mayHaveSpaces ? SPACE : SPACE + 1, stop, uses[index] === undefined ? 0 : 1], at);
   }

@@ -12,7 +12,7 @@ export interface CrawlerModel {
   kinds: (string | undefined)[];
 }
 
-/** A peer, and how a request from it was judged. */
+/** A peer with its forwarded chain, and how a request from it was judged. */
 interface Peer {
   address: string;
   forwardedFor: string | null;
@@ -32,16 +32,17 @@ export class CrawlerModels {
     this.peers = new Memo(this.line.haystack);
   }
 
-  /** As `Models.find`, and the entry is given this line's peer too. */
+  /** As `Models.find`, and the entry is given this line's peer and chain too. */
   recall(start: number, end: number): { model: CrawlerModel; judgement: Judgement } | undefined {
     const { line } = this;
     const model = this.models.find(start, end);
     if (model === undefined) return undefined;
-    line.haystack.fold(0, line.peerStart, line.peerEnd);
+    this.foldPeer();
     const peer = this.peers.get();
     if (peer === undefined) return undefined;
     const { entry, agent } = model;
     entry.peer = peer.address;
+    if (line.chainEnd > 0) entry.forwardedFor = peer.forwardedFor;
     const { ip, verifiedUntil = 0 } = peer.judgement;
     const isJudgedAlike = agent.class === peer.judgement.agent.class && entry.forwardedFor === peer.forwardedFor;
     const isVerified = isJudgedAlike && entry.time < verifiedUntil;
@@ -52,9 +53,14 @@ export class CrawlerModels {
 
   /** Takes what the parser made of the line that could not be recalled. */
   learn(start: number, end: number, text: string, entry: Entry, judgement: Judgement): void {
-    const { line } = this;
     if (!this.models.learn(start, end, text, { entry, agent: judgement.agent, kinds: [] })) return;
-    line.haystack.fold(0, line.peerStart, line.peerEnd);
+    this.foldPeer();
     this.peers.set({ address: entry.peer ?? "", forwardedFor: entry.forwardedFor, judgement });
+  }
+
+  private foldPeer(): void {
+    const { haystack, peerStart, peerEnd, chainStart, chainEnd } = this.line;
+    haystack.fold(0, peerStart, peerEnd);
+    if (chainEnd > 0) haystack.fold(1, chainStart, chainEnd);
   }
 }

@@ -24,6 +24,8 @@ const SHAPE = { unfit: -1, text: 0, empty: 1, dash: 2, zero: 3, whole: 4 };
 export class CutLine {
   peerStart = 0;
   peerEnd = 0;
+  chainStart = 0;
+  chainEnd = 0;
   pathStart = 0;
   pathEnd = 0;
   queryStart = 0;
@@ -60,7 +62,7 @@ export class CutLine {
     const { bytes, places } = haystack;
     const { uses } = plan;
     this.queryStart = this.queryEnd = this.refererStart = this.refererEnd = this.idStart = this.idEnd = 0;
-    this.dateStart = this.dateEnd = this.pathEnd = 0;
+    this.dateStart = this.dateEnd = this.pathEnd = this.chainStart = this.chainEnd = 0;
     this.size = null;
     this.durationMs = -1;
     let shapes = 0;
@@ -96,6 +98,7 @@ export class CutLine {
     const isSame =
       peer === haystack.text(this.peerStart, this.peerEnd) &&
       isIP(peer) !== 0 &&
+      (this.chainEnd === 0 || entry.forwardedFor === haystack.text(this.chainStart, this.chainEnd)) &&
       path === haystack.text(this.pathStart, this.pathEnd) &&
       (query ?? "") === haystack.text(this.queryStart, this.queryEnd) &&
       (referer ?? "") === haystack.text(this.refererStart, this.refererEnd) &&
@@ -149,6 +152,9 @@ export class CutLine {
     if (use === USE.id) {
       this.idStart = start;
       this.idEnd = end;
+    } else if (use === USE.chain) {
+      this.chainStart = start;
+      this.chainEnd = end;
     } else if (use === USE.referer) {
       this.refererStart = start;
       this.refererEnd = end;
