@@ -10,7 +10,7 @@ import {
 import { Failure, messageOf, UsageError } from "../errors.js";
 import type { Connection, Row } from "../store/connection.js";
 import { fillIn } from "../store/queries.js";
-import { toValue } from "../store/values.js";
+import { endStream, readStream } from "../store/streams.js";
 
 /** Comments, then quoted text. Either may be unfinished. */
 const COMMENT = /--.*|\/\*[\s\S]*?(?:\*\/|$)/;
@@ -85,19 +85,27 @@ function parse(db: Connection, text: string): Promise<DuckDBExtractedStatements>
   });
 }
 
-async function start(db: Connection, statement: string): Promise<DuckDBResult> {
+interface Started {
+  result: DuckDBResult;
+  batches: AsyncIterable<Row[]>;
+}
+
+async function start(db: Connection, statement: string): Promise<Started> {
   // DuckDB turns a PIVOT into several statements.
   const parts = await parse(db, statement);
   for (let index = 0; ; index++) {
     const part = await parts.prepare(index);
     if (!HARMLESS_TYPES.includes(part.statementType)) throw refusal(statement);
-    if (index === parts.count - 1) return part.stream();
+    if (index === parts.count - 1) {
+      const result = await part.stream();
+      return { result, batches: readStream(db.connection, result) };
+    }
     await part.run();
   }
 }
 
-async function* batchesOf(db: Connection, statement: string, result: DuckDBResult): AsyncGenerator<Row[]> {
-  yield* result.yieldConvertedRowObjects(toValue) as AsyncIterable<Row[]>;
+async function* batchesOf(db: Connection, statement: string, { result, batches }: Started): AsyncGenerator<Row[]> {
+  yield* batches;
   if (result.returnType !== ResultReturnType.INVALID) return;
   // DuckDB's client ends a stream that fails as if it were complete, and keeps the reason to itself. Running the
   // statement again, with its rows thrown away, brings the reason out.
@@ -106,9 +114,10 @@ async function* batchesOf(db: Connection, statement: string, result: DuckDBResul
 }
 
 /** A plan is a drawing, which only survives a table as one row for each line. */
-async function* planLines(result: DuckDBResult): AsyncGenerator<Row[]> {
-  const lines = (await result.getRows()).flatMap(([, plan]) => String(plan).trimEnd().split("\n"));
-  yield lines.map((plan) => ({ plan }));
+async function* planLines({ batches }: Started): AsyncGenerator<Row[]> {
+  for await (const rows of batches) {
+    yield rows.flatMap(({ explain_value }) => String(explain_value).trimEnd().split("\n")).map((plan) => ({ plan }));
+  }
 }
 
 /** Whether a script reads one of these tables, views or macros. Comments and strings, such as '/robots.txt', do not count. */
@@ -127,19 +136,23 @@ export async function runUpToLast(db: Connection, script: string): Promise<strin
   for (const statement of statements) checkReadOnly(statement);
   const last = statements.pop();
   if (last === undefined) throw new UsageError("there is no query, only comments or blank lines");
-  for (const statement of statements) await start(db, statement);
+  for (const statement of statements) {
+    await start(db, statement);
+    await endStream(db.connection);
+  }
   return last;
 }
 
 /** Runs a script. The rows of its last statement are made only as they are taken. */
 export async function streamScript(db: Connection, script: string): Promise<RowStream> {
   const statement = await runUpToLast(db, script);
-  const result = await start(db, statement);
+  const started = await start(db, statement);
+  const { result } = started;
   if (result.statementType === StatementType.EXPLAIN)
-    return { columns: ["plan"], times: [], batches: planLines(result) };
+    return { columns: ["plan"], times: [], batches: planLines(started) };
   const columns = result.deduplicatedColumnNames();
   const times = columns.filter((_, index) => TIME_TYPES.includes(result.columnTypeId(index)));
-  return { columns, times, batches: batchesOf(db, statement, result) };
+  return { columns, times, batches: batchesOf(db, statement, started) };
 }
 
 /** Up to `limit` rows, and whether there are more. */

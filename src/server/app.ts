@@ -34,7 +34,9 @@ export function createApp(context: Context, token?: string): Hono<Env> {
       secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, referrerPolicy: "same-origin" }),
     )
     .use(...(token === undefined ? [ownHostOnly] : []), ownOriginOnly)
-    .use((c, next) => {
+    .use(async (c, next) => {
+      // It would start a download that nobody reads, and so hold the database.
+      if (c.req.method === "HEAD" && c.req.path.endsWith("/export")) return c.notFound();
       c.set("context", context);
       return next();
     })

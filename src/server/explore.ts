@@ -1,6 +1,7 @@
 // The routes behind the web app's screens, under /api/explore.
-import { PassThrough, Readable } from "node:stream";
+import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { ReadableStream } from "node:stream/web";
 import { Hono } from "hono";
 import { z } from "zod";
 import { choices, names, reportQueries } from "../app/explore/choices.js";
@@ -73,7 +74,7 @@ function download(
         "Content-Disposition": `attachment; filename="${name.toLowerCase()}.${format}"`,
       };
       const body = new PassThrough();
-      resolve(new Response(Readable.toWeb(body) as ReadableStream, { headers }));
+      resolve(new Response(ReadableStream.from(body) as BodyInit, { headers }));
       await pipeline(bytes, body, { signal });
     }).catch(reject);
   });

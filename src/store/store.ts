@@ -1,5 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { Connection } from "./connection.js";
+import { endStream } from "./streams.js";
 
 export type { Parameters, Row } from "./connection.js";
 
@@ -41,6 +42,7 @@ export class Store extends Connection {
     } finally {
       signal?.removeEventListener("abort", stop);
       clearInterval(timer);
+      await endStream(connection);
       connection.closeSync();
     }
   }

@@ -1,7 +1,11 @@
+import { spawnSync } from "node:child_process";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { alerts } from "../../src/app/alerts.js";
 import { diagnose } from "../../src/app/diagnose.js";
 import { report } from "../../src/app/report.js";
+import { withSql } from "../../src/app/sql.js";
+import { packageFile } from "../../src/package-files.js";
+import { streamScript } from "../../src/reports/statements.js";
 import { serverOn } from "../support/server.js";
 import { loadRequests } from "../support/site.js";
 
@@ -95,6 +99,16 @@ test("an episode can be acknowledged", async () => {
   expect((await ask("/api/alerts/nothing/ack", { method: "POST" })).status).toBe(400);
   expect((await ask(`/api/alerts/${id}/ack`, { method: "POST" })).body).toEqual({ acknowledged: id });
   expect(await context.withStore("read", (store) => store.all("FROM acknowledgements"))).toHaveLength(1);
+});
+
+test("rows that are left unread do not keep the database locked", async () => {
+  const { ask, context } = server;
+  const many = "FROM request_rows, range(1000000)";
+  await ask("/api/reports/most-crawled?limit=1");
+  await withSql(context, {}, many, (db) => streamScript(db, `${many}; ${many}`));
+  // Only another process is kept out by the lock.
+  const open = 'require("@duckdb/node-bindings").open(process.argv[1])';
+  expect(spawnSync(process.execPath, ["-e", open, context.config.db], { cwd: packageFile(".") }).status).toBe(0);
 });
 
 test("a request that the client has left is given up, and is no error of the server", async () => {
