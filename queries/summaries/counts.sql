@@ -1,6 +1,8 @@
 -- Brings slot_counts, day_counts and size_counts up to date.
 CREATE OR REPLACE TEMP VIEW uncounted AS
-FROM slot_rows WHERE row_id >= getvariable('first_new_row')
+FROM slot_rows WHERE row_id >= getvariable('first_new_row') AND row_id < getvariable('middle_row')
+UNION ALL
+FROM slot_rows WHERE row_id >= getvariable('middle_row')
 UNION ALL
 FROM slot_rows SEMI JOIN stale_days ON day = ts::DATE
 WHERE ts >= getvariable('touched')."from" AND ts < getvariable('touched')."until" AND row_id < getvariable('first_new_row');

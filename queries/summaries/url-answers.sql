@@ -2,7 +2,7 @@
 -- starting in the state that its earlier entries left it in.
 CREATE OR REPLACE TEMP TABLE reopened AS
 WITH added AS NOT MATERIALIZED (
-  SELECT url_key, ts, kind_id FROM request_rows WHERE counted AND row_id >= getvariable('first_new_row')
+  SELECT url_key, ts, kind_id FROM halved_rows WHERE counted AND row_id >= getvariable('first_new_row')
 ),
 troubled AS (
   SELECT url_key FROM added SEMI JOIN (FROM summary_kinds WHERE kind_answer <> 'good' OR is_robots) USING (kind_id)
@@ -24,7 +24,7 @@ WITH later AS MATERIALIZED (
   SELECT
     url_key, ts, row_id, is_indexing, is_robots,
     answer_at(kind_answer, size_limit, bytes)::ENUM('good', 'redirect', 'gone', 'refused', 'rate-limited', 'server-error', 'timeout') AS answer
-  FROM request_rows
+  FROM halved_rows
   JOIN reopened USING (url_key)
   JOIN (FROM summary_kinds WHERE kind_answer <> 'declined') USING (kind_id)
   WHERE counted AND ts >= getvariable('reopened_from') AND ts >= changed
@@ -61,7 +61,7 @@ chosen AS (
 SELECT
   ts, row_id, url_key, kind_id, concat_ws('?', path, query) AS url, bytes, answer::VARCHAR AS answer, since,
   since IS NOT NULL AND coalesce(first_good < ts, false) AS used_to_answer
-FROM request_rows
+FROM halved_rows
 JOIN chosen USING (row_id)
 JOIN (SELECT url_key, first_good FROM url_states SEMI JOIN reopened USING (url_key)) USING (url_key)
 WHERE ts >= getvariable('reopened_from')

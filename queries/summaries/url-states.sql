@@ -14,7 +14,7 @@ USING (
       epoch_ms(ts) * 1048576 + (status IS NOT DISTINCT FROM 304)::BIGINT * 524288 + line_hash % 524288 AS rank,
       CASE WHEN is_indexing AND (is_good OR bytes >= size_limit) THEN ts END AS good
     FROM (
-      FROM request_rows WHERE counted AND row_id >= getvariable('first_new_row')
+      FROM halved_rows WHERE counted AND row_id >= getvariable('first_new_row')
       UNION ALL
       FROM request_rows SEMI JOIN touched USING (url_key)
       WHERE counted AND row_id < getvariable('first_new_row') AND getvariable('touched')."from" IS NOT NULL
