@@ -1,2 +1,7 @@
-WITH url_rows AS NOT MATERIALIZED (FROM selected_rows WHERE url_key IN (FROM keys_near($url)))
+WITH url_rows AS MATERIALIZED (
+  SELECT host, url, path, status, ts, row_id
+  FROM selected_rows
+  WHERE url_key IN (FROM keys_near($url))
+    AND url_key IN ($keys)
+)
 $statement

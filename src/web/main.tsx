@@ -33,6 +33,7 @@ const SCREENS: Record<Screen, [title: string, Body: FunctionComponent]> = {
   "/sources": ["Sources", Sources],
 };
 const POLL_MS = 15 * SECOND;
+const EMPTY_POLL_MS = 3 * SECOND;
 
 function NoScreen() {
   return (
@@ -73,7 +74,7 @@ function Guarded({ Body }: { Body: FunctionComponent }) {
   return error ? <Failed error={{ code: "failed", error: messageOf(error) }} retry={retry} /> : <Body />;
 }
 
-function Main({ path }: { path: string }) {
+function Main({ path, refresh }: { path: string; refresh(): void }) {
   const choices = useGet(explore.choices, pick(["host"]));
   const [head, setHead] = useState<Head>();
   const [title, Body] = SCREENS[path as Screen] ?? ["No such screen", NoScreen];
@@ -86,6 +87,11 @@ function Main({ path }: { path: string }) {
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   });
+  // With no data yet there is nothing that a refresh could disturb.
+  useEffect(() => {
+    const timer = choices.data?.oldest === null ? setTimeout(refresh, EMPTY_POLL_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [choices.data]);
   if (choices.data === undefined) {
     return (
       <main id="main">
@@ -112,6 +118,7 @@ function App() {
     addEventListener("click", followLink);
   }, []);
   const path = location.pathname.replace(/(?<=.)\/$/, "");
+  const refresh = (): void => setRefreshes((count) => count + 1);
   const tabs = (Object.keys(SCREENS) as Screen[]).filter((screen) => screen !== "/url");
   return (
     <Refreshes.Provider value={refreshes}>
@@ -129,9 +136,9 @@ function App() {
             </a>
           ))}
         </nav>
-        <NewData key={refreshes} refresh={() => setRefreshes(refreshes + 1)} />
+        <NewData key={refreshes} refresh={refresh} />
       </header>
-      <Main path={path} />
+      <Main path={path} refresh={refresh} />
     </Refreshes.Provider>
   );
 }

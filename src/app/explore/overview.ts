@@ -91,14 +91,14 @@ export const overview = remembered("overview", (context, options: ScopeOptions &
       purpose: lacksPurpose ? { rows: [], more: true, sql: "" } : await merged(db, "by_purpose"),
       googlebot_type: await merged(db, "by_googlebot_type"),
     };
-    const [sums = { requests: 0, failures: 0, days: 0, bytes: null, avg_response_ms: null }] = (
-      await merged<Omit<Totals, "errors">>(db, "totals")
-    ).rows;
+    const summed = await merged<Omit<Totals, "errors">>(db, "totals");
+    const [sums = { requests: 0, failures: 0, days: 0, bytes: null, avg_response_ms: null }] = summed.rows;
     return {
       head: headFor(db),
       notes,
       totals: { ...sums, errors: errorsIn(breakdowns.file_type.rows) },
       hosts: { rows: hostsOf(tables), sql: crawlStatsQuery("totals") },
+      totalsSql: summed.sql,
       statusSql: crawlStatsQuery("host_status"),
       breakdowns,
       lacksPurpose,

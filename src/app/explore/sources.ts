@@ -1,5 +1,6 @@
 // Who came, and what the logs cover.
 import { STEP_UNITS } from "../../reports/page.js";
+import { query } from "../../store/queries.js";
 import type { ScopeOptions } from "../scope.js";
 import { compose, Question } from "./question.js";
 import { headFor, remembered, withFilter } from "./screen.js";
@@ -30,6 +31,7 @@ export const sources = remembered("sources", (context, options: ScopeOptions) =>
     return {
       head: headFor(db),
       gapHours,
+      statusSql: { sources: query("delivery/sources"), runs: query("delivery/runs") },
       covered: await new Question(compose("covered"), { gap_hours: gapHours }).table<Stretch>(db),
       logs: await new Question(compose("logs")).table(db, ROWS),
       rejected: await new Question(compose("rejected")).table(db, ROWS),

@@ -110,9 +110,10 @@ export const urlListings = remembered("url listings", (context, options: UrlOpti
     return {
       head: headFor(db),
       notes,
-      variants: await new Question(compose("near-urls", { statement: query("url/variants") }), valuesFor(url)).table(
-        db,
-      ),
+      variants: await new Question(
+        compose("near-urls", { statement: query("url/variants"), ...(await keysOf(db, url)) }),
+        valuesFor(url),
+      ).table(db),
       sitemap: await read("sitemap", "url/sitemap"),
       robots: await read("robots", "url/robots"),
       siteCrawl: await read("site_crawl", "url/site-crawl"),

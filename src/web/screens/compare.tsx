@@ -138,7 +138,7 @@ function Tables({ sides }: { sides: Sides }) {
   });
   return (
     <div class="pairs">
-      <Comparison sides={sides} name="Totals" title="Measure" rows={totals} />
+      <Comparison sides={sides} name="Totals" title="Measure" rows={totals} sql={sides.after.stats.totalsSql} />
       <Comparison
         sides={sides}
         name="By section"

@@ -94,6 +94,7 @@ function Coverage({ covered, head, gapHours }: Logs) {
         title="Gaps"
         about={`over ${gapHours} hours without a line`}
         rows={gaps.reverse()}
+        sql={covered.sql}
         none="None in this period."
       />
     </>
@@ -130,9 +131,10 @@ export function Sources() {
         <Load loaded={status}>
           {({ sources, runs, waiting, ranges }) => (
             <>
-              <Rows title="Last read" rows={sources} none="No log has been read." />
+              <Rows title="Last read" rows={sources} sql={logs.data?.statusSql.sources} none="No log has been read." />
               <Rows
                 title="Last runs"
+                sql={logs.data?.statusSql.runs}
                 rows={runs.map((run) => ({ ...run, problem: run.problem ?? "ok" }))}
                 none="None yet."
               />
