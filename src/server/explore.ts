@@ -32,20 +32,13 @@ function wholeNumber(most: number): z.ZodType<number> {
 
 /** As it is stored, to the letter. */
 const exact = z.string("must be given once");
+const flag = z.stringbool("must be true or false");
 
 const CHOICE = { folder: exact, directlyIn: exact, search: typed("text", asLogged), purpose: oneOf(PURPOSES) };
 const URLS = { ...CHOICE, show: oneOf(URL_GROUPS), sort: oneOf(URL_SORTS), order: oneOf(ORDERS) };
 const REQUESTS = {
-  ...{
-    ...CHOICE,
-    url: exact,
-    verification: oneOf(VERIFICATIONS),
-    claim: text,
-    layer: text,
-    ip: text,
-    location: exact,
-    episode: text,
-  },
+  ...{ ...CHOICE, url: exact, page: exact, parameter: exact, location: exact, isTimed: flag },
+  ...{ verification: oneOf(VERIFICATIONS), claim: text, layer: text, ip: text, episode: text },
   ...{ sort: oneOf(REQUEST_SORTS), order: oneOf(ORDERS) },
 };
 const PAGE = { limit: wholeNumber(MAX_PAGE_ROWS), offset: wholeNumber(1e12) };
@@ -86,7 +79,7 @@ export const explore = new Hono<Env>()
     c.json(await choices(c.var.context, c.req.valid("query"))),
   )
   .get("/names", parameters({}), async (c) => c.json(await names(c.var.context, c.req.valid("query"))))
-  .get("/overview", filtered({ withPurpose: z.stringbool("must be true or false") }), async (c) =>
+  .get("/overview", filtered({ withPurpose: flag }), async (c) =>
     c.json(await overview(c.var.context, c.req.valid("query"))),
   )
   .get("/sections", filtered({}), async (c) => c.json(await sections(c.var.context, c.req.valid("query"))))

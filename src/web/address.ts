@@ -8,7 +8,10 @@ export const FILTERS = [
 ] as const;
 /** They hold on the lists of URLs and of requests. */
 export const LIST_FILTERS = ["search", "folder", "directlyIn", "purpose"] as const;
-export const REQUEST_FILTERS = ["url", "verification", "claim", "layer", "ip", "location", "episode"] as const;
+export const REQUEST_FILTERS = [
+  ...["url", "page", "parameter", "location", "isTimed"],
+  ...["verification", "claim", "layer", "ip", "episode"],
+] as const;
 
 type Own = "show" | "sort" | "order" | "view" | "open" | "row" | "by" | "name" | "against" | "problem";
 export type Name = (typeof FILTERS | typeof LIST_FILTERS | typeof REQUEST_FILTERS)[number] | Own;

@@ -1,8 +1,19 @@
-// Times on the clock of the screen's zone.
+// URLs as people read them, and times on the clock of the screen's zone.
 import type { Head } from "../app/explore/screen.js";
 import { clock, dayAndMonth, fullDay, weekday } from "../render/page/words.js";
+import { printable } from "../render/text.js";
 import { DAY, isoTime, MINUTE, toWallClock } from "../time.js";
 import { formatCount } from "../wording.js";
+
+/** With the letters of other scripts decoded, as in a browser's address bar. What is no letter stays as it was logged. */
+export function readable(url: string): string {
+  const decoded = (run: string): string => new URLSearchParams(`text=${run}`).get("text") ?? run;
+  return printable(
+    url.replace(/(%[89a-f][\da-f])+/gi, (run) =>
+      /^[\p{L}\p{M}\p{N}\p{P}]+$/u.test(decoded(run)) ? decoded(run) : run,
+    ),
+  );
+}
 
 export function onClock(time: number | string, zone: string): string {
   return isoTime(toWallClock(new Date(time).getTime(), zone));

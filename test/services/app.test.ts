@@ -71,6 +71,17 @@ async function accessibilityFaults(page: Page) {
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
+/** Tries one link of each make: those that name the same parameters come from the same code. Gives how many. */
+async function expectCountsToAgree(page: Page) {
+  const counts = await page.locator("a.count").evaluateAll((all) => all.map((a) => [a.search, a.textContent]));
+  const makes = new Map(counts.map((count) => [[...new URLSearchParams(count[0]).keys()].join(), count]));
+  for (const [search, words] of makes.values()) {
+    const { total } = await (await fetch(`${sample.url}/api/explore/requests${search}`)).json();
+    expect([search, total]).toEqual([search, numberIn(words)]);
+  }
+  return makes.size;
+}
+
 beforeAll(async () => {
   const loading = ["ingest", packageFile("sample-logs"), "--visits", "--crawlers", "ai", ...SAMPLE];
   expect(await cli(loading, { cwd })).toMatchObject({ code: 0 });
@@ -105,15 +116,27 @@ describe.each([
     await page.setViewportSize({ width: 1280, height: 800 });
     await page.emulateMedia({ colorScheme: "light" });
     expect(await accessibilityFaults(page)).toEqual([]);
-
-    // One link of each make: those that name the same parameters come from the same code.
-    const counts = await page.locator("a.count").evaluateAll((all) => all.map((a) => [a.search, a.textContent]));
-    const makes = new Map(counts.map((count) => [[...new URLSearchParams(count[0]).keys()].join(), count]));
-    for (const [search, words] of makes.values()) {
-      const { total } = await (await fetch(`${sample.url}/api/explore/requests${search}`)).json();
-      expect([search, total]).toEqual([search, numberIn(words)]);
-    }
+    await expectCountsToAgree(page);
   });
+});
+
+test("a report's counts lead to as many requests", async () => {
+  const page = await open("/reports?host=recipes.example.com");
+  const names = [
+    "Active pages",
+    "Least crawled",
+    "Migration",
+    "Orphans",
+    "Response times",
+    "Robots fetches",
+    "Sections",
+  ];
+  for (const name of [...names, "Parameters"]) {
+    if (name === "Parameters") await click(button(page, "Clear"));
+    await click(link(page, name));
+    expect(await expectCountsToAgree(page), name).toBeGreaterThan(0);
+    await click(link(page, "All reports"));
+  }
 });
 
 test("clicks lead from a spike to its section, its URLs and one URL, and Back and reload keep each step", async () => {
@@ -239,8 +262,12 @@ test("it waits for the first logs, and shows a stranger's URL as text", async ()
   expect(await page.locator("main").innerText()).toContain("crawlwatch run FILE");
 
   const hostile = "/<img/src=x/onerror=alert(1)>'&amp;*$?q=%zz+1";
-  writeFileSync(join(folder, "access.log"), lines(3) + line(hostile, { second: 9 }));
+  writeFileSync(
+    join(folder, "access.log"),
+    lines(3) + line("/%D0%B4%D0%B0%E2%80%AE/%D0%B4%D0%B0") + line(hostile, { second: 9 }),
+  );
   expect(await cli(["ingest", "access.log"], { cwd: folder })).toMatchObject({ code: 0 });
+  await link(page, "/%D0%B4%D0%B0%E2%80%AE/да").waitFor();
   await click(link(page, hostile));
   expect(await page.locator("h1").innerText()).toBe(hostile);
   await click(page.locator(".summary a.count"));

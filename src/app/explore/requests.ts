@@ -2,6 +2,7 @@
 import { UsageError } from "../../errors.js";
 import type { Scoped } from "../../reports/scope.js";
 import { type RowStream, streamScript } from "../../reports/statements.js";
+import type { Parameters } from "../../store/store.js";
 import type { Context } from "../context.js";
 import type { ScopeOptions } from "../scope.js";
 import { episodesOf } from "./problems.js";
@@ -12,6 +13,12 @@ import { keysOf } from "./url-keys.js";
 
 interface RequestChoice extends ScopeOptions, UrlChoice {
   url?: string;
+  /** A path, with any query. */
+  page?: string;
+  /** The name of a query parameter. */
+  parameter?: string;
+  /** Whether its response time was logged. */
+  isTimed?: boolean;
   purpose?: Purpose;
   /** All stored requests with this verdict, in place of the crawl. */
   verification?: Verification;
@@ -38,16 +45,25 @@ interface Hour {
 /** Makes the query `name` over the chosen requests. */
 type Over = (name: string, parts?: Record<string, string>, values?: Record<string, number>) => Question;
 
+/** The choices that only the rows themselves can answer. */
+const OF_ROWS: Record<Exclude<keyof RequestChoice, keyof ScopeOptions>, true> = {
+  ...{ url: true, page: true, parameter: true, folder: true, directlyIn: true, search: true, purpose: true },
+  ...{ verification: true, claim: true, layer: true, ip: true, location: true, isTimed: true, episode: true },
+};
+
+function ofRows(choice: RequestChoice): Parameters {
+  return Object.fromEntries(Object.entries(choice).filter(([name, value]) => name in OF_ROWS && value !== undefined));
+}
+
 async function withRequests<T>(
   context: Context,
   choice: RequestChoice,
   work: (db: Scoped, over: Over) => Promise<T>,
 ): Promise<T> {
-  const { host, timezone, signal, episode, url, purpose, verification, claim, layer, ip, location } = choice;
+  const { host, timezone, signal, episode, url, verification } = choice;
   if (episode === undefined) {
-    const { folder, directlyIn, search } = choice;
     const counted = verification === undefined || undefined;
-    const values = { counted, verification, claim, layer, ip, location, url, purpose, folder, directlyIn, search };
+    const values = { ...ofRows(choice), counted };
     return withFilter(context, choice, {}, async (db) => {
       const keys = url !== undefined && counted ? await keysOf(db, url) : {};
       const statement = compose("requests", { conditions: compose("url-conditions"), ...keys });
@@ -65,14 +81,8 @@ async function withRequests<T>(
   return withFilter(context, { host, timezone, signal, days: "all" }, {}, (db) => work(db, over));
 }
 
-/** The choices that only the rows themselves can answer. */
-const OF_ROWS: Record<Exclude<keyof RequestChoice, keyof ScopeOptions>, true> = {
-  ...{ url: true, folder: true, directlyIn: true, search: true, purpose: true, episode: true },
-  ...{ verification: true, claim: true, layer: true, ip: true, location: true },
-};
-
 const hoursOf = remembered("request hours", (context, choice: RequestChoice) => {
-  const needsRows = Object.entries(choice).some(([name, value]) => name in OF_ROWS && value !== undefined);
+  const needsRows = Object.keys(ofRows(choice)).length > 0;
   return withRequests(context, choice, (db, over) => over(needsRows ? "request-hours" : "summed-hours").rows<Hour>(db));
 });
 

@@ -2,10 +2,10 @@
 import { isErrorLabel, meaningOf } from "../../render/page/meanings.js";
 import { BREAKDOWNS, type Breakdown } from "../../render/page/model.js";
 import { BREAKDOWN_TITLES, capitalised } from "../../render/page/words.js";
-import { printable } from "../../render/text.js";
 import { formatShare } from "../../wording.js";
 import { type Name, type Params, to } from "../address.js";
 import type { Answer, explore, Loaded } from "../api.js";
+import { readable } from "../format.js";
 import { errorsOnly, inSection } from "../site.js";
 import { type Column, counted } from "./cells.js";
 import type { Stats } from "./crawl-charts.js";
@@ -40,7 +40,7 @@ function shareColumn<T extends { share: number }>(isBad: (row: T) => boolean): C
 }
 
 export function sectionName(section: string): string {
-  return section === "/" ? "/ (in no folder)" : printable(section);
+  return section === "/" ? "/ (in no folder)" : readable(section);
 }
 
 export function Sections({ table }: { table: SectionTable }) {

@@ -6,8 +6,8 @@ import { printable } from "../../render/text.js";
 import type { Value } from "../../store/values.js";
 import { formatCount } from "../../wording.js";
 import { type Params, params, to } from "../address.js";
-import { exactTime } from "../format.js";
-import { hostName, onHost, type Site, useSite } from "../site.js";
+import { exactTime, readable } from "../format.js";
+import { hostName, onHost, pinned, type Site, useSite } from "../site.js";
 
 export type AnyRow = Record<string, unknown>;
 
@@ -31,9 +31,11 @@ export function titleFor<T>({ name, title }: Column<T>): string {
 }
 
 export function UrlLink({ host, url }: { host?: unknown; url: string }) {
+  const site = useSite();
+  const period = site.head.from === site.choices.head.from ? {} : pinned(site.head);
   return (
-    <a class="url" href={to("/url", { ...onHost(useSite(), host), url })}>
-      {printable(url)}
+    <a class="url" href={to("/url", { ...period, ...onHost(site, host), url })}>
+      {readable(url)}
     </a>
   );
 }

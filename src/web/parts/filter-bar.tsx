@@ -17,7 +17,7 @@ import {
   pick,
   REQUEST_FILTERS,
 } from "../address.js";
-import { onClock } from "../format.js";
+import { onClock, readable } from "../format.js";
 import { type Choices, useSite } from "../site.js";
 
 type Options = (readonly [value: string, label: string])[];
@@ -39,6 +39,9 @@ const CHIPS: Partial<Record<Name, (value: string) => string>> = {
   layer: (value) => `Logged at the ${value}`,
   ip: (value) => `From ${value}`,
   location: (value) => `Redirect target: ${value}`,
+  page: (value) => `${value} with any query`,
+  parameter: (value) => `With the parameter ${value}`,
+  isTimed: () => "With a response time",
   url: (value) => `URL ${value}`,
   episode: () => "The evidence of one problem",
 };
@@ -184,9 +187,7 @@ export function FilterBar() {
   const names = [...FILTERS, ...LIST_FILTERS, ...(location.pathname === "/requests" ? REQUEST_FILTERS : [])];
   const set = Object.entries(pick(names)) as [Name, string][];
   const cleared = Object.fromEntries(set.map(([name]) => [name, undefined]));
-  const chips = set
-    .map(([name, value]) => ({ name, text: CHIPS[name]?.(printable(value)) }))
-    .filter(({ text }) => text);
+  const chips = set.map(([name, value]) => ({ name, text: CHIPS[name]?.(readable(value)) })).filter(({ text }) => text);
   const hosts = choices.hosts.map((host) => [host ?? UNNAMED_HOST, siteName(host)] as const);
   const segments = segmentsOf(choices, params().host);
   const answers = ANSWERS.map((name) => [name, ANSWER_NAMES[name] ?? capitalised(name.replace("-", " "))] as const);

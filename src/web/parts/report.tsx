@@ -4,6 +4,7 @@ import { titleOf } from "../../render/cells.js";
 import { countOf } from "../../wording.js";
 import { filter, fromFirstToLast, type Params, params, pick, to } from "../address.js";
 import { api, explore, json, useGet, useLoad } from "../api.js";
+import { readable } from "../format.js";
 import { daysHead, errorsOnly, inSection, onHost, pinned, type Site, SiteContext, useHead, useSite } from "../site.js";
 import { type AnyRow, type Column, counted } from "./cells.js";
 import { SqlDownloads } from "./sql-tools.js";
@@ -27,6 +28,12 @@ const DRILLS: Record<string, Drills> = {
   most_crawled: ofUrl,
   least_crawled: ofUrl,
   orphans: ofPage,
+  migration: ofPage,
+  active_pages: { requests: ({ url }) => ({ page: url, crawler: params().crawler ?? "googlebot" }) },
+  parameters: { requests: ({ parameter }) => (parameter ? { parameter } : undefined) },
+  response_times: {
+    requests: ({ file_type }) => ({ isTimed: "true", ...(file_type !== "All" && { fileType: file_type }) }),
+  },
   sitemap_urls: ofPage,
   sitemap_unlisted: ofPage,
   sections: { requests: ({ section = "/" }) => inSection(section) },
@@ -57,12 +64,9 @@ function ownColumns(site: Site, table: string): Column<AnyRow>[] {
   const name = table.slice(0, -1);
   if (name === "section" || name === "segment") {
     const cell = (row: AnyRow) => {
+      const text = readable(String(row[name]));
       const narrower = DRILLS[table]?.requests?.(row as Record<string, string>);
-      return narrower ? (
-        <a href={to("/urls", { ...under(row), ...narrower })}>{String(row[name])}</a>
-      ) : (
-        String(row[name])
-      );
+      return narrower ? <a href={to("/urls", { ...under(row), ...narrower })}>{text}</a> : text;
     };
     columns.push({ name, cell });
   }

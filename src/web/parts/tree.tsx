@@ -1,9 +1,9 @@
 // The URLs as folders, each of which opens in place.
 import { type ComponentChildren, type ComponentProps, Fragment } from "preact";
-import { printable } from "../../render/text.js";
 import { countOf, formatCount } from "../../wording.js";
 import { go, here, type Params, params } from "../address.js";
 import { type Answer, explore, type Loaded, useGet } from "../api.js";
+import { readable } from "../format.js";
 import { errorsOnly, onHost, useSite } from "../site.js";
 import { AnswerPill, Cell, type Column, counted, UrlLink } from "./cells.js";
 import { Card, Heading, Scroll } from "./table.js";
@@ -111,11 +111,11 @@ function Level(props: LevelProps & { loaded: Loaded<Folders> }) {
                 type="button"
                 class="twist"
                 aria-expanded={isOpen}
-                aria-label={`Open ${printable(name)}`}
+                aria-label={`Open ${readable(name)}`}
                 onClick={() => toggle(key)}
               />
               <a class="url" href={listOf(narrower)}>
-                {printable(name)}
+                {readable(name)}
               </a>
             </Line>
             {isOpen && <Within {...props} parent={path} depth={depth + 1} />}

@@ -20,11 +20,10 @@ const COLUMNS: Record<string, Omit<Column<AnyRow>, "name">> = {
   line: { width: "minmax(400px, 3fr)" },
   status: {
     title: "Answer",
-    width: "140px",
+    width: "160px",
     cell: ({ answer, status }) => (answer ? <AnswerPill {...{ answer, status }} /> : String(status ?? "none")),
   },
   crawler: { width: "180px" },
-  file_type: { width: "110px" },
   bytes: { title: "Size", width: "80px", isNumeric: true },
   duration_ms: { title: "Response (ms)", width: "124px", isNumeric: true },
   ip: { title: "Address", width: "140px" },
@@ -39,7 +38,7 @@ export function Requests() {
   useHead(loaded.data?.head);
   const isEvidence = query.episode !== undefined;
   const isCrawl = Object.keys(pick(REQUEST_FILTERS)).length === 0;
-  const hidden = ["answer", "referer", "verification", isOneHost(site) && "host"];
+  const hidden = ["answer", "referer", "verification", "file_type", isOneHost(site) && "host"];
   return (
     <>
       <Title about={isEvidence ? "The evidence of one problem, whatever the filters say" : undefined}>Requests</Title>
@@ -63,8 +62,8 @@ export function Requests() {
         {({ total, sql, query: asked, key: listed, ...data }) => {
           if (total === 0) return <Empty>No request matches all of these filters.</Empty>;
           const rows = data.rows as AnyRow[];
-          // A later page may have a redirect, which the first has not.
-          const isShown = (name: string): boolean => total > rows.length || rows.some((row) => row[name] !== null);
+          // The first page tells which columns the logs have. An export has them all.
+          const isShown = (name: string): boolean => rows.some((row) => row[name] !== null);
           const columns = Object.keys(rows[0] ?? {})
             .filter((name) => !hidden.includes(name) && isShown(name))
             .map((name) => ({ name, width: "160px", unknown: "–", ...COLUMNS[name] }));

@@ -6,7 +6,7 @@ import { HOUR } from "../../time.js";
 import { formatCount, formatDuration } from "../../wording.js";
 import { filter, fromFirstToLast, type Params, params, pick, searchOf, to } from "../address.js";
 import { type Answer, explore, useGet } from "../api.js";
-import { exactTime, stepUnit } from "../format.js";
+import { exactTime, readable, stepUnit } from "../format.js";
 import { type AnyRow, Count, counted } from "../parts/cells.js";
 import { Charts, type Panel } from "../parts/charts.js";
 import { Empty, Load, Notes } from "../parts/states.js";
@@ -113,7 +113,7 @@ function RedirectPath({ path }: { path: Crawl["path"] }) {
       <ol class="hops">
         {path.map(({ host, url, answer, isRepeat }, index) => {
           const isLogged = choices.hosts.includes(host) || host === params().host;
-          const name = printable(`${hostName(host) ?? ""}${url}`);
+          const name = readable(`${hostName(host) ?? ""}${url}`);
           const level =
             { success: "recovered", "not-modified": "recovered", redirect: "warning" }[answer?.outcome ?? ""] ??
             "critical";
@@ -187,8 +187,9 @@ export function OneUrl() {
         <a href={to("/urls")}>All URLs</a>
       </p>
       <Title>
-        <span class="url">{printable(url ?? "URL")}</span>
+        <span class="url">{readable(url ?? "URL")}</span>
       </Title>
+      {url !== undefined && readable(url) !== url && <p class="footnote url">As logged: {printable(url)}</p>}
       <Load loaded={loaded}>
         {({ summary, timeline, answers, path, visits }) => (
           <>
