@@ -122,15 +122,7 @@ describe.each([
 
 test("a report's counts lead to as many requests", async () => {
   const page = await open("/reports?host=recipes.example.com");
-  const names = [
-    "Active pages",
-    "Least crawled",
-    "Migration",
-    "Orphans",
-    "Response times",
-    "Robots fetches",
-    "Sections",
-  ];
+  const names = ["Active pages", "Least crawled", "Orphans", "Response times", "Robots fetches", "Sections"];
   for (const name of [...names, "Parameters"]) {
     if (name === "Parameters") await click(button(page, "Clear"));
     await click(link(page, name));

@@ -28,7 +28,6 @@ const DRILLS: Record<string, Drills> = {
   most_crawled: ofUrl,
   least_crawled: ofUrl,
   orphans: ofPage,
-  migration: ofPage,
   active_pages: { requests: ({ url }) => ({ page: url, crawler: params().crawler ?? "googlebot" }) },
   parameters: { requests: ({ parameter }) => (parameter ? { parameter } : undefined) },
   response_times: {
