@@ -133,6 +133,20 @@ test("a gzip file that ends early gives its complete lines, and the whole file t
   expect((await load(store, write("a.gz", whole))).added).toBe(5000 - cut.added);
 });
 
+test("gzip files that are inflated ahead load once, and a damaged or cut one fails alone", async () => {
+  const { write, store } = await setUp();
+  const packed = (index: number) => gzipSync(lines(2000, `p${index}-`, 2000 * index));
+  const [flipped, cut] = [packed(1), packed(2)];
+  flipped[flipped.length - 6] ^= 1;
+  const contents = [packed(0), flipped, cut.subarray(0, -20), Buffer.concat([packed(3), packed(4)]), packed(5)];
+  const inputs = contents.map((content, index) => write(`${index}.gz`, content));
+  const { failures, added } = await load(store, inputs);
+  expect(failures.map(({ file }) => file)).toEqual([inputs[1], inputs[2]]);
+  expect(added).toBeGreaterThan(9000);
+  for (const index of [1, 2]) write(`${index}.gz`, packed(index));
+  expect(await load(store, inputs)).toMatchObject({ added: 12_000 - added, unchanged: 3, failed: 0 });
+});
+
 test("a worker that dies fails its log, and the next run loads it", async () => {
   const { write, store } = await setUp();
   const workerFile = write(

@@ -2,8 +2,8 @@
 import { Failure } from "../../errors.js";
 import { toText, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Logged, Role } from "../format.js";
-import { jsonOutliner, keyOf, type Roles } from "../outline.js";
+import type { Format, JsonRecord, Logged } from "../format.js";
+import { jsonOutliner } from "../outline.js";
 import { parseJsonLine } from "../readers/json.js";
 import { parseKeyValueLine, parseLtsvLine } from "../readers/pairs.js";
 import { eachValue, valueAt } from "../readers/paths.js";
@@ -12,6 +12,7 @@ import { createTimeParser } from "../times.js";
 import { type Duration, VALUE_WITH_UNIT } from "./duration.js";
 import { type Mapping, mapColumns } from "./mapping.js";
 import { COLUMN_ADVICE, type Field, REQUIRED_FIELDS, simplify, unitNamed } from "./names.js";
+import { rolesIn } from "./roles.js";
 import { type DateOrder, dateOrderOf, standardNumber, standardTime } from "./values.js";
 
 interface Details extends Mapping {
@@ -86,30 +87,6 @@ function mapRecord(record: JsonRecord, details: Details): Logged {
     edgeAction: get("edgeAction"),
     requestId: get("requestId"),
   };
-}
-
-const ROLES: [Field, Role][] = [
-  ["time", "time"],
-  ["clock", "time"],
-  ["peer", "peer"],
-  ["forwardedFor", "chain"],
-  ["request", "request"],
-  ["url", "url"],
-  ["query", "query"],
-  ["referer", "referer"],
-  ["bytes", "size"],
-  ["requestId", "id"],
-];
-
-/** A column that fills two fields has no role. */
-function rolesIn({ paths, duration }: Details): Roles {
-  const durations = duration?.paths ?? [];
-  const keys = [...Object.values(paths), ...durations].map(keyOf);
-  const roles = [
-    ...ROLES.map(([field, role]) => [keyOf(paths[field] ?? []), role] as const),
-    ...durations.map((path) => [keyOf(path), "duration"] as const),
-  ];
-  return new Map(roles.filter(([key]) => keys.indexOf(key) === keys.lastIndexOf(key)));
 }
 
 function findDateOrder(times: unknown[]): DateOrder | undefined {
