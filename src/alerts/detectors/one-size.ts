@@ -4,6 +4,7 @@ import type { Thresholds } from "../catalogue.js";
 import { type Host, MEMORY, type Signal } from "../host.js";
 import type { Detector, Found } from "../rule.js";
 import { BASELINE, Series, SLOT } from "../series.js";
+import { sum } from "../statistics.js";
 import { beyondChurn } from "./churn.js";
 import { Crawl } from "./crawl.js";
 import { mend, SETTLED, unlessSettled } from "./healing.js";
@@ -80,11 +81,10 @@ async function follow(
   const [first, last] = [spikes[0], spikes.at(-1)];
   if (first === undefined || last === undefined) return [];
   const [started, turnedTo] = [crawl.signal.time(first.first), crawl.signal.get("last", last.end - 1)];
-  const sizes = moves
-    .between(started, turnedTo + SLOT)
-    .flatMap((index) => [moves.get("smallest", index), moves.get("largest", index)])
-    .filter(Boolean);
-  if (Math.max(...sizes) < LEAST_SPREAD * Math.min(...sizes)) return [];
+  const dense = moves.between(started, turnedTo + SLOT);
+  const sizes = dense.flatMap((index) => [moves.get("smallest", index), moves.get("largest", index)]).filter(Boolean);
+  const moved = sum(dense, (index) => moves.get("starts", index));
+  if (moved < urls || Math.max(...sizes) < LEAST_SPREAD * Math.min(...sizes)) return [];
 
   const { last: lastBad, overAt, ...counts } = mend(await ask(turnedTo + SETTLED), turnedTo, last.overAt, host.at);
   const size = moves.get("size", 0);
