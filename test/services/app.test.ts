@@ -137,7 +137,7 @@ test("clicks lead from a spike to its section, its URLs and one URL, and Back an
   await click(link(page, "shop.example.com"));
 
   async function drag(from: number, to: number, steps: number) {
-    const { x, y, width } = await page.locator(".area:not(.behind)").first().boundingBox();
+    const { x, y, width } = await page.locator(".area.over").first().boundingBox();
     await page.mouse.move(x + (width * (from + 0.2)) / steps, y + 20);
     await page.mouse.down();
     await page.mouse.move(x + (width * (to + 0.8)) / steps, y + 20, { steps: 3 });

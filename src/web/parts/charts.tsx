@@ -6,6 +6,7 @@ import { DAY, MINUTE } from "../../time.js";
 import { go, here, type Params, periodOf, to } from "../address.js";
 import { onClock, stepName } from "../format.js";
 import { useSite } from "../site.js";
+import { Legend, type Mark, Readout } from "./chart-notes.js";
 import { type Layer, Plot, type PlotProps, topOf } from "./plot.js";
 
 type Step = Record<"since" | "until", number> & { isPart?: boolean; isGap?: boolean };
@@ -17,14 +18,6 @@ export interface Panel extends Pick<PlotProps, "isLine" | "height" | "format"> {
   /** `narrower` chooses the requests that a layer stands for. None means that there is nothing to draw. */
   layers: (Layer & { narrower?: Params })[];
   top?: number;
-}
-
-/** An episode or an annotation. */
-export interface Mark extends Record<"since" | "until", number> {
-  sign: string;
-  label: string;
-  level: string;
-  href?: string;
 }
 
 interface ChartsProps {
@@ -207,7 +200,19 @@ export function Charts({
                     isPale={(at) => steps[at]?.isPart === true}
                     labels={panel === last || index === 0 ? (most) => labelsOf(steps, minutes, zone, most) : undefined}
                   />
-                  <div class="area" style={{ height: `${panel.height - 8}px` }} {...pointing(panel, top)}>
+                  {index === 0 && (
+                    <div class="area" role="status">
+                      {step && (
+                        <Readout
+                          title={stepName(step, minutes, zone)}
+                          step={step}
+                          figures={describe(cursor.at)}
+                          place={(cursor.at + 0.5) / steps.length}
+                        />
+                      )}
+                    </div>
+                  )}
+                  <div class="area over" style={{ height: `${panel.height - 8}px` }} {...pointing(panel, top)}>
                     {cursor && (
                       <i
                         class="picked-steps"
@@ -223,56 +228,13 @@ export function Charts({
             </div>
           );
         })}
-        <div role="status">
-          {step && (
-            <div class={`readout ${cursor.at < steps.length / 2 ? "right" : "left"}`}>
-              <b>{stepName(step, minutes, zone)}</b>
-              {step.isGap ? (
-                <p>No logs</p>
-              ) : (
-                describe(cursor.at).map(([label, text]) => (
-                  <p key={label}>
-                    <span>{label}</span> <b>{text}</b>
-                  </p>
-                ))
-              )}
-              {step.isPart && <p class="quiet">The logs cover only part of it</p>}
-            </div>
-          )}
-        </div>
       </div>
-      {placed.length > 0 && (
-        <ul class="annotations" aria-label="Episodes and annotations">
-          {placed.map(({ sign, level, label, href }) => (
-            <li key={sign} class={level}>
-              <span class="badge">{sign}</span> {href ? <a href={href}>{label}</a> : label}
-            </li>
-          ))}
-        </ul>
-      )}
+      <Legend marks={shown} />
       <p class="footnote" id={help}>
         Drag to zoom, or click a bar for its requests. By keyboard: the arrow keys and Enter, with Shift to zoom.
         {steps.some(({ isGap }) => isGap) && " Grey has no logs."}
         {steps.some(({ isPart }) => isPart) && " A pale bar has logs for only part of its time."}
       </p>
     </>
-  );
-}
-
-/** Small bars, with the bad part of each in red. */
-export function Sketch({ values, bad = [] }: { values: number[]; bad?: number[] }) {
-  const top = Math.max(1, ...values, ...bad);
-  const bars = (heights: number[]): string =>
-    heights.map((height, x) => `M${x + 0.1} ${top}v${-height}h.8v${height}z`).join("");
-  return (
-    <svg
-      class="sketch"
-      viewBox={`0 0 ${Math.max(1, values.length)} ${top}`}
-      preserveAspectRatio="none"
-      aria-hidden="true"
-    >
-      <path class="bars" d={bars(values)} />
-      <path class="errors" d={bars(bad)} />
-    </svg>
   );
 }

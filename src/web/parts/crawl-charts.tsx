@@ -7,7 +7,8 @@ import type { Answer, explore } from "../api.js";
 import { formatMs, stepName, stepUnit } from "../format.js";
 import { errorsOnly } from "../site.js";
 import { Count, counted } from "./cells.js";
-import { Charts, type Mark, type Panel } from "./charts.js";
+import type { Mark } from "./chart-notes.js";
+import { Charts, type Panel } from "./charts.js";
 import { topOf } from "./plot.js";
 import { Table } from "./table.js";
 

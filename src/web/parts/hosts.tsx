@@ -8,9 +8,9 @@ import { countOf } from "../../wording.js";
 import { to } from "../address.js";
 import { errorsOnly, onHost, useSite } from "../site.js";
 import { type Column, Count, counted } from "./cells.js";
-import { Sketch } from "./charts.js";
 import type { Stats } from "./crawl-charts.js";
 import { countLevels, type Episode, levelOf } from "./problem.js";
+import { Sketch } from "./sketch.js";
 import { Card, Table } from "./table.js";
 
 interface HostsProps {

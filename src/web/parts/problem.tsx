@@ -14,7 +14,7 @@ import { type Answer, api, checked, errorOf, type explore } from "../api.js";
 import { shortTime } from "../format.js";
 import { hostName, type Site, useSite } from "../site.js";
 import { isOneHost } from "./cells.js";
-import { Sketch } from "./charts.js";
+import { Sketch } from "./sketch.js";
 import { sqlHref } from "./sql-tools.js";
 import { PlainTable, Scroll } from "./table.js";
 

@@ -10,7 +10,7 @@ import { type Answer, explore, type Loaded, useGet } from "../api.js";
 import { shortTime, stepUnit } from "../format.js";
 import { Breakdowns, Sections } from "../parts/breakdowns.js";
 import { isOneHost } from "../parts/cells.js";
-import type { Mark } from "../parts/charts.js";
+import type { Mark } from "../parts/chart-notes.js";
 import { CrawlCharts, type Stats } from "../parts/crawl-charts.js";
 import { HostStatus, Hosts } from "../parts/hosts.js";
 import { countLevels, type Episode, EpisodeCard, levelOf } from "../parts/problem.js";
@@ -23,15 +23,14 @@ import { type Findings, problemFilter } from "./problems.js";
 
 type Episodes = Answer<typeof explore.episodes>;
 
-/** More would hide the bars, or push them out of sight. */
-const MARKED_EPISODES = 12;
+/** More would push the charts out of sight. */
 const OPEN_CARDS = 3;
 
 function marksOf({ annotations, head }: Stats, judged: Episodes | undefined, namesHost: boolean): Mark[] {
   const zone = head.timezone;
   const isInPeriod = ({ started, ended }: Episode): boolean =>
     started < (head.until ?? "") && (ended ?? "9") >= (head.since ?? "");
-  const episodes = (judged?.episodes ?? []).filter(isInPeriod).slice(0, MARKED_EPISODES);
+  const episodes = (judged?.episodes ?? []).filter(isInPeriod);
   return [
     ...episodes
       .sort((a, b) => a.started.localeCompare(b.started))
@@ -122,7 +121,11 @@ export function Overview() {
   return (
     <>
       <Title>{isOne && host !== undefined ? printable(siteName(hostName(host))) : "All hosts"}</Title>
-      {stats.error === undefined && stats.data !== undefined && <Attention judged={judged} found={found} />}
+      {stats.error === undefined && stats.data !== undefined && (
+        <div class="attention">
+          <Attention judged={judged} found={found} />
+        </div>
+      )}
       <Load loaded={stats}>
         {(data) => {
           if (data.totals.requests === 0) {

@@ -4,7 +4,7 @@ import { countOf } from "../../wording.js";
 import { FILTERS, LIST_FILTERS, pick, REQUEST_FILTERS, to } from "../address.js";
 import { explore, get, useLoad } from "../api.js";
 import { AnswerPill, type AnyRow, type Column, isOneHost } from "../parts/cells.js";
-import { Typed } from "../parts/filter-bar.js";
+import { Typed } from "../parts/fields.js";
 import { addressSorting, Exports, List } from "../parts/list.js";
 import { Empty, Load } from "../parts/states.js";
 import { Card } from "../parts/table.js";

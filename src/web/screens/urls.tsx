@@ -4,7 +4,7 @@ import { countOf } from "../../wording.js";
 import { FILTERS, here, LIST_FILTERS, params, pick } from "../address.js";
 import { type Answer, explore, get, useLoad } from "../api.js";
 import { AnswerPill, type Column, Count, counted, isOneHost } from "../parts/cells.js";
-import { Choice, Typed } from "../parts/filter-bar.js";
+import { Choice, Typed } from "../parts/fields.js";
 import { addressSorting, Exports, List } from "../parts/list.js";
 import { Empty, Load, Notes } from "../parts/states.js";
 import { Card } from "../parts/table.js";
