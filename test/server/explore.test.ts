@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Memo } from "../../src/app/explore/memo.js";
 import { UNNAMED_HOST } from "../../src/app/explore/terms.js";
 import { withSql } from "../../src/app/sql.js";
@@ -47,6 +47,8 @@ const urlsOf = async (parameters) => (await get("urls", parameters)).rows.map(({
 
 beforeAll(async () => {
   server = await serverOn(REQUESTS, { config: `hosts:\n  ${WWW}:\n    siteCrawl: crawl.csv\n` });
+  // The kept tables go with the folder.
+  vi.stubEnv("TMPDIR", server.folder);
   writeFileSync(
     join(server.folder, "crawl.csv"),
     `Address,Content Type,Status Code,Indexability,Indexability Status,Crawl Depth,Inlinks
@@ -54,13 +56,15 @@ https://${WWW}/shop/oak,text/html,200,Indexable,,1,7
 https://${WWW}/never,text/html,200,Non-Indexable,noindex,3,1\n`,
   );
 });
-afterAll(() => server.remove());
+afterAll(() => {
+  vi.unstubAllEnvs();
+  server.remove();
+});
 
 describe("a number and the requests behind it agree", () => {
   test.each([
-    [{ answer: "failure" }, 2],
+    [{ answer: "failure", crawler: "Googlebot Smartphone" }, 2],
     [{ path: "/shop/", timezone: "Asia/Kathmandu" }, 4],
-    [{ crawler: "Googlebot Desktop" }, 1],
     [{ start: at(1, "10:02"), end: at(1, "10:08"), crawler: "googlebot" }, 3],
   ])("under %o", async (filter, expected) => {
     const { totals, breakdowns, series } = await get("overview", { ...filter, withPurpose: true });

@@ -62,6 +62,8 @@ export class Memo<T> {
   private start(name: string, make: (signal: AbortSignal) => Promise<T>): Entry<T> {
     const stop = new AbortController();
     const entry = { result: make(stop.signal), stop, made: Date.now(), users: 0, isDone: false };
+    // An idle server holds nothing.
+    setTimeout(() => this.tidy(), 2 * MAX_AGE_MS).unref();
     entry.result.then(
       () => Object.assign(entry, { isDone: true }),
       () => this.drop(name, entry),

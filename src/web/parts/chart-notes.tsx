@@ -22,7 +22,7 @@ interface ReadoutProps {
 
 export function Readout({ title, step, figures, place }: ReadoutProps) {
   return (
-    <div class={`readout ${place < 0.5 ? "right" : "left"}`} style={{ "--place": `${100 * place}%` }}>
+    <div class={`tooltip readout ${place < 0.5 ? "right" : "left"}`} style={{ "--place": `${100 * place}%` }}>
       <b>{title}</b>
       {step.isGap && <p>No logs</p>}
       {figures.map(([label, text]) => (

@@ -163,7 +163,7 @@ export function Charts({
   return (
     <>
       <div
-        class="stack"
+        class={cursor ? "stack picked" : "stack"}
         role="application"
         aria-label={name}
         aria-describedby={help}
