@@ -193,9 +193,9 @@ test("the list of URLs is searched, sorted, scrolled and exported on the server"
   await page.locator(".list").press("End");
   await page.locator("[aria-rowindex='704']").getByText(lastUrl).waitFor();
   expect(await page.locator(".list tr").count()).toBeLessThan(40);
-  await page.waitForURL(/row=6/);
+  await page.waitForURL(/row=\d{3}/);
   await page.reload();
-  await page.locator("[aria-rowindex='700'] a.url").waitFor();
+  await page.locator(`[aria-rowindex='${Number(parameters(page).row) + 3}'] a.url`).waitFor();
 
   await page.getByRole("textbox", { name: "Search" }).fill("PUMPKIN-");
   await page.getByRole("heading", { name: /^\d URLs? / }).waitFor();

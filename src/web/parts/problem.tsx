@@ -10,7 +10,7 @@ import { type Problem, problemOf } from "../../reports/problem.js";
 import { isoTime, MINUTE } from "../../time.js";
 import { countOf, formatTime } from "../../wording.js";
 import { type Params, params, searchOf } from "../address.js";
-import { type Answer, api, checked, errorOf, type explore } from "../api.js";
+import { type Answer, api, type explore, json, useLoad } from "../api.js";
 import { shortTime } from "../format.js";
 import { hostName, type Site, useSite } from "../site.js";
 import { isOneHost } from "./cells.js";
@@ -113,24 +113,24 @@ export function ProblemCard({ problem, level, id, state = LEVELS[level], isBrief
 }
 
 function Acknowledge({ episode: { id, host, isAcknowledged } }: { episode: Episode }) {
-  const [state, setState] = useState<{ isDone?: boolean; isSending?: boolean; failure?: string }>({});
-  const isDone = isAcknowledged || state.isDone;
-  function acknowledge(): void {
-    setState({ isSending: true });
-    checked(api.alerts[":id"].ack.$post({ param: { id }, query: host === UNNAMED_HOST ? { host } : {} })).then(
-      () => setState({ isDone: true }),
-      (error: unknown) => setState({ failure: errorOf(error).error }),
-    );
-  }
+  const [isAsked, setAsked] = useState(false);
+  const query = host === UNNAMED_HOST ? { host } : {};
+  // It has to write, and so waits for a load or a long query to end.
+  const sent = useLoad(isAsked && !isAcknowledged ? id : undefined, () =>
+    json(api.alerts[":id"].ack.$post({ param: { id }, query })),
+  );
+  const isDone = isAcknowledged || sent.data !== undefined;
+  const failure = sent.error?.code === "busy" ? undefined : sent.error?.error;
   return (
     <div class="acknowledge">
       {!isDone && (
-        <button type="button" class="tool" disabled={state.isSending} onClick={acknowledge}>
+        <button type="button" class="tool" onClick={() => (isAsked ? failure && sent.retry() : setAsked(true))}>
           Acknowledge
         </button>
       )}
       <p class="footnote" role="status">
-        {isDone ? "Acknowledged: no more reminders. You will still hear if it worsens or recovers." : state.failure}
+        {isDone && "Acknowledged: no more reminders. You will still hear if it worsens or recovers."}
+        {!isDone && isAsked && (failure ?? "Waiting for the database…")}
       </p>
     </div>
   );
