@@ -2,7 +2,7 @@
 // Usage: npm run bench:hosts [-- HOSTS]
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Dice } from "../scripts/sample-site/traffic.js";
+import { Dice } from "../scripts/dice.js";
 import { findAlerts } from "../src/alerts/find.js";
 import { DEFAULT_CONFIG } from "../src/config/config.js";
 import { withStore } from "../src/store/open.js";

@@ -1,18 +1,19 @@
 -- For the pages that had a size near `bin` on the days from `suspect_from` to `suspect_until`: by slots, how often they had
 -- it after moving there by more than `change`, and how many then left it. A request that two servers logged with two sizes
 -- has not moved.
-WITH pages AS MATERIALIZED (
+WITH suspects AS MATERIALIZED (
+  SELECT DISTINCT id, url_key
+  FROM request_rows JOIN judged_kinds USING (kind_id) JOIN asks USING (host_id)
+  WHERE is_asked(ts) AND epoch_ms(ts) >= suspect_from AND epoch_ms(ts) < suspect_until AND bytes > 0 AND size_bin(bytes) = bin
+),
+pages AS MATERIALIZED (
   SELECT id, bin, change, tolerance, suspect_from, suspect_until, url_key, epoch_ms(ts) AS time, row_id, bytes
   FROM request_rows
   JOIN judged_kinds USING (kind_id)
-  JOIN asked_days USING (host_id)
-  WHERE is_asked(ts) AND day = ts::DATE AND counted AND is_whole_page AND bytes > 0
-    AND is_judged(ts, host_id, concat_ws('?', path, query))
-    AND url_key IN (
-      SELECT url_key
-      FROM request_rows JOIN judged_kinds USING (kind_id) JOIN asks USING (host_id)
-      WHERE is_asked(ts) AND epoch_ms(ts) >= suspect_from AND epoch_ms(ts) < suspect_until AND bytes > 0 AND size_bin(bytes) = bin
-    )
+  JOIN suspects USING (url_key)
+  JOIN asks USING (id, host_id)
+  WHERE is_asked(ts) AND ts::DATE >= epoch_ms("from")::DATE AND ts::DATE < epoch_ms(until) AND counted AND is_whole_page
+    AND bytes > 0 AND is_judged(ts, host_id, concat_ws('?', path, query))
 ),
 sizes AS (
   SELECT id, quantile_disc(bytes, 0.5) AS size
