@@ -12,7 +12,7 @@ const pathsUpTo = (count: number) => Array.from({ length: count }, (_, index) =>
 
 describe.each(SCHEMES)("%s", (scheme) => {
   async function start() {
-    const [cloud, { store }] = await Promise.all([startFakeCloud(scheme), setUp()]);
+    const [cloud, { store }] = [await startFakeCloud(scheme), await setUp()];
     return { cloud, store, run: () => load(store, cloud.url) };
   }
 
@@ -200,13 +200,13 @@ describe("what one cloud does", () => {
     [400, "InvalidToken", /AWS_SESSION_TOKEN/],
     [403, "RequestTimeTooSkewed", /clock/],
   ])("S3's %i %s gets its own advice", async (status, code, advice) => {
-    const [cloud, { store }] = await Promise.all([startFakeCloud("s3"), setUp()]);
+    const [cloud, { store }] = [await startFakeCloud("s3"), await setUp()];
     cloud.intercept = (_, response) => s3Error(response, status, code);
     expect(await errorOf(store, cloud.url)).toMatch(advice);
   });
 
   test("gzip is accepted, so that R2 sends it as stored, in a header that is not signed", async () => {
-    const [cloud, { store }] = await Promise.all([startFakeCloud("s3"), setUp()]);
+    const [cloud, { store }] = [await startFakeCloud("s3"), await setUp()];
     cloud.put("a.gz", gzipSync(lines(3)));
     const seen = [];
     cloud.intercept = (request) => void (request.url.includes("a.gz") && seen.push(request.headers));
@@ -217,7 +217,7 @@ describe("what one cloud does", () => {
   });
 
   test("a plain object that a proxy packs on the way is read whole", async () => {
-    const [cloud, { store }] = await Promise.all([startFakeCloud("s3"), setUp()]);
+    const [cloud, { store }] = [await startFakeCloud("s3"), await setUp()];
     cloud.put("a.log", lines(30));
     cloud.intercept = (request, response) =>
       request.url.includes("a.log") &&
@@ -230,7 +230,7 @@ describe("what one cloud does", () => {
     ["s3", "AWS_REQUEST_PAYER", "requester"],
     ["gs", "GOOGLE_CLOUD_QUOTA_PROJECT", "ours"],
   ])("a requester-pays bucket of %s is read once %s agrees to pay", async (scheme, variable, value) => {
-    const [cloud, { store }] = await Promise.all([startFakeCloud(scheme), setUp()]);
+    const [cloud, { store }] = [await startFakeCloud(scheme), await setUp()];
     cloud.put("a", lines(3));
     const message = "Bucket is a requester pays bucket but no user project provided.";
     cloud.intercept = ({ url, headers }, response) => {

@@ -134,6 +134,7 @@ export async function startFakeCloud(scheme: (typeof SCHEMES)[number], bucket = 
     STORAGE_EMULATOR_HOST: endpoint,
     AZURE_STORAGE_CONNECTION_STRING: `DefaultEndpointsProtocol=http;AccountName=account;AccountKey=${SECRET};BlobEndpoint=${endpoint}/account`,
   };
+  // No database may be opening meanwhile: DuckDB reads the environment on another thread, and a change can crash it.
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   onTestFinished(() => {
     vi.unstubAllEnvs();
