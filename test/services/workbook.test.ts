@@ -56,5 +56,6 @@ test("LibreOffice opens every command's workbook, with its types and filters", a
   expect(/<table:table table:name="([^"]*)"/.exec(document)[1]).toBe("Summary");
   expect(document.match(/table:display-filter-buttons="true"/g)).toHaveLength(tables);
   expect(document).toMatch(/office:value-type="percentage".*office:value-type="date"/s);
-  expect(document).not.toContain("table:formula");
+  // LibreOffice holds a truth value as a formula of its own.
+  expect(document.match(/table:formula="(?!of:=(TRUE|FALSE)\(\)").*/g)).toBeNull();
 }, 300_000);

@@ -29,6 +29,8 @@ class Writer {
   readonly book: ExcelJS.stream.xlsx.WorkbookWriter;
   /** Excel keeps the name History for itself. */
   readonly #names = new Set([SUMMARY.toLowerCase(), "history"]);
+  /** LibreOffice shows a sheet's filter only if its range is named too. */
+  readonly #filterRanges: { name: string; localSheetId: number; ranges: string[] }[] = [];
   #place = 0;
 
   constructor(
@@ -40,6 +42,8 @@ class Writer {
     this.book.creator = this.book.lastModifiedBy = "crawlwatch";
     // The library gives a new sheet the first free place. The summary has the first, yet can only be written last.
     Object.defineProperty(this.book, "nextId", { get: () => this.#place });
+    // Its own way to name a range keeps every cell of it, and cannot tie a name to a sheet.
+    Object.defineProperty(this.book.definedNames, "model", { value: this.#filterRanges });
   }
 
   addSheet(name: string, place: number, view: Partial<ExcelJS.WorksheetView> = {}): Worksheet {
@@ -70,7 +74,11 @@ class Writer {
   }
 
   #end([sheet, { rows }]: [Worksheet, WrittenSheet], columns: SheetColumn[]): void {
-    if (columns.length > 0) sheet.autoFilter = { from: "A1", to: { row: rows + 1, column: columns.length } };
+    if (columns.length > 0) {
+      sheet.autoFilter = { from: "A1", to: { row: rows + 1, column: columns.length } };
+      const range = `'${sheet.name}'!$A$1:$${sheet.getColumn(columns.length).letter}$${rows + 1}`;
+      this.#filterRanges.push({ name: "_xlnm._FilterDatabase", localSheetId: sheet.id - 1, ranges: [range] });
+    }
     sheet.commit();
   }
 
