@@ -62,7 +62,7 @@ test("the demo's commands put the sample logs in a bucket and an alert in Mailpi
   const env = Object.fromEntries(Object.entries(demo.environment).map(([name, value]) => [name, local(value)]));
   expect(await cli(demo.command, { cwd, env })).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/Read 13 files: [\s\S]*Crawl Stats/),
+    stdout: expect.stringMatching(/Read 14 files: [\s\S]*Crawl Stats/),
   });
   expect(await mail.take()).toMatchObject([
     { to: "seo@example.com", subject: expect.stringMatching(/^\w+\.example\.com: /) },

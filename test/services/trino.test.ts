@@ -199,7 +199,8 @@ test.each([
   const direct = await crawlwatch(`${cdn}-raw.duckdb`, "ingest", raw);
   const viaTrino = await crawlwatch(`${cdn}-cut.duckdb`, "ingest", join(cwd, "cut", cdn));
   expect(direct.verified).toBeGreaterThan(400);
-  expect(viaTrino).toEqual({ ...direct, files: expect.any(Number), warnings: [] });
+  const warnings = cdn === "cloudflare" ? [expect.stringMatching(/no client's request: 50 earlyHintsCache$/)] : [];
+  expect(viaTrino).toEqual({ ...direct, files: expect.any(Number), warnings });
 
   const gaps = `
     SELECT round(epoch(started - covered) / 3600) AS hours FROM (
