@@ -8,7 +8,8 @@ import { SHARED } from "../support/shared.js";
 async function alertsOf(name) {
   const { store } = await setUp();
   await load(store, `${SHARED}/public/long-logs/${name}.log.gz`);
-  const at = async (time?) => (await findAlerts(store, { config: DEFAULT_CONFIG, at: time && Date.parse(time) })).alerts;
+  const at = async (time?) =>
+    (await findAlerts(store, { config: DEFAULT_CONFIG, at: time && Date.parse(time) })).alerts;
   return { store, at };
 }
 
