@@ -65,7 +65,9 @@ test.each([1, 2, 3])("the summaries equal a rebuild after any mix of changes (se
     if (step % 4 > 0) continue;
     const kept = await summariesOf(store);
     await store.run("BEGIN");
-    await rebuildSummaries(store);
+    // In several stretches, as a large database is.
+    const { rows } = await store.one("SELECT count(*) AS rows FROM request_rows WHERE counted");
+    await rebuildSummaries(store, 1 + (rows >> 2));
     expect(kept, `after step ${step}`).toEqual(await summariesOf(store));
     await store.run("ROLLBACK");
   }
