@@ -21,6 +21,8 @@ test("a site with six outages has an episode for each, few besides, and a critic
     expect.arrayContaining(["2020-10-21", "2020-11-07", "2021-03-06", "2021-03-25", "2021-05-05", "2021-08-10"]),
   );
   expect(episodes.length).toBeLessThanOrEqual(18);
+  // The stray lines in May's gap do not show that the logs kept coming.
+  expect(episodes.filter(({ rule }) => rule === "crawl-drop")).toEqual([]);
   for (const { sql, requests } of episodes) expect(await store.all(sql), sql).toHaveLength(requests);
 
   const open = (await at("2021-05-20T00:00Z")).filter(({ state }) => state === "open");

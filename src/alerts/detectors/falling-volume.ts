@@ -6,7 +6,7 @@ import type { Detector, Found } from "../rule.js";
 import { BASELINE, floorTo, SLOT } from "../series.js";
 import { median, remembered, stepsOf, sum } from "../statistics.js";
 import { SETTLED } from "./healing.js";
-import { isRetired, newestLine, ownSilences, silencesOf } from "./silences.js";
+import { isRetired, missingFrom, newestLine, ownSilences, silencesOf } from "./silences.js";
 
 const DAYS_TO_KNOW = 3;
 const LEAST_COVERED_HOURS = 18;
@@ -76,7 +76,7 @@ async function hoursOf(host: Host, slots: Slots): Promise<Hour[]> {
       : hours.slice(Math.max(0, Math.floor((from - first) / HOUR)), Math.ceil((until - first) / HOUR));
   for (const source of host.sources) {
     for (const { started, ended } of source.spans) for (const hour of within(started, ended + 1)) hour.hasLines = true;
-    for (const { from, until, isOpen, ordinary } of silencesOf(source, host.at)) {
+    for (const { from, until, isOpen, ordinary } of [...silencesOf(source, host.at), ...missingFrom(source, host)]) {
       if (until - from < ordinary || from >= end || (isOpen && source.isListed !== false && isRetired(source, host)))
         continue;
       // After four weeks without it, the usual volume no longer includes a source that has stopped.

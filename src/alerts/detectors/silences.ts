@@ -1,6 +1,6 @@
 // The third detector, a volume that falls, for the logs themselves: the times about which a source says nothing.
 import { DAY, HOUR } from "../../time.js";
-import type { Thresholds } from "../catalogue.js";
+import { type Thresholds, thresholdsOf } from "../catalogue.js";
 import type { Host } from "../host.js";
 import type { Detector, Found } from "../rule.js";
 import { BASELINE, floorTo } from "../series.js";
@@ -118,23 +118,28 @@ function gapsIn(silences: Silence[], isMissing: (silence: Silence, isRelapse: bo
   return gaps;
 }
 
-function gapsOf(host: Host, source: Source, { gapHours, stoppedHours }: Thresholds<"logs-missing">): Found<GapFacts>[] {
-  const { name, layer, spans, delay, first } = source;
+/** The times for which a source's logs are missing, stray lines and all. */
+export function missingFrom(source: Source, host: Host): Silence[] {
+  const { gapHours, stoppedHours } = thresholdsOf("logs-missing", host.settings);
+  return gapsIn(silencesOf(source, host.at), ({ from, until, isOpen, ordinary }, isRelapse) => {
+    if (until <= source.first || (isOpen && isRetired(source, host))) return false;
+    // Logs that are not yet due may still fill a gap.
+    return (
+      Math.min(until, host.at - source.delay) - from >=
+      Math.max((isOpen && !isRelapse ? stoppedHours : gapHours) * HOUR, isRelapse ? 0 : ordinary)
+    );
+  });
+}
+
+function gapsOf(host: Host, source: Source): Found<GapFacts>[] {
+  const { name, layer, spans } = source;
   const found = (from: number, until: number, overAt: number | null, kind: GapFacts["kind"]): Found<GapFacts> => ({
     filter: { view: "requests", source: name, after: from, before: until },
     ...{ period: { started: from, last: until }, overAt, subject: name, facts: { source: name, layer, kind } },
   });
   // Such an episode has no start of its own. This keeps it the same from run to run.
   if (spans.length === 0) return [found(Math.min(host.first, floorTo(host.at, DAY)), host.at, null, "never")];
-  const gaps = gapsIn(silencesOf(source, host.at), ({ from, until, isOpen, ordinary }, isRelapse) => {
-    if (until <= first || (isOpen && isRetired(source, host))) return false;
-    // Logs that are not yet due may still fill a gap.
-    return (
-      Math.min(until, host.at - delay) - from >=
-      Math.max((isOpen && !isRelapse ? stoppedHours : gapHours) * HOUR, isRelapse ? 0 : ordinary)
-    );
-  });
-  return gaps.map(({ from, until, isOpen }) => {
+  return missingFrom(source, host).map(({ from, until, isOpen }) => {
     const hasStrays = spans.some(({ started }) => started > from && started < until);
     return found(from, until, isOpen ? null : until, hasStrays ? "strays" : "source");
   });
@@ -143,7 +148,7 @@ function gapsOf(host: Host, source: Source, { gapHours, stoppedHours }: Threshol
 export const missingLogs: Detector<Thresholds<"logs-missing">, GapFacts> = {
   reach: 3 * DAY,
   async find(host, limits, from) {
-    const ofSources = host.sources.flatMap((source) => gapsOf(host, source, limits));
+    const ofSources = host.sources.flatMap((source) => gapsOf(host, source));
     const [shared] = host.sources.filter(({ others }) => others > 0);
     const own = gapsIn(
       await ownSilences(host),
