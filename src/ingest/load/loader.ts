@@ -11,7 +11,6 @@ import { numberRows } from "./number-rows.js";
 import { RejectedLines } from "./rejected-lines.js";
 import { type NewRows, prepareToLoad, settle } from "./settle.js";
 import { createStagedTables, declareStaged, stagedTableOf } from "./staging.js";
-import { DatabaseThreads } from "./threads.js";
 import { VisitorCounts } from "./visitor-counts.js";
 import { VisitorHosts } from "./visitor-hosts.js";
 import { Visits } from "./visits.js";
@@ -61,7 +60,6 @@ function firstReadOf(reads: Read[]): number | undefined {
 export class Loader {
   readonly loaded: Loaded;
   private open: Uncommitted | undefined;
-  private readonly threads: DatabaseThreads;
   private readonly visitorHosts = new VisitorHosts((host) => this.kinds.isVerifiedHost(host));
 
   private constructor(
@@ -72,7 +70,6 @@ export class Loader {
     firstVisitId: number,
     private readonly firstKeptDay: string | undefined,
   ) {
-    this.threads = new DatabaseThreads(store);
     const visits = { firstId: firstVisitId, offered: 0, dropped: 0 };
     this.loaded = { firstRowId: nextRowId, rows: 0, rejected: 0, visits, overflowed: new Set() };
   }
@@ -97,8 +94,6 @@ export class Loader {
     const { store, table } = this;
     const open = await this.begin();
     const first_read = firstReadOf(reads);
-    if (first_read !== undefined) await this.threads.useAll();
-    else if (scans.length > 1) await this.threads.useOne();
     const areRecorded = !haveEnded && reads.every((read) => open.reads.get(read.read_id) === read);
     const rereads = reads.filter((read) => read.firstRead !== undefined && !open.rereads.has(read));
     for (const read of rereads) open.rereads.add(read);
@@ -144,7 +139,6 @@ export class Loader {
     if (this.open === undefined && stamps.length === 0) return;
     const { store, loaded } = this;
     const open = await this.begin();
-    await this.threads.useAll();
     const reads = [...open.reads.values()];
     const spans = reads.flatMap(({ read_id, source, onlyHost }) =>
       (open.spans.get(read_id) ?? []).map(([started, ended]) => ({ read_id, source, host: onlyHost, started, ended })),
@@ -184,7 +178,6 @@ export class Loader {
     if (this.open === undefined) return;
     this.open = undefined;
     await this.store.run("ROLLBACK");
-    await this.threads.useAll();
     this.kinds = await KindIds.load(this.store);
   }
 

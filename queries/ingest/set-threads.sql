@@ -1,2 +1,0 @@
--- Has DuckDB use so many threads.
-SET threads = $threads;

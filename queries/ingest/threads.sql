@@ -1,2 +1,0 @@
--- How many threads DuckDB uses.
-SELECT current_setting('threads') AS threads;
