@@ -1,18 +1,24 @@
 -- A URL that has had trouble is gone through again from its earliest new or changed row, so its later entries in
 -- url_answers go. Gives the stretches of time in which to write them anew, each of about $rows_at_once requests.
-CREATE OR REPLACE TEMP TABLE reopened AS
-WITH added AS NOT MATERIALIZED (
-  SELECT url_key, ts, kind_id FROM halved_rows WHERE counted AND row_id >= getvariable('first_new_row')
-),
-troubled AS (
-  SELECT url_key FROM added SEMI JOIN (FROM summary_kinds WHERE kind_answer <> 'good' OR is_robots) USING (kind_id)
-  UNION SELECT url_key FROM url_answers
-  UNION SELECT url_key FROM dropped_answers
-  UNION SELECT url_key FROM touched
+CREATE OR REPLACE TEMP TABLE changed_urls AS
+SELECT url_key, min(ts) AS changed, bool_or(is_trouble) AS has_trouble
+FROM (
+  SELECT url_key, ts, kind_answer <> 'good' OR is_robots AS is_trouble
+  FROM halved_rows JOIN summary_kinds USING (kind_id)
+  WHERE counted AND row_id >= getvariable('first_new_row')
+  UNION ALL
+  SELECT url_key, ts, true FROM touched
 )
-SELECT url_key, min(ts) AS changed
-FROM (SELECT url_key, ts FROM added SEMI JOIN troubled USING (url_key) UNION ALL SELECT url_key, ts FROM touched)
 GROUP BY url_key;
+
+CREATE OR REPLACE TEMP TABLE reopened AS
+SELECT url_key, changed FROM changed_urls WHERE has_trouble
+UNION ALL
+SELECT url_key, changed FROM changed_urls
+SEMI JOIN (SELECT url_key FROM url_answers UNION ALL SELECT url_key FROM dropped_answers) USING (url_key)
+WHERE has_trouble IS NOT TRUE;
+
+DROP TABLE changed_urls;
 
 SET VARIABLE reopened_from = (SELECT min(changed) FROM reopened);
 
