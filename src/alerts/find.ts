@@ -83,8 +83,8 @@ async function judge(
   asker: Asker,
 ): Promise<{ host: HostFacts; detections: Detection[] }> {
   const host = new Host(facts, asker, id, from);
-  const found = await Promise.all(DECLARED.map((rule, index) => detect(host, rule, resumptions[index]?.from ?? 0)));
-  return { host: facts, detections: [...resumptions.flatMap(({ kept }) => kept), ...found.flat()] };
+  const detections = resumptions.map(async ({ rule, from, join }) => join(await detect(host, rule, from)));
+  return { host: facts, detections: (await Promise.all(detections)).flat() };
 }
 
 function byUrgency(a: Episode, b: Episode): number {
@@ -131,7 +131,7 @@ async function findAll(db: Connection, options: AlertOptions): Promise<Alerts> {
   const stored = await StoredDetections.load(db);
   const jobs = hosts.map((host, id): Job => {
     const resumptions = stored.resume(host, DECLARED);
-    const sharing = resumptions.filter((_, index) => !DECLARED[index]?.detector.standsAlone);
+    const sharing = resumptions.filter(({ rule }) => !rule.detector.standsAlone);
     return { id, host, resumptions, from: Math.min(...sharing.map(({ from }) => from)) };
   });
 

@@ -1,5 +1,5 @@
-// What earlier runs found. A detection stands until a log from before it settled changes, so judging resumes at the
-// latest day on which nothing was unsettled. The result equals that of judging the whole history.
+// What earlier runs found. A detection stands until a log from before it settled changes, so judging resumes shortly
+// before the earliest that is unsettled. The result equals that of judging the whole history.
 import { createHash } from "node:crypto";
 import type { Connection } from "../store/connection.js";
 import { query } from "../store/queries.js";
@@ -19,9 +19,29 @@ interface StoredHost {
 }
 
 export interface Resumption {
+  rule: Rule;
   /** Judging starts here. */
   from: number;
-  kept: Detection[];
+  /** Gives all of the rule's detections, from those found since. */
+  join(found: Detection[]): Detection[];
+}
+
+/** For one rule, whose stored detections come newest first. */
+function resumeAt(validUntil: number, rule: Rule, stored: Detection[]): Resumption {
+  const { reach } = rule.detector;
+  const startOf = (time: number, detections: Detection[]): number =>
+    floorTo(
+      detections.reduce((least, { from }) => Math.min(least, from), time),
+      DAY,
+    );
+  const lastingTo = (time: number): Detection[] => stored.filter(({ settled }) => settled === null || settled >= time);
+  const renewedFrom = startOf(validUntil - reach, lastingTo(floorTo(validUntil - reach, DAY)));
+  // Those within reach of that bear on what follows, so they are found again, but the stored ones count. Their own
+  // forerunners are not needed, or an outage each week would lead back through the whole history.
+  let from = startOf(renewedFrom, lastingTo(renewedFrom));
+  for (const one of stored) if ((one.settled ?? from) - reach >= from) from = startOf(from, [one]);
+  const stands = (one: Detection): boolean => one.from < renewedFrom && (one.settled ?? validUntil) < validUntil;
+  return { rule, from, join: (found) => [...stored.filter(stands), ...found.filter((one) => !stands(one))] };
 }
 
 /** Everything besides the logs that decides what is found. Maintenance windows and the time zone only change its wording. */
@@ -68,14 +88,9 @@ export class StoredDetections {
     // What is usual in a host's first weeks is learnt from all of them.
     const isValid = stored?.settings === fingerprintOf(host) && validUntil > host.first + MEMORY;
     const detections = isValid ? stored.detections.map((text): Detection => JSON.parse(text)) : [];
-    return rules.map(({ name, detector }) => {
-      const own = detections.filter(({ rule }) => rule === name).sort((a, b) => b.from - a.from);
-      let from = isValid ? floorTo(validUntil - detector.reach, DAY) : 0;
-      const stands = ({ settled }: Detection): boolean => settled !== null && settled < from;
-      for (let unsettled = own[0]; unsettled; unsettled = own.find((one) => !stands(one) && one.from < from)) {
-        if (!stands(unsettled)) from = Math.min(from, floorTo(unsettled.from, DAY));
-      }
-      return { from, kept: own.filter(stands) };
+    return rules.map((rule) => {
+      const own = detections.filter((one) => one.rule === rule.name).sort((a, b) => b.from - a.from);
+      return isValid ? resumeAt(validUntil, rule, own) : { rule, from: 0, join: (found) => found };
     });
   }
 

@@ -7,6 +7,7 @@ import { findAlerts } from "../../src/alerts/find.js";
 import { DEFAULT_CONFIG } from "../../src/config/config.js";
 import { DAY } from "../../src/time.js";
 import { loadRequests, openSite } from "../support/site.js";
+import { crawl, watch } from "./timeline.js";
 
 /** STORED_SEEDS=20 STORED_STEP=2 tries many more nights. */
 const SEEDS = Array.from({ length: Number(process.env.STORED_SEEDS ?? 1) }, (_, index) => index + 1);
@@ -45,3 +46,15 @@ test.each(SEEDS)(
     expect(alerts.map((episode) => episode.requests)).toContain(123456);
   },
 );
+
+test("an outage each week does not lead judging back through the whole history", async () => {
+  const WEEK = 7 * 24;
+  const weekly = ({ at }) => at % WEEK >= 100 && at % WEEK < 103 && { status: 503 };
+  const site = await watch(crawl(16 * WEEK, weekly, { perHour: 6 }));
+  const replayed = await site.judge({ saves: true });
+  expect(replayed.alerts).toHaveLength(16);
+  expect(await site.judge()).toEqual(replayed);
+
+  await site.store.run("UPDATE detections SET detection = json_merge_patch(detection, '{\"requests\": 123456}')");
+  expect((await site.judge()).alerts.filter(({ requests }) => requests !== 123456)).toHaveLength(3);
+});
