@@ -86,8 +86,10 @@ export class Dispatcher {
     await Promise.all(this.running);
   }
 
-  async finish(): Promise<void> {
+  /** Commits everything. The last commit is the largest, so the scanning threads give up their memory before it. */
+  async finish(isLast: boolean): Promise<void> {
     await this.flush();
+    if (isLast) await this.idle().then(() => this.pool.close());
     await this.intake.finish();
   }
 

@@ -118,14 +118,14 @@ async function readJobs(
       }
     } finally {
       // Whatever stopped the job, the logs that it finished are kept.
-      await machinery.dispatcher.finish();
+      await machinery.dispatcher.finish(job === jobs.at(-1));
     }
     machinery.sources.unlisted.delete(sourceOf(job.options));
   }
   try {
     for (const [input, job] of undecided) await readInput(input, job.options, machinery, () => {});
   } finally {
-    await machinery.dispatcher.finish();
+    await machinery.dispatcher.finish(true);
   }
 }
 
