@@ -1,10 +1,11 @@
 // How the commands grow from 9 to 90 days of 100,000 Googlebot requests a day. Usage: npm run bench:growth
-import { copyFileSync, rmSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { formatBytes } from "../src/wording.js";
 import { crawlOf, FOLDER, HOST, logFile, smallFiles } from "./support/logs.js";
 import {
   against,
+  copyDatabase,
   crawlwatch,
   type Measurement,
   median,
@@ -25,7 +26,7 @@ function repeat(run: () => Measurement): Measurement {
 function load(input: string, db: string, onto?: string): Measurement {
   return repeat(() => {
     removeDatabase(db);
-    if (onto !== undefined) copyFileSync(onto, db);
+    if (onto !== undefined) copyDatabase(onto, db);
     return crawlwatch(["ingest", input, "--host", HOST, "--db", db]);
   });
 }

@@ -1,9 +1,9 @@
 // What a long history costs: the same commands after 90 and after 900 days. Usage: npm run bench:history
-import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { FOLDER, HOST, logFile } from "./support/logs.js";
 import {
   against,
+  copyDatabase,
   crawlwatch,
   type Measurement,
   median,
@@ -35,8 +35,7 @@ async function history(days: number): Promise<string> {
 }
 
 function onCopy(db: string, args: string[]): Measurement {
-  removeDatabase(SCRATCH);
-  copyFileSync(db, SCRATCH);
+  copyDatabase(db, SCRATCH);
   return crawlwatch([...args, "--db", SCRATCH]);
 }
 

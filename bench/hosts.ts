@@ -1,6 +1,6 @@
 // How long a night takes to judge on many hosts, when all is well and when every host was down for six hours.
 // Usage: npm run bench:hosts [-- HOSTS]
-import { copyFileSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Dice } from "../scripts/dice.js";
 import { findAlerts } from "../src/alerts/find.js";
@@ -11,7 +11,7 @@ import { loadRequests } from "../test/support/site.js";
 import { START } from "./simulation/arrivals.js";
 import { ordinarySite, type Request } from "./simulation/site.js";
 import { FOLDER } from "./support/logs.js";
-import { against, printTable, removeDatabase } from "./support/measure.js";
+import { against, copyDatabase, printTable, removeDatabase } from "./support/measure.js";
 
 const HOSTS = Number(process.argv[2] ?? 500);
 const DAYS = 8;
@@ -38,8 +38,7 @@ function loadAndJudge(db: string, at: number, log: Iterable<Request>): Promise<{
 }
 
 function night(status?: number): ReturnType<typeof loadAndJudge> {
-  removeDatabase(SCRATCH);
-  copyFileSync(HISTORY, SCRATCH);
+  copyDatabase(HISTORY, SCRATCH);
   const isDown = ({ time }: Request): boolean => time > NIGHT + 8 * HOUR && time < NIGHT + 14 * HOUR;
   const log = requests(
     (request) => request.time >= NIGHT && (status && isDown(request) ? { ...request, status } : request),

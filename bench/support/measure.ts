@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { closeSync, copyFileSync, fsyncSync, openSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { packageFile } from "../../src/package-files.js";
 
@@ -34,6 +34,15 @@ export function crawlwatch(args: string[], cli = packageFile("dist/cli.js")): Me
 
 export function removeDatabase(path: string): void {
   for (const suffix of ["", ".wal", ".tmp"]) rmSync(path + suffix, { force: true, recursive: true });
+}
+
+/** The copy is on the disk when this returns, or the next commit would wait for all of it. */
+export function copyDatabase(from: string, to: string): void {
+  removeDatabase(to);
+  copyFileSync(from, to);
+  const fd = openSync(to, "r+");
+  fsyncSync(fd);
+  closeSync(fd);
 }
 
 /** The run with the median time, and the highest memory of any. */
