@@ -15,8 +15,8 @@ const REPORT_USAGE =
   'data:text/javascript,process.on("message",()=>process.send(process.resourceUsage())).channel.unref()';
 /** A page that has asked nothing for this long is taken to be done. */
 const QUIET_MS = 300;
-/** The overview adds these below its figures, and a user need not wait for them. */
-const LATER = /\/explore\/(episodes|findings)/;
+/** A user need not wait for these: the overview adds two below its figures, and asks for the third without showing it. */
+const LATER = /\/explore\/(episodes|findings|urls\?.*limit=0)/;
 const CHECKS = /\/explore\/findings/;
 
 async function build(): Promise<string> {

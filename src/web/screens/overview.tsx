@@ -107,7 +107,8 @@ export function Overview() {
   const lacksPurpose = !stats.isLoading && stats.data?.lacksPurpose;
   const whole = useGet(explore.overview, lacksPurpose ? { ...filter(), withPurpose: "true" } : undefined);
   const judged = useGet(explore.episodes, stats.isLoading ? undefined : problemFilter());
-  const found = useGet(explore.findings, judged.isLoading ? undefined : problemFilter());
+  const isBusy = judged.isLoading || sections.isLoading || (lacksPurpose && whole.isLoading);
+  const found = useGet(explore.findings, isBusy ? undefined : problemFilter());
   // The next click is often on the URLs, which the server sums once.
   useGet(explore.urls, found.isLoading ? undefined : { ...filter(), limit: "0" });
   useHead(stats.data?.head);
