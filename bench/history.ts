@@ -1,6 +1,6 @@
 // What a long history costs: the same commands after 90 and after 900 days. Usage: npm run bench:history
 import { join } from "node:path";
-import { FOLDER, HOST, logFile } from "./support/logs.js";
+import { FOLDER, HOST, logFile, PAGE } from "./support/logs.js";
 import {
   against,
   copyDatabase,
@@ -22,7 +22,7 @@ const daysOf = (days: number, firstDay: number): Promise<string> =>
 const night = await daysOf(1, 0);
 const STEPS: Record<string, string[]> = {
   "a nightly `run`": ["run", night, "--host", HOST],
-  "`url`": ["url", "/products/linen-oak-2"],
+  "`url`": ["url", PAGE],
   "`diagnose`": ["diagnose"],
   "`report --format html`": ["report", "--format", "html"],
 };

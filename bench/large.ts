@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { formatBytes } from "../src/wording.js";
-import { crawlOf, FOLDER, HOST, logFile } from "./support/logs.js";
+import { crawlOf, FOLDER, HOST, logFile, PAGE } from "./support/logs.js";
 import { crawlwatch, megabytes, printTable, removeDatabase, seconds } from "./support/measure.js";
 
 const DAYS = 1000;
@@ -19,7 +19,8 @@ const STEPS: Record<string, string[]> = {
   "`report`, all days": ["report", "--from", "2023-01-01"],
   "`alerts`": ["alerts"],
   "`diagnose`": ["diagnose"],
-  "`url`": ["url", "/robots.txt"],
+  "`url` of a page": ["url", PAGE],
+  "`url` of robots.txt": ["url", "/robots.txt"],
 };
 
 removeDatabase(DB);

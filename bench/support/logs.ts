@@ -22,6 +22,8 @@ import { DAY } from "../../src/time.js";
 
 export const FOLDER = process.env.CRAWLWATCH_BENCH_DIR ?? packageFile(".cache/bench");
 export const HOST = "www.example.com";
+/** A page that these logs request about every other day. */
+export const PAGE = "/products/oak-folding-1216";
 
 export interface Traffic {
   lines: number;
