@@ -150,7 +150,11 @@ export async function withStore<T>(
   try {
     return await work(store);
   } catch (error) {
-    throw explainDamage(path, error);
+    if (!messageOf(error).startsWith("Out of Memory Error")) throw explainDamage(path, error);
+    throw new Failure(
+      `a query on ${path} needs more memory than memoryLimit allows; raise it in the configuration or with ` +
+        "CRAWLWATCH_MEMORY_LIMIT, such as to 2GB, or ask about a shorter period",
+    );
   } finally {
     store.close();
   }

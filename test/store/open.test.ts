@@ -21,6 +21,14 @@ test("a file from a newer version is refused and left as it is", async () => {
   expect(readFileSync(path).equals(before)).toBe(true);
 });
 
+test("a query that does not fit in memory is told how to get more", async () => {
+  const path = join(scratch(), "small.duckdb");
+  const tooMuch = (store) => store.run("SELECT list(range) FROM range(100000000)");
+  await expect(withStore(path, { access: "write", memoryLimit: "50MB" }, tooMuch)).rejects.toThrow(
+    /a query on .*small.duckdb needs more memory than memoryLimit allows; raise it/,
+  );
+});
+
 test("somebody else's file is never written to", async () => {
   const folder = scratch();
   const instance = await DuckDBInstance.create(join(folder, "theirs.duckdb"));
