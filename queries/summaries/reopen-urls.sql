@@ -29,8 +29,9 @@ TRUNCATE touched;
 
 SELECT epoch_ms(min(slot)) AS "from", epoch_ms(max(slot)) + 300000 AS "until"
 FROM (
-  SELECT slot, sum(sum(requests)) OVER (ORDER BY slot) // $rows_at_once::BIGINT AS stretch
-  FROM slot_counts
+  -- An answer that was not good is also written, with its URL, and takes several times the memory.
+  SELECT slot, sum(sum(requests * if(kind_answer = 'good', 1, 4))) OVER (ORDER BY slot) // $rows_at_once::BIGINT AS stretch
+  FROM slot_counts JOIN summary_kinds USING (kind_id)
   WHERE counted AND slot >= slot_of(getvariable('reopened_from'))
   GROUP BY slot
 )

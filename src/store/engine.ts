@@ -36,6 +36,8 @@ function settings({ memoryLimit = DEFAULT_MEMORY_LIMIT }: EngineOptions): Record
     memory_limit: memoryLimit,
     threads: String(threadsFor(memoryLimit)),
     autoinstall_known_extensions: "false",
+    // What one statement frees goes back to the system. The default keeps 512 MB of it.
+    allocator_bulk_deallocation_flush_threshold: "32MB",
     // In DuckDB 1.5 it ends in an internal error on some data, for a QUALIFY row_number() over a join.
     disabled_optimizers: "top_n_window_elimination",
     // Readers run side by side, and may not be allowed to write beside the database.
