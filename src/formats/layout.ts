@@ -6,7 +6,7 @@ import { COLUMNS, type Column, type Fields, toEntry } from "./fields.js";
 import type { Format, Outliner, Reader } from "./format.js";
 import { isBlank, isNotice } from "./notices.js";
 import { custom } from "./servers/templates.js";
-import { createStepper, type Step } from "./shipped.js";
+import { byteListTokens, createStepper, type Step } from "./shipped.js";
 import { createTimeParser, lacksZone } from "./times.js";
 import { unwrap } from "./wrappers.js";
 
@@ -137,8 +137,8 @@ export function layoutOf(format: Format, lines: string[], innerLines: string[], 
 export function layoutUnder(layout: Layout, header: string | undefined): Layout {
   if (header === undefined) return layout;
   const missing = layout.missing.filter((column) => column !== "user_agent" && column !== "referer");
-  if (!/referer/i.test(header)) missing.push("referer");
-  if (/user.?agent/i.test(header)) return { ...layout, missing };
+  if (!/refer/i.test(header)) missing.push("referer");
+  if (/user.?agent|c-agent/i.test(header)) return { ...layout, missing };
   const warnings = layout.missing.includes("user_agent")
     ? layout.warnings
     : [...layout.warnings, `in part, ${NO_AGENTS}`];
@@ -148,6 +148,11 @@ export function layoutUnder(layout: Layout, header: string | undefined): Layout 
 /** The format of a layout that was detected with these options. */
 export function formatOfLayout(layout: Layout, options: FormatOptions): Format {
   return givenFormat(options) ?? (formatNamed(layout.format) as Format);
+}
+
+/** Text by which to know the lines whose user agent cannot be searched for. */
+export function encodedLineTokens(layout: Layout): string[] {
+  return byteListTokens((layout.details as Details).steps);
 }
 
 /** A line inside a wrapper has no outline. */

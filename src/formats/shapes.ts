@@ -16,9 +16,9 @@ export function isHostName(text: string): boolean {
   return text.length < 260 && /^(?:[\w-]+\.)+[a-z][a-z\d-]+\.?(?::\d+)?$/i.test(text);
 }
 
-/** A name without the quotes, brackets or scheme that an owner's format puts around it. */
+/** A name without the quotes, brackets, label or scheme that an owner's format puts around it. */
 export function bareHost(text: string): string {
-  return /^(?:["[]|https?:\/\/)([\w.-]+(?::\d+)?)[\]"]?$/.exec(text)?.[1] ?? text;
+  return /^(?:["[]|https?:\/\/|[Hh]ost:)([\w.-]+(?::\d+)?)[\]"]?$/.exec(text)?.[1] ?? text;
 }
 
 const MACHINE_NAME =

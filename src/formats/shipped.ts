@@ -19,21 +19,23 @@ const SHORTEST_LINE = 40;
 const TIME = /\d:\d\d|\d{10}/;
 const PRIVATE = /^(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
 
+/** The journal gives a message with a control character, or not in UTF-8, as a list of its bytes. No name shows in that, but a space does. */
+export function byteListTokens([step]: Step[]): string[] {
+  return step !== undefined && "path" in step && step.path.at(-1) === "MESSAGE" ? [",32,"] : [];
+}
+
 function lineOf(value: unknown): string | undefined {
-  // The journal gives a message that is not UTF-8 as a list of its bytes.
-  if (Array.isArray(value)) return value.every(Number.isInteger) ? Buffer.from(value).toString("latin1") : undefined;
-  if (typeof value === "string") return value.replace(/\r?\n$/, "");
+  if (Array.isArray(value))
+    return value.every(Number.isInteger) ? lineOf(Buffer.from(value).toString("latin1")) : undefined;
+  if (typeof value === "string") return value.replace(/\r?\n$|\r$/, "");
   return typeof value === "object" && value !== null ? JSON.stringify(value) : undefined;
 }
 
 function mayBeLine(value: unknown, isLeaf: boolean): boolean {
-  if (isLeaf)
-    return (
-      typeof value === "string" &&
-      value.length >= SHORTEST_LINE &&
-      (TIME.test(value) || value.startsWith('{"')) &&
-      /[ \t|"]/.test(value)
-    );
+  if (isLeaf) {
+    const line = lineOf(value) ?? "";
+    return line.length >= SHORTEST_LINE && (TIME.test(line) || line.startsWith('{"')) && /[ \t|"]/.test(line);
+  }
   // Shippers parse a line that is JSON. Generic formats need no step for that, since they read nested keys.
   return FORMATS.some((format) => !format.isGeneric && format.recognises("", objectOf(value), {}));
 }

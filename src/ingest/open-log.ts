@@ -94,7 +94,7 @@ export async function openLog(log: Log): Promise<OpenLog> {
   if (hasOpenLine) lines.push(rest);
   const { id, line } = identify(lines, head);
   const namedByOpenLine = hasOpenLine && line === lines.length - 1;
-  const isHalfWritten = whole && namedByOpenLine && mayBeHalfWritten(rest);
+  const isHalfWritten = whole && namedByOpenLine && mayBeHalfWritten(rest) && !isMarkerName(log.name);
 
   function detect(options: FormatOptions): Layout | null {
     try {

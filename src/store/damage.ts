@@ -23,6 +23,12 @@ export function explainDamage(path: string, error: unknown): unknown {
         `left as they are; if you restored a backup, delete ${path}.wal and the next run loads what is missing`,
     );
   }
+  if (message.includes("not a valid DuckDB database file")) {
+    return new Failure(
+      `cannot open the database ${path}: it is not a valid DuckDB database file, and was left as it is; name another ` +
+        "with --db or, if this was the database, restore it from a backup or move it away",
+    );
+  }
   const [found] = UNREADABLE.exec(message) ?? [];
   if (found?.startsWith("Corrupt")) return damaged(path, "a checksum does not match");
   return found === undefined ? error : damaged(path, "it ends early");

@@ -213,6 +213,7 @@ test.each([
     `${json({ MESSAGE: combined(VISIT) })}\n${json({ MESSAGE: [...Buffer.from(combined(CRAWL))] })}\n`,
     SIZED,
   ],
+  ["the journal's bytes alone", each((r) => json({ MESSAGE: [...Buffer.from(`${combined(r)}\r`)] })), SIZED],
   ["a shipper that knows more than the line", each((r) => json({ ...nginx(r), message: combined(r) })), WHOLE],
   [
     "Fluentd's file, with the time outside",
@@ -606,4 +607,39 @@ test("a sink with a balancer's folder, a service's and its messages counts each 
   write("requests.json", requests("http_load_balancer"));
   await load(store, folder);
   expect(await store.all("SELECT layer FROM crawl")).toEqual([{ layer: "balancer" }]);
+});
+
+const { host: _, request: __, ...bare } = nginx(CRAWL);
+const keyed = (more) => each((r) => json({ ...bare, status: r.status, ...more(r) }));
+
+test.each([
+  ["a router's URL beside the original", keyed((r) => ({ url: `/${r.size}`, originalUrl: r.url })), REQUEST],
+  [
+    "a machine beside a whole URL",
+    keyed((r) => ({ host: "a.example.net", url: `https://${HOST}${r.url}` })),
+    { host: HOST },
+  ],
+  [
+    "a machine beside a log's path",
+    keyed((r) => ({ host: "a.example.net", path: "/var/log/a", uri: r.url })),
+    { host: null },
+  ],
+  ["an internal name", keyed((r) => ({ host: "i-0abc.ec2.internal", uri: r.url })), { host: null }],
+])("the right key is taken from %s", expectRead);
+
+test("two numbers after the status give a warning, since either may be the size", async () => {
+  const { layout } = await read(around(none, (r) => `${r.ms * 1000} `));
+  expect(layout.warnings).toEqual([expect.stringContaining("two numbers after the status")]);
+});
+
+test("a crawler's line is loaded from the journal's bytes", async () => {
+  const { store, write } = await setUp();
+  const records = [combined(VISIT), [...Buffer.from(combined(CRAWL))]].map((MESSAGE) => `${json({ MESSAGE })}\n`);
+  await load(store, write("journal.json", records.join("")));
+  expect(await store.all("SELECT path FROM requests")).toEqual([{ path: "/list" }]);
+});
+
+test("an ownership token without a newline is not waited for", async () => {
+  const log = await openLog({ name: "ownership-challenge-1a.txt", chunks: chunksOf(Buffer.from("eyJhbGci..abc.def")) });
+  expect([log.detect({}), log.isHalfWritten]).toEqual([null, false]);
 });

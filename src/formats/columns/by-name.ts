@@ -6,6 +6,7 @@ import {
   isAgent,
   isFileName,
   isHostName,
+  isReferer,
   isRequestLine,
   isSiteName,
   isTarget,
@@ -13,7 +14,7 @@ import {
 } from "../shapes.js";
 import { createTimeParser, lacksZone } from "../times.js";
 import type { FoundColumn } from "./columns.js";
-import type { Field } from "./names.js";
+import { type Field, fieldNamed } from "./names.js";
 import { standardTime } from "./values.js";
 
 /** Common words mean other things too: Datadog's `status` is `info`, and `request` may be a line or a path. */
@@ -30,10 +31,17 @@ const SHAPES: Partial<Record<Field, (text: string) => boolean>> = {
 /** Keys that Logstash, Vector, Splunk, Datadog and Graylog add. Beside them, `host` is the machine that sent the line. */
 const SHIPPER_KEY = /^(_raw|_time|sourcetype|source_type|Service|ddsource|@version|short_message)$/;
 
+/** Logstash's `path`. */
+function isLogName(text: string): boolean {
+  return text.startsWith("/var/log/");
+}
+
 const parseTime = createTimeParser();
 
 function isShipped(columns: FoundColumn[]): boolean {
-  return columns.some(({ path }) => SHIPPER_KEY.test(path.at(-1) ?? ""));
+  return columns.some(
+    ({ path, texts }) => SHIPPER_KEY.test(path.at(-1) ?? "") || (path.join() === "path" && mostly(texts, isLogName)),
+  );
 }
 
 /** Whether some URL or referer of the log is on this host. */
@@ -47,7 +55,11 @@ function fitsHost(column: FoundColumn, columns: FoundColumn[]): boolean {
   // LTSV and Apache's parsers give this name to the client.
   if (texts.filter(isAddress).length * 2 > texts.length) return false;
   const isShippers = isOutside || (isShipped(columns) && !/head|req|http/.test(column.words));
-  if (isShippers) return mostly(texts, (text) => text.startsWith("www.") && isSiteName(text));
+  const hasWholeUrls = columns.some(
+    (other) => other.names.some((name) => fieldNamed(name) === "url") && mostly(other.texts, isReferer),
+  );
+  if (isShippers || hasWholeUrls || mostly(texts, (text) => /\.(?:internal|localdomain)$/.test(text)))
+    return mostly(texts, (text) => text.startsWith("www.") && isSiteName(text));
   return texts.some((text) => isHostName(text) || text.startsWith("localhost"));
 }
 

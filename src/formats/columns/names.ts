@@ -19,8 +19,8 @@ const NAMES = {
   request: "request requestline httprequest req",
   method: "method requestmethod httpmethod httprequestmethod csmethod requestverb verb",
   scheme: "scheme urlscheme requestscheme httpurldetailsscheme",
-  url: `requesturi urloriginal url requesturl urlfull fullurl httpurl uri path requestpath urlpath uripath
-    httpurldetailspath csuristem csuri request page`,
+  url: `requesturi urloriginal originalurl originaluri url requesturl urlfull fullurl httpurl uri path requestpath
+    urlpath uripath httpurldetailspath csuristem csuri request page`,
   query: "query querystring qstr args urlquery uriquery csuriquery requestquery",
   protocol: "protocol serverprotocol requestprotocol requestproto httpprotocol csversion proto httpversion",
   status: `status statuscode httpstatus httpstatuscode httpresponsestatuscode responsestatus responsecode

@@ -46,7 +46,11 @@ export function isChain(value: string): boolean {
  * goes from the left because the last name is the client's to choose, spaces and all.
  */
 export function readHead(head: string, fields: Fields): boolean {
-  const words: string[] = head.replaceAll(", ", ",").match(/"[^"]*"|[^ ]+/g) ?? [];
+  const words: string[] =
+    head
+      .replaceAll(", ", ",")
+      .replace(/^([\w.-]+)\|/, "$1 ")
+      .match(/"[^"]*"|[^ ]+/g) ?? [];
   const unquoted = (index: number): string => (words[index] ?? "").replace(/^"|"$/g, "");
   if (words.length > 3 && words[1] === "-" && HOST.test(unquoted(0)) && isChain(unquoted(2))) words.splice(1, 1);
   let at = 0;

@@ -24,6 +24,9 @@ const SECONDS = /^\d+\.\d{3}(?:$|,| :)/;
 
 const SOME_ADDRESS = "192.0.2.255";
 
+/** nginx's name for a server that takes any host. */
+const CATCH_ALL = "_";
+
 const ENOUGH_LINES = 20;
 
 type Labelled = "forwardedFor" | "host" | "cacheStatus" | "originStatus";
@@ -122,7 +125,7 @@ export function learnExtras(lines: string[], createReader: (readTail: TailReader
   const chainAt = Math.max(placeOf(chains, isChain), isFirstEmpty ? 0 : -1);
   // Health checks and scanners ask for an address.
   const names = judged.map(({ values }) =>
-    values.map(bareHost).map((value) => (isAddress(value) || value === "_" ? "" : value)),
+    values.map(bareHost).map((value) => (isAddress(value) || value === CATCH_ALL ? "" : value)),
   );
   const durations = judged.flatMap(({ seconds }) => seconds.map((text) => Number.parseFloat(text) * SECOND));
   return {
@@ -172,7 +175,8 @@ export function readExtras(tail: string, fields: Fields, extras: Extras): boolea
   const chain = chains[extras.chainAt];
   if (chain && isChain(chain)) fields.forwardedFor ??= chain;
   const host = values[extras.hostAt] ?? site;
-  if (host !== undefined && isHostName(bareHost(host))) fields.host ??= bareHost(host);
+  if (host !== undefined && isHostName(bareHost(host)) && (fields.host ?? CATCH_ALL) === CATCH_ALL)
+    fields.host = bareHost(host);
   if (extras.duration && seconds.length === 1) fields.durationMs ??= toMilliseconds(seconds[0], SECOND);
   return true;
 }

@@ -16,6 +16,8 @@ export interface Places {
   /** Among the quoted ones, since a bare value before them can be several words. */
   refererAt: number;
   agentAt: number;
+  /** Another number stands beside the one taken for the size. */
+  isSizeInDoubt?: true;
 }
 
 interface Word {
@@ -105,14 +107,28 @@ function findHeaders(lines: LooseLine[]): Pick<Places, "refererAt" | "agentAt"> 
   return { agentAt, refererAt: isJustBefore ? agentAt - 1 : elsewhere };
 }
 
-/** The first whole number after the status, unless that is the request's own size: 0 for every GET that got a body. */
-function findSize(lines: LooseLine[], places: string[][], statusAt: number, agentAt: number): number {
+/**
+ * The first whole number after the status, unless that is the upstream's status, or the request's own size: 0 for every
+ * GET that got a body.
+ */
+function findSize(
+  lines: LooseLine[],
+  places: string[][],
+  statusAt: number,
+  agentAt: number,
+): Pick<Places, "bytesAt" | "isSizeInDoubt"> {
   const isBeforeAgent = (at: number): boolean =>
     agentAt < 0 || lines.some((line) => distance(line, line.words[at], line.quoted[agentAt]) > 0);
   const isNumber = (text: string): boolean => /^\d+$/.test(text);
-  const sizeAt = places.findIndex(
-    (values, at) =>
-      at > statusAt && isBeforeAgent(at) && (mostly(values, isNumber) || (at === statusAt + 1 && values.length === 0)),
+  const repeatsStatus = (at: number): boolean =>
+    mostly(lines, ({ words }) => words[at]?.text === words[statusAt]?.text);
+  const [sizeAt = -1, nextAt] = places.flatMap((values, at) =>
+    at > statusAt &&
+    isBeforeAgent(at) &&
+    !repeatsStatus(at) &&
+    (mostly(values, isNumber) || (at === statusAt + 1 && values.length === 0))
+      ? at
+      : [],
   );
   const answered = lines.filter(
     ({ request, words }) => request.startsWith("GET ") && !/^(?:[13]|204|4[49])/.test(words[statusAt]?.value ?? ""),
@@ -122,19 +138,27 @@ function findSize(lines: LooseLine[], places: string[][], statusAt: number, agen
     isBeforeAgent(sizeAt + 1) &&
     answered.every(({ words }) => words[sizeAt]?.value === "0") &&
     answered.some(({ words }) => /^[1-9]\d*$/.test(words[sizeAt + 1]?.value ?? ""));
-  return isSecond ? sizeAt + 1 : sizeAt;
+  if (isSecond) return { bytesAt: sizeAt + 1 };
+  return { bytesAt: sizeAt, ...(agentAt >= 0 && nextAt === sizeAt + 1 && { isSizeInDoubt: true }) };
 }
 
 function findPlaces(lines: LooseLine[]): Places {
   const places = valuesByPlace(lines, "words");
   const [{ requestAt }] = lines as [LooseLine];
+  // It follows the request, unless another place has statuses more often: a port or a length can look like one.
+  const scores = places.map(
+    (values) => values.filter((value) => value.length === 3 && isStatus(value)).length / (values.length || 1),
+  );
+  const best = Math.max(...scores);
   const isNext = mostly(places[requestAt] ?? [], (value) => /^\d{3}$/.test(value));
-  const earlier = places.findIndex((values) => mostly(values, (value) => value.length === 3 && isStatus(value)));
-  // It follows the request, unless that place has other numbers and an earlier one has statuses.
   const statusAt =
-    isNext && (earlier < 0 || earlier >= requestAt || mostly(places[requestAt] ?? [], isStatus)) ? requestAt : earlier;
+    isNext && (best < 0.5 || (scores[requestAt] ?? 0) >= best - 0.2)
+      ? requestAt
+      : best < 0.5
+        ? -1
+        : scores.indexOf(best);
   const headers = findHeaders(lines);
-  return { statusAt, bytesAt: findSize(lines, places, statusAt, headers.agentAt), ...headers };
+  return { statusAt, ...findSize(lines, places, statusAt, headers.agentAt), ...headers };
 }
 
 /** Undefined when the lines are plain common or combined ones, which have a faster reader. */

@@ -87,6 +87,11 @@ export const SERVER_ADVICE: Format["advice"] = {
   location: add('"$sent_http_location"', '\\"%{Location}o\\"'),
 };
 
+const WHICH_TIME =
+  "it has times without labels, and nothing says which is the request's; pass its format as --log-format to get response times";
+const WHICH_SIZE =
+  "it has two numbers after the status, and the first is taken for the response's size; if it is not, pass its format as --log-format";
+
 const START = '- - [02/Nov/2026:11:00:00 +0100] "GET /a?x=1 HTTP/1.1" 200 512';
 const LINE = `192.0.2.1 ${START} "-" "Bot"`;
 
@@ -97,12 +102,10 @@ export const combined: Format<Details> = {
   learn,
   createReader: ({ places, extras }) => createLineReader(places, (tail, fields) => readExtras(tail, fields, extras)),
   createOutliner: ({ places, extras }) => (places === undefined ? (line) => outline(line, extras) : undefined),
-  warnings: ({ extras }) =>
-    extras.duration
-      ? []
-      : [
-          "it has times without labels, and nothing says which is the request's; pass its format as --log-format to get response times",
-        ],
+  warnings: ({ places, extras }) => [
+    ...(extras.duration ? [] : [WHICH_TIME]),
+    ...(places?.isSizeInDoubt ? [WHICH_SIZE] : []),
+  ],
   advice: SERVER_ADVICE,
   samples: [
     {
@@ -164,6 +167,14 @@ export const combined: Format<Details> = {
       lines: [`192.0.2.1 ${START} "example.com" HIT "-" "Bot/1" "192.0.2.9"`],
       gives: [{ host: "example.com", bytes: 512, referer: null, userAgent: "Bot/1", forwardedFor: "192.0.2.9" }],
     },
+    ...["443 200 512", "417 200 512", "200 200 512"].map((numbers) => ({
+      lines: [numbers, numbers.replace("417", "380")].map((text) =>
+        LINE.replace("200 512", text).replace("Bot", "Bot/1"),
+      ),
+      gives: Array(2).fill({ status: 200, bytes: 512, userAgent: "Bot/1" }),
+    })),
+    { lines: [`_ ${LINE} "example.com"`, `_ ${LINE} Host:example.com`], gives: Array(2).fill({ host: "example.com" }) },
+    { lines: [`example.com|${LINE}`], gives: [{ host: "example.com", peer: "192.0.2.1" }] },
     {
       lines: [
         '192.0.2.1 - - [Mon, 02 Nov 2026 10:00:00 GMT] TLSv1.3 404 "GET /a HTTP/1.1" 512 0.031 "Bot/1" "http://b/"',

@@ -17,6 +17,9 @@ import type { OtherLines } from "./visitors/other-lines.js";
 
 const TOO_LONG = `the line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB`;
 const MISPLACED_AGENT = "it comes from a crawler, whose name is not where the user agent should be";
+const NO_AGENT = "it comes from a crawler, and has no user agent as the log's first lines do";
+/** How most of Googlebot's addresses begin. */
+const ADDRESS_TOKENS = ["66.249.6", "66.249.7", "2001:4860:480"];
 
 /** Where the crawlers' lines go. */
 export interface Findings extends Pick<Scanned, "unkept"> {
@@ -52,14 +55,27 @@ export class CrawlerLines {
     // The part that was cut away may have named a crawler.
     if (piece.cut)
       haystack.visitLine(haystack.start, (start, end) => end - start > MAX_LINE_BYTES && visit(start, end));
-    if (this.reader.tokens === undefined) haystack.eachLine(visit);
-    else haystack.eachLineWith(this.reader.tokens, visit);
+    const { tokens } = this.reader;
+    if (tokens === undefined) haystack.eachLine(visit);
+    else haystack.eachLineWith(this.hasLostAgents() ? [...tokens, ...ADDRESS_TOKENS] : tokens, visit);
     findings.others.end();
   }
 
   /** The time of the request between two positions, if there is one. */
   readonly timeOf = (start: number, end: number): number | undefined =>
     this.reader.visitors.read(start, end)?.entry.time;
+
+  /** Once a format has dropped the user agent, no name gives a crawler's line away. */
+  private hasLostAgents(): boolean {
+    const { haystack, piece, reader } = this;
+    let lacksAgent = false;
+    if (piece.open || piece.cut) return false;
+    haystack.visitLine(haystack.end - 1, (start, end) => {
+      const parsed = end - start <= MAX_REMEMBERED_LINE_BYTES ? reader.parse(haystack.text(start, end)) : null;
+      lacksAgent = isRequest(parsed) && parsed.userAgent === null;
+    });
+    return lacksAgent;
+  }
 
   /** False for a line that is no crawler's. */
   private take(start: number, end: number): boolean {
@@ -88,7 +104,8 @@ export class CrawlerLines {
     addTime(this.spans, parsed.time);
     const judgement = reader.judge(parsed);
     if (judgement === undefined) {
-      return this.hasMisplacedAgent(line, parsed) ? this.reject(key, start, line, MISPLACED_AGENT) : this.passOver(key);
+      const fault = this.agentFault(line, parsed);
+      return fault === undefined ? this.passOver(key) : this.reject(key, start, line, fault);
     }
     if (parsed.path === null) return this.reject(key, start, line, "the request has no URL");
     findings.builder.add(key, origin, parsed, parsed.path, judgement);
@@ -107,11 +124,14 @@ export class CrawlerLines {
     return namesCrawler(line, options) || (tokens === undefined && unparsed.hasCrawlersAddress(line));
   }
 
-  /** A format whose fields have changed places can still parse. */
-  private hasMisplacedAgent(line: string, { userAgent }: Entry): boolean {
+  /** A format whose fields have changed places, or have become fewer, can still parse. */
+  private agentFault(line: string, { userAgent, path, status }: Entry): string | undefined {
     const { options, tokens, unparsed } = this.reader;
-    if (tokens === undefined || !namesCrawler(line.replace(userAgent ?? "", ""), options)) return false;
-    return unparsed.hasCrawlersAddress(line);
+    if (tokens === undefined) return undefined;
+    // A server that turns a request down as malformed may not have read its headers.
+    const isLost = userAgent === null && path !== null && status !== 400 && status !== 408;
+    const fault = namesCrawler(line.replace(userAgent ?? "", ""), options) ? MISPLACED_AGENT : isLost && NO_AGENT;
+    return fault && unparsed.hasCrawlersAddress(line) ? fault : undefined;
   }
 
   private passOver(key: LineKey): false {

@@ -3,7 +3,7 @@ import { searchTokens } from "../../crawlers/catalogue.js";
 import type { Verifier } from "../../crawlers/verifier.js";
 import { createParser } from "../../formats/detect.js";
 import type { LineParser } from "../../formats/entry.js";
-import { createOutliner } from "../../formats/layout.js";
+import { createOutliner, encodedLineTokens } from "../../formats/layout.js";
 import { createTimeParser } from "../../formats/times.js";
 import { createJudge, type Judge } from "../judge.js";
 import { sourceOf } from "../options.js";
@@ -51,7 +51,7 @@ export function createLogReader(
     parse,
     judge,
     origin: { source: sourceOf(options), layer: options.layer ?? layout.layer, host: options.host ?? null },
-    tokens: hasAgents ? searchTokens(options) : undefined,
+    tokens: hasAgents ? [...searchTokens(options), ...encodedLineTokens(layout)] : undefined,
     models: new CrawlerModels(new Models(line, outline), judge),
     unparsed: new UnparsedLines(options, verifier),
     visitors: new VisitorReader(new Models(line, outline), parse),
