@@ -70,6 +70,10 @@ const alerts = z.looseObject({
       section: z.string().nullable().describe("The folder or segment that it is confined to."),
       audience: z.enum(["everyone", "crawlers-only"]).nullable().describe("Null when the logs cannot tell."),
       cause: z.enum(["unparsed", "unverified", "no-host", "clock"]).optional().describe("Only for logs-unusable."),
+      outage: z
+        .object({ from: time, last: time })
+        .optional()
+        .describe("The longest run of failures alone, from 20 minutes and 20 requests."),
       peakShare: z.number().min(0).max(1).nullable().describe("Of Google's requests, over 20 minutes or more."),
       visits: count.nullable().describe("From search, at stake while it is open. Null when unknown."),
       started: time,

@@ -25,15 +25,17 @@ export const UNKNOWN_AUDIENCE: Audience = { audience: null, visitorsRecovered: n
 /** The times at which visitors would have met it too, and the share of Google's requests that did. */
 async function exposure(
   host: Host,
-  { started, requests, slots, affected }: Evidence,
-  share: number,
+  { started, last, slots, affected }: Evidence,
+  wholeShare: number,
 ): Promise<{ stretches: Stretch[]; share: number }> {
   const crawl = await host.slots();
-  const all = slots.map((slot, index) => ({
-    slot,
-    bad: affected[index] ?? 0,
-    total: crawl.sum("requests", slot, slot + SLOT),
-  }));
+  const all = slots
+    .map((slot, index) => ({ slot, bad: affected[index] ?? 0, total: crawl.sum("requests", slot, slot + SLOT) }))
+    .filter(({ slot }) => slot <= started + LOOKED_AT);
+  const requests = sum(all, ({ bad }) => bad);
+  // A fault that spread later was smaller in the days looked at.
+  const earlyShare = requests / crawl.sum("requests", started - SLOT, started + LOOKED_AT + SLOT);
+  const share = last > started + LOOKED_AT ? Math.min(wholeShare, earlyShare) : wholeShare;
   // A recurring fault is a small share of the whole time, and leaves the hours between alone.
   const dense = all.filter(({ bad, total }) => bad >= 3 && bad >= LEAST_SHARE * total);
   const isRecurring =
@@ -42,12 +44,10 @@ async function exposure(
     sum(all, ({ bad }) => bad) >= sum(all, ({ total }) => total) * LEAST_SHARE;
   // Google comes too seldom for only its own slots to be looked at.
   const longest = share >= 0.8 ? LOOKED_AT : share >= 0.5 ? HOUR : 0;
-  const stretches = (isRecurring ? dense : all)
-    .filter(({ slot }) => slot <= started + LOOKED_AT)
-    .map(({ slot }, index, chosen): Stretch => {
-      const next = chosen[index + 1]?.slot ?? slot;
-      return [slot, next > slot && next - slot <= longest ? next : slot + SLOT];
-    });
+  const stretches = (isRecurring ? dense : all).map(({ slot }, index, chosen): Stretch => {
+    const next = chosen[index + 1]?.slot ?? slot;
+    return [slot, next > slot && next - slot <= longest ? next : slot + SLOT];
+  });
   return { stretches, share: isRecurring ? sum(dense, ({ bad }) => bad) / sum(dense, ({ total }) => total) : share };
 }
 
@@ -79,6 +79,8 @@ export async function audienceOf(
     found.isWitnessed === true || (bad >= (usual + share / 5) * lines && chanceOfAtLeast(bad, lines, usual) < CHANCE);
   const isSpared =
     !isEveryone &&
+    // Visitors do not ask for robots.txt.
+    found.filter.path === undefined &&
     share >= LEAST_SHARE &&
     !MOVED_OR_GONE.includes(status) &&
     bad <= (usual + share / 10) * lines &&

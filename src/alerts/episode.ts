@@ -26,6 +26,8 @@ export interface Episode {
   audience: "everyone" | "crawlers-only" | null;
   /** Only for `logs-unusable`. */
   cause?: "unparsed" | "unverified" | "no-host" | "clock";
+  /** The longest time in which Googlebot got failures alone, if that was 20 minutes and 20 requests. */
+  outage?: { from: string; last: string };
   /** The problem in a few words, fit for a subject line: "503 errors". */
   headline: string;
   /** What happened and when, and what Google will do about it. */

@@ -29,7 +29,7 @@ export type Filter = { view: keyof typeof VIEWS } & Partial<
       "source" | "answer" | "otherAnswer" | "folder" | "segment" | "path" | "otherPath" | "crawler" | "fileType",
       string
     > &
-    Record<"failing" | "usedToAnswer" | "verified", boolean> & { urls: string[]; host: null }
+    Record<"failing" | "usedToAnswer" | "verified", boolean> & { urls: string[]; host: string | null }
 >;
 
 type Values = Record<string, Question[string] | undefined>;

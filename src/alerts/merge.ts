@@ -12,6 +12,8 @@ import { SLOT } from "./series.js";
 
 /** Google bears a planned 503 for a day or two, and no longer. */
 const LONGEST_PLANNED = DAY;
+/** No log will close the episodes of a host whose sources were taken out of the configuration and ended this long ago. */
+const ABANDONED = 7 * DAY;
 
 interface Worded {
   rule: Rule;
@@ -28,8 +30,17 @@ function absorb({ wording }: Worded, { aside }: Wording): void {
   wording.consequence += ` ${aside.deindex}`;
 }
 
+/** A wider fault is no milder than one that it holds, as when a second folder breaks. */
+function inherit({ detection, wording }: Worded, part: Worded, when: (time: number) => string): void {
+  const { severity, risks, consequence, headline } = part.wording;
+  const isAlike = (detection.ended === null) === (part.detection.ended === null);
+  if (severity !== "critical" || wording.severity === "critical" || !isAlike) return;
+  Object.assign(wording, { severity, risks, consequence });
+  wording.story += ` That includes ${headline} from ${when(part.detection.started)}.`;
+}
+
 /** The smallest go first, so that of two that could absorb each other the larger stays. */
-function fold(all: Worded[]): Worded[] {
+function fold(all: Worded[], when: (time: number) => string): Worded[] {
   const kept = new Set(
     all.toSorted((a, b) => a.detection.requests - b.detection.requests || b.detection.started - a.detection.started),
   );
@@ -40,7 +51,8 @@ function fold(all: Worded[]): Worded[] {
     );
     if (whole === undefined) continue;
     kept.delete(part);
-    if (whole.rule !== part.rule) absorb(whole, part.wording);
+    if (whole.rule === part.rule) inherit(whole, part, when);
+    else absorb(whole, part.wording);
   }
   return [...kept];
 }
@@ -79,7 +91,7 @@ function audienceNote({ audience }: Detection): string {
 function toEpisode({ detection, wording }: Worded, note: string): Episode {
   const { rule, host, subject, started, ended, requests, urls, peakShare, examples, section, audience, timeline, sql } =
     detection;
-  const { severity, risks, headline, story, consequence, action, cause } = wording;
+  const { severity, risks, headline, story, consequence, action, cause, outage } = wording;
   const identity = JSON.stringify([rule, host, subject, started]);
   return {
     ...{ id: createHash("sha256").update(identity).digest("hex").slice(0, 10), rule, host, severity },
@@ -96,13 +108,19 @@ function toEpisode({ detection, wording }: Worded, note: string): Episode {
       audience,
     },
     ...(cause && { cause }),
+    ...(outage && { outage }),
     ...{ headline, summary: `${story}${audienceNote(detection)}${note} ${consequence}`, consequence, action },
     ...{ examples, timeline, sql },
   };
 }
 
-export function episodesOf({ at, settings }: HostFacts, detections: Detection[]): Episode[] {
-  const others = detections.filter(({ isHidden }) => !isHidden).sort((a, b) => a.started - b.started);
+export function episodesOf({ at, settings, sources }: HostFacts, detections: Detection[]): Episode[] {
+  const isAbandoned = sources.every(
+    ({ isListed, spans }) => isListed === false && (spans.at(-1)?.ended ?? 0) < at - ABANDONED,
+  );
+  const others = detections
+    .filter(({ isHidden, ended }) => !isHidden && !(isAbandoned && ended === null))
+    .sort((a, b) => a.started - b.started);
   const when = (time: number): string => formatTime(time, settings.timezone);
   const worded = DECLARED.flatMap((rule) => {
     const setting = { at, others, when, keyUrls: settings.keyUrls, thresholds: thresholdsOf(rule.name, settings) };
@@ -110,7 +128,7 @@ export function episodesOf({ at, settings }: HostFacts, detections: Detection[])
       .filter((one) => one.rule === rule.name)
       .map((detection) => ({ rule, detection, wording: rule.describe(detection, setting) }));
   });
-  return fold(worded).flatMap((one) => {
+  return fold(worded, when).flatMap((one) => {
     const note = againstPlan(one, settings.maintenance, when);
     return note === undefined ? [] : [toEpisode(one, note)];
   });

@@ -67,7 +67,8 @@ export interface Setting<Name extends RuleName> {
   when(time: number): string;
 }
 
-export interface Wording extends Pick<Episode, "severity" | "risks" | "headline" | "consequence" | "action" | "cause"> {
+export interface Wording
+  extends Pick<Episode, "severity" | "risks" | "headline" | "consequence" | "action" | "cause" | "outage"> {
   /** What happened and when. */
   story: string;
   /** What to add to the story of an episode that absorbs this one, and what this one makes of that. */

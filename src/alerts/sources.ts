@@ -27,6 +27,8 @@ export interface Source {
   firstVerified: number | null;
   /** How many of its requests claim to be Google's and are for this host. */
   requests: number;
+  /** None of those could be verified, yet they come as a crawler's do. */
+  looksCrawled: boolean;
   /** How many other hosts its logs have. */
   others: number;
   hasHostless: boolean;
@@ -37,7 +39,10 @@ export interface Source {
   isListed?: boolean;
 }
 
-type Served = Pick<Source, "layer" | "first" | "firstVerified" | "requests"> & { source: string; host: string | null };
+type Served = Pick<Source, "layer" | "first" | "firstVerified" | "requests" | "looksCrawled"> & {
+  source: string;
+  host: string | null;
+};
 
 /** `strays` is the time from which lines have absurd dates. */
 export async function loadSources(
@@ -65,6 +70,7 @@ export async function loadSources(
         first: 0,
         firstVerified: null,
         requests: 0,
+        looksCrawled: false,
       }),
     );
   const hostless = new Set(delivered.filter(({ host }) => host === null).map(({ source }) => source));

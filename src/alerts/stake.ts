@@ -19,9 +19,7 @@ function isSiteWide({ rule, section, peakShare, examples }: Episode): boolean {
 
 /** The episodes with `visits`, from the visits that are counted or the clicks that are joined on this connection. */
 export async function withVisits(db: Connection, episodes: Episode[]): Promise<Episode[]> {
-  const open = episodes.filter(
-    ({ state, rule, visits }) => state === "open" && visits === null && !rule.startsWith("logs-"),
-  );
+  const open = episodes.filter(({ state, rule, visits }) => state === "open" && !visits && !rule.startsWith("logs-"));
   if (open.length === 0 || !(await db.one<{ known: boolean }>(query("alerts/knows-visits"))).known) return episodes;
   const visits = new Map<Episode, number | null>();
   const weigh = async (urls: string, some: Episode[]): Promise<void> => {

@@ -9,7 +9,7 @@ import type { Detection, Rule } from "./rule.js";
 import { floorTo } from "./series.js";
 
 /** Raise this with any change to what the detectors find, or stored detections outlive it. */
-const DETECTORS_VERSION = 1;
+const DETECTORS_VERSION = 2;
 
 interface StoredHost {
   host: string | null;
@@ -47,12 +47,13 @@ function resumeAt(validUntil: number, rule: Rule, stored: Detection[]): Resumpti
 /** Everything besides the logs that decides what is found. Maintenance windows and the time zone only change its wording. */
 function fingerprintOf({ name, isGiven, settings, sources }: HostFacts): string {
   const { thresholds, keyUrls, ignorePaths, sitemap, segments } = settings;
-  const served = sources.map(({ name, delay, isListed, others, hasHostless }) => [
+  const served = sources.map(({ name, delay, isListed, others, hasHostless, looksCrawled }) => [
     name,
     delay,
     isListed,
     others > 0,
     hasHostless,
+    looksCrawled,
   ]);
   const text = JSON.stringify([
     DETECTORS_VERSION,

@@ -51,15 +51,18 @@ export function subjectOf(item: Tracked): string {
   const site = siteOf(episode.host);
   const consequence = CONSEQUENCES.find(([risk]) => risks.includes(risk))?.[1];
   const outlook = consequence ? `; ${consequence}` : "";
-  if (isOpen(item)) return `${site}: ${PREFIXES[due] ?? ""}${headline}${outlook}`;
+  // The headlines of logs-unusable are whole sentences.
+  const prefix = episode.cause ? PREFIXES[due]?.replace(/:? $/, ": ") : PREFIXES[due];
+  if (isOpen(item)) return `${site}: ${prefix ?? ""}${headline}${outlook}`;
   if (isMisjudged(item)) return `${site}: alert withdrawn (${headline})`;
-  if (toldAt !== undefined || due === "withdrawn") return `${site}: recovered from ${headline}`;
+  if (toldAt !== undefined || due === "withdrawn")
+    return episode.cause ? `${site}: recovered (${headline})` : `${site}: recovered from ${headline}`;
   return `${site}: ${headline} for ${lengthOf(episode)}, now recovered`;
 }
 
 function describeWithdrawal(item: Tracked, title: string, zone: string): Topic {
   const cause = isMisjudged(item)
-    ? "Logs that came later, or changed settings, no longer show it."
+    ? "Logs that came later, or changed settings, no longer show it. If keepDays has dropped its beginning, it may still go on."
     : item.episode.rule === "logs-missing"
       ? "The logs have arrived, or their source is no longer expected."
       : "The logs can be judged again.";

@@ -20,7 +20,7 @@ export interface Tracked {
   seenAt: number;
   toldAt?: number;
   /** How large it was when it was last news. */
-  toldSize?: Pick<Episode, "urls" | "peakShare">;
+  toldSize?: Pick<Episode, "urls" | "peakShare" | "outage">;
   due?: Change;
 }
 

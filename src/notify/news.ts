@@ -1,7 +1,7 @@
 // Decides which episodes are news to one recipient.
 import type { Episode } from "../alerts/episode.js";
 import { groupBy } from "../lists.js";
-import { DAY } from "../time.js";
+import { DAY, HOUR } from "../time.js";
 import { type Change, type Mailbox, REMINDER_INTERVAL, type Tracked } from "./mailbox.js";
 
 /** How far back a recipient's first message looks. */
@@ -57,6 +57,17 @@ function hasGrown(episode: Episode, known: Tracked[], isOverdue: boolean): boole
   return exceeds("peakShare") || (isAboutUrls && isOverdue && exceeds("urls"));
 }
 
+/** The whole host went down amid lesser trouble. One that was told and goes on is no news until it turns critical. */
+function hasNewOutage({ outage }: Episode, known: Tracked[]): boolean {
+  const lengthOf = ({ from, last }: NonNullable<Episode["outage"]>): number => Date.parse(last) - Date.parse(from);
+  return known.every((item) => {
+    const told = (item.toldSize ?? item.episode).outage;
+    if (outage === undefined) return false;
+    if (told === undefined) return Date.parse(outage.from) > Date.parse(item.episode.started) + HOUR;
+    return outage.from > told.last && lengthOf(outage) >= GROWTH.times * lengthOf(told);
+  });
+}
+
 function changeOf(episode: Episode, known: Tracked[], findings: Findings): Change | undefined {
   const toldAt = Math.max(...known.map((item) => item.toldAt ?? Number.NEGATIVE_INFINITY));
   const waiting = known.find(({ due }) => due !== undefined && due !== "reminder" && due !== "withdrawn")?.due;
@@ -72,7 +83,8 @@ function changeOf(episode: Episode, known: Tracked[], findings: Findings): Chang
   const hasNewRisk = episode.risks.some((risk) => known.every(({ risks }) => !risks.includes(risk)));
   if (waiting) return waiting;
   const isOverdue = findings.at - toldAt >= REMINDER_INTERVAL;
-  if (turnedCritical || hasNewRisk || hasGrown(episode, known, isOverdue)) return "worsened";
+  if (turnedCritical || hasNewRisk || hasGrown(episode, known, isOverdue) || hasNewOutage(episode, known))
+    return "worsened";
   const isAcknowledged = findings.acknowledged.some((span) => overlap(span, spanOf(episode, findings.at)));
   return needsReminders(episode) && !isAcknowledged && isOverdue ? "reminder" : undefined;
 }
@@ -81,7 +93,7 @@ function track(episode: Episode, known: Tracked[], findings: Findings): Tracked 
   const times = known.flatMap(({ toldAt }) => toldAt ?? []);
   const due = changeOf(episode, known, findings);
   const [earlier] = due === undefined || due === "reminder" ? known : [];
-  const { urls, peakShare } = earlier?.toldSize ?? earlier?.episode ?? episode;
+  const { urls, peakShare, outage } = earlier?.toldSize ?? earlier?.episode ?? episode;
   return {
     episode,
     ids: [...new Set([...known.flatMap(({ ids }) => ids), episode.id])].slice(-MAX_IDS),
@@ -89,7 +101,7 @@ function track(episode: Episode, known: Tracked[], findings: Findings): Tracked 
     risks: [...new Set([...known.flatMap(({ risks }) => risks), ...episode.risks])].sort(),
     seenAt: findings.at,
     toldAt: times.length > 0 ? Math.max(...times) : undefined,
-    toldSize: { urls, peakShare },
+    toldSize: { urls, peakShare, outage },
     due,
   };
 }

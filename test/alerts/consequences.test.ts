@@ -112,3 +112,31 @@ test("judging stops at a signal", async () => {
   setImmediate(() => stop.abort(new Error("stopped")));
   await expect(judging).rejects.toThrow("stopped");
 });
+
+describe("a fault that spreads", () => {
+  const errorsOf = async (site, at?: number) =>
+    (await site.episodes(at)).filter(({ rule }) => rule === "server-errors");
+
+  test("stays critical while its URLs fail each time, in whichever folders they are", async () => {
+    const answer = ({ at, page }) => at >= 48 && page % 3 === 0 && { status: 500 };
+    const [errors] = await errorsOf(await watch(crawl(100, answer, { pages: 1500 })));
+    expect(errors).toMatchObject({ severity: "critical", risks: ["throttle", "deindex"], section: null });
+    expect(errors.summary).not.toMatch(/in between|come back/);
+  });
+
+  test("to the whole host is told as an outage, and keeps its audience", async () => {
+    const statusAt = (at: number, index: number) => (at >= 100 ? 503 : at >= 24 && index % 7 === 0 ? 500 : 200);
+    const site = await watch([
+      ...crawl(130, ({ at, index }) => ({ status: statusAt(at, index) })),
+      ...people(130, (at) => statusAt(at, Math.round(at * 20)), 1 / 20),
+    ]);
+    expect(await errorsOf(site, 99)).toEqual([expect.not.objectContaining({ outage: expect.anything() })]);
+    expect(await errorsOf(site)).toMatchObject([{ outage: { from: iso(100 - 1 / 60) }, audience: "everyone" }]);
+  });
+});
+
+test("visitors' good answers say nothing about robots.txt", async () => {
+  const robots = every(2, 30, 24).map((at) => ({ time: hour(at), url: "/robots.txt", status: 503 }));
+  const site = await watch([...crawl(30), ...robots, ...people(30)]);
+  expect(await site.only()).toMatchObject({ rule: "robots-unavailable", audience: null });
+});

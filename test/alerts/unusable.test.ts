@@ -30,6 +30,39 @@ describe("logs-unusable", () => {
     expect(await (await watch(site(() => ({ ip }), 24))).only()).toMatchObject({ cause: "unverified", state: "open" });
   });
 
+  test.each([0, 96])("names the one of two servers that is behind a proxy from hour %i", async (from) => {
+    const watched = await watch(
+      site(({ at, index }) =>
+        index % 2 ? { source: "web1" } : { source: "web2", ...(at >= from && { ip: "10.0.0.7" }) },
+      ),
+    );
+    const unusable = (await watched.episodes()).filter(({ rule }) => rule === "logs-unusable");
+    expect(unusable).toMatchObject([{ state: "open", summary: expect.stringContaining('"web2"') }]);
+  });
+
+  test("is one episode when a proxy is put in front of both", async () => {
+    const requests = site(({ at, index }) => ({ source: `web${index % 2}`, ...(at >= 96 && { ip: "10.0.0.7" }) }));
+    expect((await statesOf(requests)).filter((state) => state.startsWith("logs-unusable"))).toEqual([
+      "logs-unusable open",
+    ]);
+  });
+
+  test("stays open while half of the crawl cannot be verified", async () => {
+    const requests = site(({ at, index }) => at >= 96 && (at < 104 || index % 2 === 0) && { ip: "203.0.113.9" });
+    expect(await statesOf(requests)).toEqual(["logs-unusable open"]);
+  });
+
+  test("is raised for a host in a shared log that is crawled through a CDN, and not for a scanner's", async () => {
+    const from = (host: string, robots: boolean) =>
+      crawl(
+        130,
+        ({ index }) => ({ host, ip: "203.0.113.9", ...(robots && index % 9 === 0 && { url: "/robots.txt" }) }),
+        { perHour: 2 },
+      );
+    const watched = await watch([...site(undefined), ...from("shop.example", true), ...from("parked.example", false)]);
+    expect(await watched.only()).toMatchObject({ host: "shop.example", cause: "unverified", state: "open" });
+  });
+
   test("is silent for impostors on top of the usual crawl", async () => {
     const impostors = crawl(130, ({ at }) => (at >= 96 ? { ip: "203.0.113.9" } : null), { perHour: 100 });
     expect(await statesOf([...site(undefined), ...impostors])).toEqual([]);
@@ -51,6 +84,11 @@ describe("logs-unusable", () => {
   test("is raised when the format changes in mid-file", async () => {
     const changed = log(48, 80).replace(/^(\S+) - - \[(.*?)\] "(.*?)" /gm, "$2|$1|$3|");
     const alerts = await judgeLog(log(0, 48) + changed, 80);
+    expect(alerts).toMatchObject([{ rule: "logs-unusable", cause: "unparsed", state: "open", requests: 384 }]);
+  });
+
+  test("is raised when the format drops the user agent in mid-file", async () => {
+    const alerts = await judgeLog(log(0, 48) + log(48, 80).replace(/ "[^"]*" "[^"]*"$/gm, ""), 80);
     expect(alerts).toMatchObject([{ rule: "logs-unusable", cause: "unparsed", state: "open", requests: 384 }]);
   });
 
@@ -84,6 +122,15 @@ describe("logs-missing", () => {
       (await watch(requests, {}, { sources: names.map((name) => ({ name, input: [] })) })).states(200);
     expect(await listing("web", "cdn")).toEqual(["logs-missing open"]);
     expect(await listing("web")).toEqual([]);
+  });
+
+  test("takes the host's other open episodes along after a week", async () => {
+    const requests = [
+      ...on({ source: "web", host: "a.example" }, 0, 300),
+      ...on({ source: "cdn", host: "b.example", status: 503 }, 0, 100),
+    ];
+    const watched = await watch(requests, {}, { sources: [{ name: "web", input: [] }] });
+    expect([await watched.states(200), await watched.states(300)]).toEqual([["server-errors open"], []]);
   });
 
   test("stays one open episode across stray lines", async () => {

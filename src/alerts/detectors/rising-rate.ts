@@ -1,5 +1,5 @@
 // The first detector: a rate that rises, on the whole host or in one section of it.
-import { DAY, MINUTE } from "../../time.js";
+import { DAY, HOUR, MINUTE } from "../../time.js";
 import { ANY_FAILURE } from "../audience.js";
 import { type Filter, inSection } from "../evidence.js";
 import type { Counts, Host } from "../host.js";
@@ -18,12 +18,17 @@ export const LOSS_REACH = WAVE_GAP + DAY;
 const SITE_WIDE = 0.8;
 /** Visitors witness an outage with so many lines over so long, nearly all failures. A deploy is shorter. */
 const WITNESSES = { lines: 5, length: 15 * MINUTE, share: 0.8, pause: 15 * MINUTE };
+const UNBROKEN = { requests: 20, length: 20 * MINUTE };
 
 export interface FailureFacts {
   /** The longest time in which Googlebot had failures and no good answer. `until` is null while that lasts. */
   outage?: { from: number; last: number; until: number | null };
   /** How often it came back after good answers. */
   returns: number;
+  /** The longest run of failures alone that is too long for chance. */
+  unbroken?: { from: number; last: number };
+  /** How often a URL answered well again while it lasted. */
+  healed?: number;
   /** A whole section failed. */
   isSection?: boolean;
 }
@@ -73,19 +78,26 @@ export async function witnessesOf(host: Host, crawl: Crawl): Promise<(time: numb
   return (time) => outages.some(([outage]) => outage && time >= outage.from && time < outage.until);
 }
 
-function longestOutage(crawl: Crawl, { first, end, isWitnessed }: Spike, at: number): FailureFacts["outage"] {
+function longestOutages(
+  crawl: Crawl,
+  { first, end, isWitnessed }: Spike,
+  at: number,
+): Pick<FailureFacts, "outage" | "unbroken"> {
   const { signal } = crawl;
   let longest: FailureFacts["outage"];
+  let unbroken: FailureFacts["unbroken"];
   for (let start = first; start < end; ) {
     const from = signal.time(start);
     const until = crawl.goodAfter(signal.get("last", start)) ?? null;
     const next = Math.max(start + 1, Math.min(end, signal.indexAt(until ?? at + 1)));
     const isLonger = longest === undefined || (until ?? at) - from > (longest.until ?? at) - longest.from;
-    if (isLonger && signal.over("bad", start, next) >= (isWitnessed ? 1 : 3))
-      longest = { from, last: signal.get("last", next - 1), until };
+    const [bad, last] = [signal.over("bad", start, next), signal.get("last", next - 1)];
+    if (isLonger && bad >= (isWitnessed ? 1 : 3)) longest = { from, last, until };
+    if (bad >= UNBROKEN.requests && last - from > (unbroken ? unbroken.last - unbroken.from : UNBROKEN.length))
+      unbroken = { from, last };
     start = next;
   }
-  return longest;
+  return { outage: longest, unbroken };
 }
 
 async function sectionsOf<Limits>(
@@ -123,7 +135,10 @@ export function risingFailures<Limits>(declared: Declared<Limits>): Detector<Lim
     const crawl = await crawlOf(host, counts, "requests");
     const { signal } = crawl;
     const test = await declared.test(limits, crawl, host);
-    const spikes = joinRelapses(crawl, findSpikes(crawl, test, from), host.at).map(
+    const joined = joinRelapses(crawl, findSpikes(crawl, test, from), host.at);
+    const isLong = ({ first, end }: Spike): boolean => signal.get("last", end - 1) - signal.time(first) >= HOUR;
+    const healings = joined.some(isLong) ? await host.signal({ answer: "good" }) : undefined;
+    const spikes = joined.map(
       (spike): Found<FailureFacts> => ({
         filter: {
           view: "bad_answers",
@@ -135,7 +150,13 @@ export function risingFailures<Limits>(declared: Declared<Limits>): Detector<Lim
         leastUrls: spike.isWitnessed ? 0 : test.urls,
         isWitnessed: spike.isWitnessed,
         share: crawl.shareOf(spike.first, spike.end),
-        facts: { outage: longestOutage(crawl, spike, host.at), returns: spike.returns },
+        facts: {
+          ...longestOutages(crawl, spike, host.at),
+          returns: spike.returns,
+          healed: isLong(spike)
+            ? healings?.sum("bad", signal.time(spike.first), signal.get("last", spike.end - 1))
+            : undefined,
+        },
       }),
     );
     const sections = await sectionsOf(host, crawl, declared, limits, from);

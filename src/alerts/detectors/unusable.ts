@@ -15,6 +15,7 @@ import { RECOVERY } from "./recovery.js";
 const LONGEST_WAIT = 7 * DAY;
 /** Usable lines have given way when they are under this share of what was expected. */
 const COLLAPSED = 0.35;
+const LASTING_WEIGHT = 0.5;
 /** A few rejected lines that came and went are a stranger's garbage. */
 const GARBAGE = { lines: 50, length: HOUR };
 
@@ -70,15 +71,18 @@ function takeovers(
         expected,
       };
     };
+    // It takes more to raise one than to keep it open, or a fault in part of the crawl would come and go by chance.
+    const lastingWeight = rates.usable > 0 ? Math.min(weight, LASTING_WEIGHT) : weight;
     let [peak, best, isConfirmed, overAt]: [number, number, boolean, number | null] = [index, 0, false, null];
     for (let end = index; end < lines.length && overAt === null; end++) {
       const stretch = stretchTo(end);
-      const score = stretch.bad - stretch.expected.bad - weight * stretch.usable;
+      const scoreBy = (factor: number): number => stretch.bad - stretch.expected.bad - factor * stretch.usable;
+      const score = scoreBy(isConfirmed ? lastingWeight : weight);
       if (!isConfirmed && (score <= 0 || stretch.until - started > LONGEST_WAIT)) break;
       if (score >= best) [peak, best] = [end, score];
-      isConfirmed ||= peak === end && confirms(stretch);
+      if (!isConfirmed && peak === end && confirms(stretch)) [isConfirmed, best] = [true, scoreBy(lastingWeight)];
       const usableSince = lines.over("usable", peak + 1, end + 1);
-      if (usableSince >= 5 && best - score >= 5 * weight && lines.time(end) - lines.time(peak) >= RECOVERY)
+      if (usableSince >= 5 && best - score >= 5 * lastingWeight && lines.time(end) - lines.time(peak) >= RECOVERY)
         overAt = lines.time(end);
     }
     if (isConfirmed) found.push({ ...stretchTo(peak), overAt });
@@ -96,7 +100,7 @@ function foundOf(
   const last = Math.min(host.at, until - 1);
   return {
     filter: { ...filter, first: from, last },
-    subject: facts.cause,
+    subject: facts.cause === "unverified" && facts.source ? `unverified ${facts.source}` : facts.cause,
     facts,
     ...unlessSettled(overAt, last, host.at),
   };
@@ -129,7 +133,7 @@ function unverified(host: Host, slots: Slots, limits: Limits, from: number): Fou
     const { bad, expected } = stretch;
     const length = stretch.until - stretch.from;
     if (firstVerified >= stretch.from) {
-      const isOwnLog = host.sources.some(({ others }) => others === 0);
+      const isOwnLog = host.sources.some(({ others, looksCrawled }) => others === 0 || looksCrawled);
       // An impostor may simply be the first to come.
       const isNever = firstVerified > stretch.from + (isOwnLog ? 3 * DAY : Number.MAX_SAFE_INTEGER);
       return stretch.usable === 0 && bad >= limits.lines && (isProxied(stretch) || isNever);
@@ -150,6 +154,24 @@ function unverified(host: Host, slots: Slots, limits: Limits, from: number): Fou
       { cause: "unverified", isProxied: isProxied(stretch) },
     ),
   );
+}
+
+/** One of several servers is behind a proxy. Behind a layer whose own logs are loaded, that hides nothing. */
+async function proxiedSources(host: Host, slots: Slots, limits: Limits, from: number): Promise<Found<UnusableFacts>[]> {
+  const { sources } = host;
+  const arePeers = sources.length > 1 && sources.every(({ layer }) => layer === sources[0]?.layer);
+  if (!arePeers || slots.sum("proxied", from, host.at + 1) < limits.lines) return [];
+  const found = sources.map(async ({ name: source, firstVerified }) => {
+    const confirms = (stretch: Stretch): boolean =>
+      (firstVerified ?? stretch.from) >= stretch.from
+        ? stretch.usable === 0 && stretch.bad >= limits.lines
+        : hasReplaced(stretch, limits);
+    const filter: Filter = { view: "requests", source, host: host.isGiven ? null : host.name, verified: false };
+    return takeovers(await host.series("source-claims", { source }), host, from, 2, confirms).map((stretch) =>
+      foundOf(host, stretch, filter, { cause: "unverified", source, isProxied: true }),
+    );
+  });
+  return (await Promise.all(found)).flat();
 }
 
 function hostless(
@@ -223,6 +245,7 @@ export const unusableLines: Detector<Limits, UnusableFacts> = {
         ...clockAhead(host, source, limits),
       ];
     });
+    found.push(proxiedSources(host, slots, limits, from));
     return [...unverified(host, slots, limits, from), ...(await Promise.all(found)).flat()];
   },
 };

@@ -1,5 +1,5 @@
 // server-errors, rate-limited, timeouts and slow-responses: what makes Google slow down.
-import { DAY, HOUR } from "../../time.js";
+import { DAY, HOUR, isoTime } from "../../time.js";
 import { countOf, formatCount, formatDuration, formatShare } from "../../wording.js";
 import { DEFAULT_FAILURE_LIMITS } from "../catalogue.js";
 import { type FailureFacts, risingFailures, witnessesOf } from "../detectors/rising-rate.js";
@@ -12,6 +12,8 @@ type FailureRule = "server-errors" | "rate-limited" | "timeouts";
 
 /** Below these shares of all requests, and of those that repeat a failure, URLs answer well the next time. */
 const SUSTAINED = { share: 0.5, repeats: 0.7 };
+/** Nor do they when so many fail again, and so many times as many as heal. Most may not have had a next time yet. */
+const UNHEALED = { repeats: 20, times: 5 };
 /** From this share, requests without an answer cost URLs their place however short the time. */
 const MOST = 0.5;
 
@@ -22,13 +24,16 @@ interface Words {
   past: string;
 }
 
+function staysBroken({ repeats, facts: { healed } }: Detection<FailureFacts>): boolean {
+  return healed !== undefined && repeats >= Math.max(UNHEALED.repeats, UNHEALED.times * healed);
+}
+
 /** For how long URLs have had nothing but failures. Google stops asking during an outage, so that goes by the clock. */
-function failingFor(
-  { started, last, share, repeats, requests, visitorsRecovered, facts }: Detection<FailureFacts>,
-  at: number,
-): number {
+function failingFor(detection: Detection<FailureFacts>, at: number): number {
+  const { started, last, share, repeats, requests, visitorsRecovered, facts } = detection;
   const { outage, isSection } = facts;
-  const isSustained = isSection || share >= SUSTAINED.share || repeats >= SUSTAINED.repeats * requests;
+  const isSustained =
+    isSection || share >= SUSTAINED.share || repeats >= SUSTAINED.repeats * requests || staysBroken(detection);
   const unbroken = outage ? (visitorsRecovered ? outage.last : (outage.until ?? at)) - outage.from : 0;
   return Math.max(isSustained ? last - started : 0, unbroken);
 }
@@ -54,7 +59,8 @@ function consequenceOf(
 }
 
 function describe(detection: Detection<FailureFacts>, setting: Setting<FailureRule>, words: Words): Wording {
-  const { rule, ended, share, googlebot, last, facts } = detection;
+  const { rule, started, ended, share, googlebot, last, facts } = detection;
+  const { unbroken } = facts;
   const { at, when, thresholds } = setting;
   const isTimeout = rule === "timeouts";
   const hitGooglebot = googlebot > 0;
@@ -63,7 +69,12 @@ function describe(detection: Detection<FailureFacts>, setting: Setting<FailureRu
   const answer = isTimeout ? "no complete answer" : mainStatuses(detection);
   const resumed = facts.outage?.last === last ? (facts.outage.until ?? at) : last;
   const remarks = [
-    facts.returns > 1 && `It has come back ${countOf(facts.returns, "time")} after good answers.`,
+    unbroken &&
+      unbroken.from > started + HOUR &&
+      `For ${formatDuration(unbroken.last - unbroken.from)} from ${when(unbroken.from)}, Googlebot had no good answer at all.`,
+    facts.returns > 1 &&
+      !staysBroken(detection) &&
+      `It has come back ${countOf(facts.returns, "time")} after good answers.`,
     isCritical &&
       resumed - last >= DAY / 2 &&
       `Googlebot ${ended === null ? "has had" : "had"} no good answer for ${formatDuration(resumed - last)} after the last of them.`,
@@ -80,6 +91,7 @@ function describe(detection: Detection<FailureFacts>, setting: Setting<FailureRu
     story: [story, ...remarks].filter(Boolean).join(" "),
     consequence: consequenceOf(detection, isCritical, setting),
     action: ended === null ? words.open : words.past,
+    outage: unbroken && { from: isoTime(unbroken.from), last: isoTime(unbroken.last) },
     aside: {
       story: `Besides, ${extentOf(detection)} got ${answer}.`,
       deindex:

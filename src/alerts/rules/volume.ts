@@ -133,7 +133,7 @@ function unusableWords({ requests, facts }: Detection<UnusableFacts>): [headline
     default:
       return [
         "Googlebot cannot be verified",
-        `${countOf(requests, "request")} claimed to be Google's from ${facts.isProxied ? "a private or a proxy's address" : "outside its published ranges"}, and next to none were verified.`,
+        `${countOf(requests, "request")}${facts.source === undefined ? "" : ` in ${source}`} claimed to be Google's from ${facts.isProxied ? "a private or a proxy's address" : "outside its published ranges"}, and few or none were verified.`,
         facts.isProxied
           ? proxyFix
           : `Look up one of the addresses with "crawlwatch verify IP --dns". If it is Google's, the IP ranges are out of date: run without --offline, or give newer --ranges. ${proxyFix}`,
@@ -146,13 +146,25 @@ function looksLike(part: Detection, whole: Detection): boolean {
   return part.started >= whole.started - DAY && part.started <= whole.last + DAY;
 }
 
+function isUnverified({ subject = "" }: Detection): boolean {
+  return subject.startsWith("unverified");
+}
+
 const logsUnusable = rule({
   name: "logs-unusable",
   detector: unusableLines,
   absorbs: {
     "crawl-drop": looksLike,
     // Lines that cannot be verified still arrive, so a gap in them is another fault.
-    "logs-missing": (part, whole) => whole.subject !== "unverified" && looksLike(part, whole),
+    "logs-missing": (part, whole) => !isUnverified(whole) && looksLike(part, whole),
+    // The host's lines hold each of its sources'.
+    "logs-unusable": (part, whole) =>
+      isUnverified(part) &&
+      isUnverified(whole) &&
+      [part, whole].some(({ subject }) => subject === "unverified") &&
+      part.requests <= whole.requests &&
+      (part.ended !== null || whole.ended === null) &&
+      looksLike(part, whole),
   },
   describe(detection, { when }) {
     const [headline, what, fix] = unusableWords(detection);
