@@ -3,17 +3,17 @@ WITH sent_home AS (
   SELECT
     host, url, last_status AS status, last_location AS location, requests, last_crawl,
     coalesce(last_good, first_crawl) AS since
-  FROM notable_urls()
-  WHERE last_outcome = 'redirect'
-    AND regexp_full_match(last_location, '(?i)((https?:)?//[^/?#]+/?|/)(index\.\w+)?([?#].*)?')
+  FROM (
+    SELECT *, regexp_replace(redirect_host(coalesce(host, ''), last_location), '^www\.', '') AS to_site
+    FROM notable_urls()
+    WHERE last_outcome = 'redirect'
+  )
+  WHERE is_home(redirect_url(url, last_location))
     -- Other spellings of the home page belong there, and so does a link out to another site's.
     AND NOT regexp_full_match(path, '(?i)/+((index|default|home)(\.\w+)?/?)?')
-    AND coalesce(
-      nullif(regexp_extract(lower(last_location), '//(www\.)?([^/?#:]+)', 2), '') = regexp_replace(host, '^www\.', '')
-        OR NOT regexp_matches(path, '^/(out|go|goto|link|redirect|click)\b'),
-      true
-    )
-  QUALIFY count(*) OVER (PARTITION BY host) >= 10
+    AND (to_site = regexp_replace(host, '^www\.', '') OR NOT regexp_matches(path, '^/(out|go|goto|link|redirect|click)\b'))
+  -- Links out go to many sites, and a move to one.
+  QUALIFY count(*) OVER (PARTITION BY host, to_site) >= 10
 )
 SELECT * EXCLUDE (since), count(*) OVER by_host AS overall_urls, sum(visits) OVER by_host AS overall_visits
 FROM visits_at_stake('sent_home')

@@ -66,8 +66,12 @@ blocked AS (
 chosen AS (
   SELECT
     causes.*, urls, requests, in_sitemap, example,
-    CASE WHEN older_pages >= 10 AND NOT is_noise AND since IS NOT NULL THEN list_append(coalesce(reasons, []), 'older than the flood')
-      ELSE reasons END AS would_harm,
+    CASE
+      WHEN older_pages >= 10 AND NOT is_noise AND since IS NOT NULL THEN list_append(coalesce(reasons, []), 'older than the flood')
+      WHEN NOT is_search AND regexp_matches(needle, '(?i)^(paged?|pg|page_?(no|num\w*)|seite|start|offset)=')
+        THEN list_append(coalesce(reasons, []), 'the way to the rest of a list')
+      ELSE reasons
+    END AS would_harm,
     -- Strangers write the URLs, and these characters would change what a rule means.
     CASE WHEN would_harm IS NULL AND is_sure AND prefix || needle <> '/' AND NOT regexp_matches(prefix || needle, '[*$#\s]') THEN
       'Disallow: ' || CASE WHEN kind = 'folder' THEN prefix WHEN prefix <> '/' THEN prefix || '*' WHEN is_in_path THEN '/*' ELSE '/*?*' END

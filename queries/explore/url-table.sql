@@ -34,10 +34,10 @@ listed AS (
   FULL JOIN site ON site.host IS NOT DISTINCT FROM crawled.host AND site.url = crawled.url
 ),
 visited AS (
-  SELECT host, path, visit_count(is_redirected) AS visits
+  SELECT host, page, visit_count(is_redirected) AS visits
   FROM landings
   WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_channel(channel)
-  GROUP BY host, path
+  GROUP BY host, page
 ),
 clicked AS (
   SELECT host, url, sum(clicks)::BIGINT AS clicks FROM search_performance WHERE is_selected_channel('google') GROUP BY host, url
@@ -52,5 +52,5 @@ SELECT
 FROM listed
 LEFT JOIN visited_hosts() AS counted ON counted.host IS NOT DISTINCT FROM listed.host
 LEFT JOIN (SELECT DISTINCT host, true AS has_site_crawl FROM site) AS sites ON sites.host IS NOT DISTINCT FROM listed.host
-LEFT JOIN visited ON visited.host IS NOT DISTINCT FROM listed.host AND visited.path = listed.url
+LEFT JOIN visited ON visited.host IS NOT DISTINCT FROM listed.host AND visited.page = decoded(listed.url)
 LEFT JOIN clicked ON clicked.host IS NOT DISTINCT FROM listed.host AND clicked.url = listed.url;

@@ -1,5 +1,5 @@
 -- What robots.txt is asked, for the hosts that have one ('' stands for no host): each selected URL for each crawler
--- that fetched it, and each listed URL for Googlebot; or only $url. Without user agents, Googlebot is the crawler.
+-- that fetched it, and each listed or planned URL for Googlebot; or only $url. Without user agents, Googlebot is the crawler.
 CREATE OR REPLACE TEMP TABLE robots_questions AS
 WITH hosts AS (
   SELECT nullif(unnest($hosts::JSON::VARCHAR[]), '') AS host
@@ -17,6 +17,8 @@ questions AS (
   )
   UNION
   SELECT host, url, crawler FROM sitemap, readers WHERE $url::VARCHAR IS NULL
+  UNION
+  SELECT coalesce(new_host, host), new_url, crawler FROM redirect_map, readers WHERE $url::VARCHAR IS NULL AND new_url IS NOT NULL
   UNION
   -- A crawler that obeys fetches nothing that would show it to be kept out.
   SELECT host, '/', crawler FROM hosted_kinds SEMI JOIN watched_crawlers USING (crawler) WHERE $url::VARCHAR IS NULL

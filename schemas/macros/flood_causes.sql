@@ -156,7 +156,7 @@ SELECT
     ELSE left(low, list_max([i FOR i IN range(1, length(low) + 1) IF low[i] = '/' AND left(low, i) = left(high, i)]))
   END AS cause,
   if(is_standing, all_urls, all_urls - early) AS new_urls, main_path, is_search IS true AS is_search, causes.is_noise,
-  is_sure AND (causes.is_noise OR jumped_variants >= 50 OR is_standing OR moved < 20) AS is_sure, jumped_on, since, peak, usual
+  is_sure AND (causes.is_noise OR jumped_variants >= 50 OR is_standing OR moved < 3) AS is_sure, jumped_on, since, peak, usual
 FROM causes
 LEFT JOIN traits ON kind = 'parameter' AND traits.host IS NOT DISTINCT FROM causes.host AND traits.name = causes.name
 LEFT JOIN floods ON floods.host IS NOT DISTINCT FROM causes.host;

@@ -3,27 +3,27 @@
 CREATE OR REPLACE MACRO page_activity() AS TABLE
 WITH crawled AS (
   SELECT
-    host, path, count(*) AS requests, max(ts) AS last_crawl, rank_time(min(first_rank)) AS first_crawl,
+    host, decoded(path) AS page, max(path) AS path, count(*) AS requests, max(ts) AS last_crawl, rank_time(min(first_rank)) AS first_crawl,
     bool_or(answer = 'good' AND content = 'HTML' AND googlebot_type IS DISTINCT FROM 'Page resource load') AS is_page
   FROM selected_rows
   JOIN scoped_states USING (url_key)
   WHERE is_googlebot AND NOT is_robots
-  GROUP BY host, path
+  GROUP BY host, page
 ),
 counted AS MATERIALIZED (
   FROM visited_hosts()
 ),
 visited AS (
   SELECT
-    host, path, visit_count(CASE WHEN is_selected_time(ts) THEN is_redirected END) AS visits, min(ts) AS first_visit,
+    host, page, max(path) AS path, visit_count(CASE WHEN is_selected_time(ts) THEN is_redirected END) AS visits, min(ts) AS first_visit,
     bool_or(is_selected_time(ts) AND (status < 300 OR status = 304)) AS is_page
   FROM landings
   WHERE is_selected_host(host) AND is_selected_url(path) AND is_selected_channel(channel)
     AND ts < coalesce(getvariable('selected_until')::TIMESTAMP, 'infinity')
     AND EXISTS (FROM counted WHERE counted.host IS NOT DISTINCT FROM landings.host)
-  GROUP BY host, path
+  GROUP BY host, page
   UNION ALL
-  SELECT host, split_part(url, '?', 1), sum(clicks), NULL, sum(clicks) > 0
+  SELECT host, decoded(split_part(url, '?', 1)), max(split_part(url, '?', 1)), sum(clicks), NULL, sum(clicks) > 0
   FROM search_performance AS pages
   WHERE is_selected_host(host) AND is_selected_url(url) AND is_selected_channel('google')
     AND NOT EXISTS (FROM counted WHERE counted.host IS NOT DISTINCT FROM pages.host)
@@ -35,7 +35,7 @@ pages AS (
     coalesce(crawled.host, visited.host) AS host, coalesce(crawled.path, visited.path) AS url,
     coalesce(requests, 0) AS requests, visits AS landed, first_crawl, last_crawl, first_visit
   FROM crawled
-  FULL JOIN visited ON visited.host IS NOT DISTINCT FROM crawled.host AND visited.path = crawled.path
+  FULL JOIN visited ON visited.host IS NOT DISTINCT FROM crawled.host AND visited.page = crawled.page
   WHERE crawled.is_page OR visited.is_page
 )
 SELECT

@@ -18,7 +18,7 @@ stake_ends AS (
 ),
 stake_pages AS MATERIALIZED (
   SELECT DISTINCT
-    stake_rows.host, coalesce(split_part(url, '?', 1), '') AS page, since::TIMESTAMP AS since, sent_by,
+    stake_rows.host, coalesce(decoded(split_part(url, '?', 1)), '') AS page, since::TIMESTAMP AS since, sent_by,
     least(since::TIMESTAMP, ends) AS began, ends
   FROM stake_rows
   JOIN stake_ends ON stake_ends.host IS NOT DISTINCT FROM stake_rows.host
@@ -27,20 +27,20 @@ stake_pages AS MATERIALIZED (
 ),
 stake_counts AS (
   SELECT
-    stake_pages.host, page, since, sent_by,
+    stake_pages.host, stake_pages.page, since, sent_by,
     greatest(
       visit_count(CASE WHEN ts >= began - INTERVAL 30 DAYS AND ts < began THEN is_redirected END),
       visit_count(CASE WHEN ts >= ends - INTERVAL 30 DAYS AND ts < ends THEN is_redirected END)
     ) AS landed
   FROM stake_pages
   JOIN (
-    SELECT host, path, hour, ts, is_redirected, channel FROM landings
+    SELECT host, page, hour, ts, is_redirected, channel FROM landings
     UNION ALL
     SELECT host, '', hour, ts, is_redirected, channel FROM landings WHERE EXISTS (FROM stake_pages WHERE page = '')
-  ) AS landed ON landed.host IS NOT DISTINCT FROM stake_pages.host AND path = page
+  ) AS landed ON landed.host IS NOT DISTINCT FROM stake_pages.host AND landed.page = stake_pages.page
   LEFT JOIN channel_facts USING (channel)
   WHERE is_selected_channel(channel) AND coalesce(sent_by = operator, true) AND hour >= (SELECT min(began) - INTERVAL 31 DAYS FROM stake_pages)
-  GROUP BY stake_pages.host, page, since, sent_by
+  GROUP BY stake_pages.host, stake_pages.page, since, sent_by
 ),
 stake_clicks AS (
   SELECT host, url, sum(clicks)::BIGINT AS clicks FROM search_performance WHERE is_selected_channel('google') GROUP BY host, ROLLUP (url)
@@ -53,7 +53,8 @@ SELECT
   END AS visits
 FROM stake_rows
 LEFT JOIN stake_pages
-  ON stake_pages.host IS NOT DISTINCT FROM stake_rows.host AND stake_pages.page = coalesce(split_part(stake_rows.url, '?', 1), '')
+  ON stake_pages.host IS NOT DISTINCT FROM stake_rows.host
+  AND stake_pages.page = coalesce(decoded(split_part(stake_rows.url, '?', 1)), '')
   AND stake_pages.since IS NOT DISTINCT FROM stake_rows.since::TIMESTAMP AND stake_pages.sent_by IS NOT DISTINCT FROM stake_rows.sent_by
 LEFT JOIN stake_counts
   ON stake_counts.host IS NOT DISTINCT FROM stake_pages.host AND stake_counts.page = stake_pages.page

@@ -3,6 +3,10 @@ CREATE OR REPLACE MACRO wanted_urls(wanting) AS TABLE
 WITH reasons AS (
   SELECT host, url, 'in the sitemap' AS reason FROM sitemap
   UNION ALL
+  -- A site crawler falls into the same traps as Google, so its parameters and its far depths vouch for nothing.
+  SELECT host, url, 'in the site crawl' FROM site_urls()
+  WHERE class = 'indexable page' AND NOT contains(url, '?') AND coalesce(depth <= 10, true)
+  UNION ALL
   SELECT host, url, 'visited' FROM search_performance WHERE clicks > 0
   UNION ALL
   SELECT DISTINCT host, path, 'visited' FROM landings

@@ -72,8 +72,10 @@ judged AS (
     CASE WHEN final_host <> coalesce(old.host, new_host, '') THEN final_host ELSE '' END || final_page AS final_url,
     CASE WHEN NOT is_lost THEN nullif(hops, 0) END AS hops,
     coalesce(visited.requests, 0) AS requests, visited.last_crawl, first_revisit, first_redirect AS since,
-    -- A map may itself lead on from one of its new URLs.
-    final_page IN (new_page, onward_page) AND coalesce(nullif(final_host, '') = new_host, true) AS is_expected,
+    -- A map may itself lead on from one of its new URLs. Bare paths may be on any public host.
+    final_page IN (new_page, onward_page)
+      AND coalesce(nullif(final_host, '') = new_host, final_host = old.host OR NOT is_staging(final_host), true) AS is_expected,
+    CASE WHEN is_expected THEN final_host END AS reached_host,
     CASE
       WHEN NOT has_logs(old.host) THEN NULL
       WHEN starts.id IS NULL THEN 'not-revisited'
@@ -106,18 +108,26 @@ judged AS (
       min(list_min(times)) FILTER (answer <> 'good') AS first_redirect
     FROM revisits SEMI JOIN starts USING (id) GROUP BY id
   ) AS visited USING (id)
+),
+-- Where the logs have the new URL: on the map's host, or else on the one that the redirects lead to.
+placed AS (
+  SELECT
+    * EXCLUDE (new_host, reached_host, is_expected),
+    CASE WHEN host IS NOT NULL THEN coalesce(new_host, reached_host, mode(reached_host) OVER (PARTITION BY host), host) END AS new_host
+  FROM judged
 )
 SELECT
-  staked.* EXCLUDE (new_host, new_page, since, is_expected),
+  staked.* EXCLUDE (new_host, new_page, since),
   list_position([
     'error', 'broken-target', 'to-home', 'wrong-target', 'not-redirected', 'temporary', 'chain', 'unknown-target',
     'not-revisited', 'correct'
   ], verdict) AS place,
-  new_page IS NOT NULL AND has_logs(if(staked.host IS NULL, NULL, coalesce(new_host, staked.host))) AS has_new_logs,
-  new_first_crawl
-FROM visits_at_stake('judged') AS staked
+  new_page IS NOT NULL AND has_logs(new_host) AS has_new_logs,
+  new_first_crawl, new_error
+FROM visits_at_stake('placed') AS staked
 LEFT JOIN (
   SELECT host, page, min(list_min([ts FOR ts IN times IF local_day(ts) >= moved])) AS new_first_crawl
   FROM answers, move WHERE answer = 'good' GROUP BY host, page
-) AS reached
-  ON reached.page = new_page AND reached.host IS NOT DISTINCT FROM if(staked.host IS NULL, NULL, coalesce(new_host, staked.host));
+) AS reached ON reached.page = new_page AND reached.host IS NOT DISTINCT FROM new_host
+LEFT JOIN (SELECT host, page, answer AS new_error FROM lasts WHERE is_bad(answer) AND NOT is_twin) AS failing
+  ON failing.page = new_page AND failing.host IS NOT DISTINCT FROM new_host;

@@ -5,6 +5,8 @@ WITH spans AS (
     log_spans.*,
     -- The scope's crawler may be of an operator whose visits we cannot tell.
     visits AND NOT list_contains(missing, 'referer') AND len(getvariable('selected_channels')::VARCHAR[]) IS DISTINCT FROM 0
+      -- A source without one visit, beside clicks, has lost its referers on the way.
+      AND (log_spans.source IN (SELECT source FROM visit_kinds) OR NOT EXISTS (FROM search_performance WHERE clicks > 0))
       AS is_counted
   FROM log_spans
   JOIN reads USING (read_id)

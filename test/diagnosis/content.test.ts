@@ -91,6 +91,12 @@ describe("redirects-to-home", () => {
   test("is clear for other spellings of the home page and for links out", async () => {
     const planted = [
       ...redirects((index) => `/index.php?ref=${index}`, "/"),
+      ...redirects((index) => `/wiki/${index}`, "/index.php?title=Fog"),
+      ...on(34, 12, (index) => ({
+        url: `/we-like/${index}`,
+        status: 302,
+        location: `https://p${index}.example/?aff=1`,
+      })),
       ...redirects((index) => `/out/${index}`, "https://partner.example.org/"),
     ];
     expect((await findingWith("redirects-to-home", planted)).state).toBe("clear");

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { seeded } from "../../scripts/dice.js";
+import { save } from "../joins/support.js";
 import { scratch } from "../support/cli.js";
 import { AGENTS } from "../support/site.js";
 import { addVisits } from "../support/visits.js";
@@ -37,6 +38,7 @@ describe("url-explosion", () => {
     const cases = {
       "the target of a redirect": on(3, 1, () => ({ url: "/diary", status: 301, location: "/events/calendar/new" })),
       "in the sitemap": [],
+      "in the site crawl": [],
       visited: [],
       "needed to render": on(3, 1, () => ({ url: "/events/calendar/view.js" })),
       "older than the flood": on(3, 12, (index) => ({ url: `/events/calendar/fair-${index}` })),
@@ -47,6 +49,10 @@ describe("url-explosion", () => {
         Object.entries(cases).map(([reason, more]) => [hostOf(reason), [...healthy(), ...calendar, ...more]]),
       ),
       "facets.test": [...healthy(), ...from(32, 200, facets)],
+      "paged.test": [
+        ...healthy(),
+        ...from(32, 200, (serial) => ({ url: `/c/${serial % 60}?page=${Math.floor(serial / 60)}` })),
+      ],
       "narrow.test": [...healthy(), ...from(32, 200, facets), ...on(3, 1, () => ({ url: "/theme.css?colour=red" }))],
     });
     await addVisits(store, [
@@ -55,8 +61,12 @@ describe("url-explosion", () => {
     ]);
     const sitemap = join(scratch(), "sitemap.txt");
     writeFileSync(sitemap, "https://in-the-sitemap.test/events/calendar/uncrawled\n");
-    const files = { hosts: { "*": { sitemap: [sitemap] } }, onProblems: expect.fail };
+    const siteCrawl = save(
+      "Address,Status Code,Indexability\nhttps://in-the-site-crawl.test/events/calendar/,200,Indexable\n",
+    );
+    const files = { hosts: { "*": { sitemap: [sitemap], siteCrawl: [siteCrawl] } }, onProblems: expect.fail };
     const findings = await findingsByHost(store, "url-explosion", { files });
+    expect(findings["paged.test"].evidence[0]).toMatchObject({ cause: "page", rule: null });
     for (const reason of Object.keys(cases)) {
       expect(findings[hostOf(reason)].evidence).toMatchObject([{ rule: null, would_harm: [reason] }]);
       expect(findings[hostOf(reason)].action).not.toContain("Disallow");

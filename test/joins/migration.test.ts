@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { findingsIn } from "../diagnosis/site.js";
 import { daily, nov, report, values } from "../reports/support.js";
 import { openSite, type TestRequest } from "../support/site.js";
 import { addVisits } from "../support/visits.js";
@@ -48,6 +49,7 @@ test("each verdict is the first that applies, and the worst come first", async (
     ["to-home", "/home", "/p/home", got("/home", 302, "/retired")],
     ["wrong-target", "/wrong", "/p/wrong", got("/wrong", 302, "/p/ok")],
     ["wrong-target", "/host", `${NEW}/p/ok`, got("/host", 301, "/p/ok")],
+    ["wrong-target", "/leak", "/p/leak", got("/leak", 301, "https://staging.example.com/p/leak")],
     ["temporary", "/soft", "/p/ok", got("/soft", 307, "/ok")],
     ["chain", "/long", "/p/ok", got("/long", 301, "/ok")],
     ["chain", "/older", "/ok", got("/older", 301, "/ok")],
@@ -148,4 +150,43 @@ test("a site crawl of the old URLs, given as a sitemap, counts whole", async () 
   const { tables, notes } = await report(await openSite([got("/a", 301, "/")]), "migration", scopeWith({ sitemap }));
   expect(tables.migration).toMatchObject([{ url: "/a", result: "moved permanently", verdict: "to-home" }]);
   expect(notes.join()).not.toContain("was given");
+});
+
+test.each([
+  ["URL,Current Redirect,New URL", "/a-1,/x,/b"],
+  ["URL,Redirected from", "/b,/a-1"],
+  ["id,source,matching,destination", `7,a-1,exact,${ORIGIN}/b`],
+])("the columns of %s are told apart", async (header, row) => {
+  const store = await openSite([got("/a-1", 301, "/b")]);
+  const { tables } = await report(store, "migration", scopeWith({ redirectMap: [save(`${header}\n${row}\n`)] }));
+  expect(tables.migration).toMatchObject([{ url: "/a-1", new_url: "/b", verdict: "correct" }]);
+});
+
+test("a map of bare paths follows its redirects to the new host", async () => {
+  const store = await openSite([got("/a", 301, `${NEW}/b`), got("/b", 200, undefined, { host: "new.example.com" })]);
+  const { tables } = await report(store, "migration", mapScope([["/a", "/b"]]));
+  expect(tables.migration_progress).toMatchObject([{ new_crawled_share: 1 }]);
+});
+
+test.each([
+  ["a planned 410", [got("/a", 301, "/b"), got("/gone", 410)], "clear"],
+  ["a log without targets", [got("/a", 301)], "not-observable"],
+  ["a new URL that fails in such a log", [got("/a", 301), got("/b", 404)], "found"],
+])("broken-migration on %s", async (_, requests, state) => {
+  const scope = mapScope([
+    ["/a", "/b"],
+    ["/gone", ""],
+  ]);
+  expect(await findingsIn(await openSite(requests), "broken-migration", scope)).toMatchObject([{ state }]);
+});
+
+test("robots.txt must not forbid the new URLs, which inherit the old ones' visits", async () => {
+  const store = await addVisits(await openSite([got("/a", 301, "/p/b")]), [{ time: nov(9), path: "/a", count: 6 }]);
+  const scope = scopeWith({
+    redirectMap: [save("/a,/p/b\n")],
+    robots: save("User-agent: *\nDisallow: /p/\n", "robots.txt"),
+  });
+  expect(await findingsIn(store, "robots-conflicts", scope)).toMatchObject([
+    { severity: "warning", visits: 6, evidence: [{ conflict: "in the redirect map", url: "/p/b" }] },
+  ]);
 });

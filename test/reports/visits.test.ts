@@ -33,6 +33,13 @@ describe("visits at stake", () => {
     ]);
   });
 
+  test("are found whichever case a path's escapes have", async () => {
+    const store = await openSite(site.slice(0, 3).map((request) => ({ ...request, url: "/caf%c3%a9" })));
+    await addVisits(store, [{ time: day(70), path: "/caf%C3%A9", count: 4 }]);
+    expect(await visitsOf(store, "at-risk")).toEqual([["/caf%c3%a9", 4]]);
+    expect(await visitsOf(store, "active-pages", { from: nov(1).slice(0, 10) })).toEqual([["/caf%c3%a9", 4]]);
+  });
+
   test("are unknown where they were not counted, or the log has no referer", async () => {
     const stores = [await openSite(site), await addVisits(await openSite(site, { missing: ["referer"] }), [])];
     for (const store of stores)
@@ -55,6 +62,7 @@ describe("visits at stake", () => {
   test("are Search Console's clicks where the logs cannot tell, and a whole host's without a URL", async () => {
     const urls = ["/busy", "/busy?page=2", "/quiet", null];
     expect(await stakes(await openSite(site), urls)).toEqual([11, 4, null, 15]);
+    expect(await stakes(await addVisits(await openSite(site), []), urls)).toEqual([11, 4, null, 15]);
     expect(await stakes(await addVisits(await openSite(site), visits), urls)).toEqual([7, 4, 0, 7]);
   });
 });

@@ -45,7 +45,7 @@ interface QueryCheck<Overall> extends Pick<Check, "isGoogles"> {
   clear: string;
   /** What the logs must hold for a host to be called clear. The first need that is not met is the reason given. */
   needs?: ((profile: HostProfile) => Unobservable | undefined)[];
-  /** The query finds nothing on a host whose needs are not met, so it is not run if no host's are. */
+  /** The query finds nothing on a host whose first need is not met, so it is not run if no host's is. */
   isIdleWithout?: boolean;
   /** The shared views that the query reads. */
   keeps?: Keepable[];
@@ -88,7 +88,7 @@ export function queryCheck<Overall>(check: QueryCheck<Overall>): Check {
     const unobservable = new Map(
       profiles.map((profile) => [profile.host, needs.map((need) => need(profile)).find(Boolean)]),
     );
-    const isIdle = check.isIdleWithout && [...unobservable.values()].every(Boolean);
+    const isIdle = check.isIdleWithout && profiles.every((profile) => needs[0]?.(profile));
     if (!isIdle) await db.keep(check.keeps);
     const text = ((await check.preamble?.(db, examination.episodes)) ?? "") + query(`diagnose/${name}`);
     const found = groupBy(isIdle ? [] : await db.all(text), ({ host }) => host as string | null);

@@ -1,8 +1,8 @@
 // Where the crawl disagrees with the sitemap, robots.txt or a redirect map.
-import { countOf } from "../../wording.js";
+import { countOf, listOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
 import { tally } from "./content-checks.js";
-import { need } from "./hosts.js";
+import { need, needsLocation } from "./hosts.js";
 
 export const sitemapCoverage = queryCheck<
   Record<"listed" | "failing" | "uncrawled" | "stale" | "unlisted" | "days", number>
@@ -41,9 +41,12 @@ export const sitemapCoverage = queryCheck<
 export const robotsConflicts = queryCheck<{
   home: boolean;
   listed: number;
+  planned: number;
   resources: number;
   crawled: number;
   visits: number | null;
+  crawlers: string[];
+  is_training: boolean;
 }>({
   name: "robots-conflicts",
   headline: "Wanted URLs that robots.txt disallows",
@@ -51,18 +54,26 @@ export const robotsConflicts = queryCheck<{
   needs: [need("has_robots", "No robots.txt was read for this host.", "Name it with --robots.")],
   isIdleWithout: true,
   keeps: ["googlebot_urls"],
-  explain({ home, listed, resources, crawled, visits }) {
+  explain({ home, listed, planned, resources, crawled, visits, crawlers, is_training }, _, db) {
     const forbidden = tally([
       [listed, "URL in the sitemap", "URLs in the sitemap"],
+      [planned, "new URL of the redirect map", "new URLs of the redirect map"],
       [resources, "file needed to render pages", "files needed to render pages"],
       [crawled, "URL that was being crawled", "URLs that were being crawled"],
     ]);
+    const who = db.crawlers === undefined || db.crawlers.areGoogles ? "Googlebot" : listOf(crawlers);
+    const summary = `robots.txt forbids ${who} ${home ? `the home page${forbidden && ", as well as "}` : ""}${forbidden}.`;
+    const consequence =
+      "Within about 24 hours Google stops fetching them. Their content leaves the index, though the bare URLs may stay, and pages render without forbidden files.";
+    if (is_training) {
+      const action = "A crawler that only gathers training data sends no visits, so it can stay forbidden.";
+      return { severity: "notice", stake: "nothing", summary, consequence, action };
+    }
     return {
-      severity: home ? "critical" : listed + resources + (visits ?? 0) > 0 ? "warning" : "notice",
+      severity: home ? "critical" : listed + planned + resources + (visits ?? 0) > 0 ? "warning" : "notice",
       stake: home ? "host" : undefined,
-      summary: `robots.txt forbids Googlebot ${home ? `the home page${forbidden && ", as well as "}` : ""}${forbidden}.`,
-      consequence:
-        "Within about 24 hours Google stops fetching them. Their content leaves the index, though the bare URLs may stay, and pages render without forbidden files.",
+      summary,
+      consequence,
       action:
         "Narrow or remove the rules below, unless they are meant. Take URLs that stay forbidden out of the sitemap.",
     };
@@ -70,17 +81,18 @@ export const robotsConflicts = queryCheck<{
 });
 
 export const brokenMigration = queryCheck<
-  Record<"revisited" | "faults" | "broken" | "astray" | "unmoved" | "indirect", number>
+  Record<"revisited" | "faults" | "broken" | "unready" | "astray" | "unmoved" | "indirect", number>
 >({
   name: "broken-migration",
   headline: "Old URLs that miss their new page",
-  clear: "No old URL that Googlebot has revisited misses its new page, as far as the logs show where redirects lead.",
-  needs: [need("has_map", "No redirect map lists this host's URLs.", "Name one with --redirect-map.")],
+  clear: "No old URL that Googlebot has revisited misses its new page.",
+  needs: [need("has_map", "No redirect map lists this host's URLs.", "Name one with --redirect-map."), needsLocation],
   isIdleWithout: true,
   keeps: ["verdicts"],
-  explain({ revisited, faults, broken, astray, unmoved, indirect }) {
+  explain({ revisited, faults, broken, unready, astray, unmoved, indirect }) {
     const problems = tally([
       [broken, "ends in an error", "end in an error"],
+      [unready, "has a new URL that gives an error", "have a new URL that gives an error"],
       [astray, "leads to the wrong page", "lead to the wrong page"],
       [unmoved, "is not redirected", "are not redirected"],
       [indirect, "gets there by a temporary redirect or a chain", "get there by a temporary redirect or a chain"],

@@ -52,11 +52,9 @@ export const urlExplosion = queryCheck<Flood>({
     const isSearch = largest[0]?.is_search;
     const cure = isSearch
       ? "The largest part is the site's own search, to which spammers can link from elsewhere."
-      : "Find what links to these URLs, and stop it.";
-    const hint =
-      worst.in_sitemap === null && !isSearch
-        ? " If they are real new pages, all is well; --sitemap tells the two apart."
-        : "";
+      : worst.in_sitemap === null
+        ? "If these are real pages, new or moved, all is well, and --sitemap can tell. If not, find what links to them, and stop it."
+        : "Find what links to these URLs, and stop it.";
     return {
       severity: "warning",
       summary:
@@ -65,7 +63,7 @@ export const urlExplosion = queryCheck<Flood>({
           : `From ${since} Googlebot found up to ${formatCount(peak)} new URLs a day, against a usual ` +
             `${formatCount(usual)}, by way of ${names}.`,
       consequence: `Google must fetch each URL to learn whether it is worth having. ${SHARED_CAPACITY}, so real pages can wait longer.`,
-      action: `${cure} ${robotsAdvice(worst)}${hint}`,
+      action: `${cure} ${robotsAdvice(worst)}`,
     };
   },
 });

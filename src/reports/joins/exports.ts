@@ -26,10 +26,12 @@ export interface ExportKind<Field extends string, Row extends ListedUrl> extends
   expected: string;
   /** Undefined for a table of another kind. */
   columnsOf(table: Table): Columns<Field | "url"> | undefined;
+  /** Reads the URL's cell, where it may be more loosely written than in other files. */
+  urlOf?(cell: string): ListedUrl | undefined;
   /** Undefined leaves the row out. */
   rowOf(cells: Cells<Field>, place: Place): Omit<Row, keyof ListedUrl> | undefined;
   /** What a reader should know about one table. */
-  notesOf?(columns: Columns<Field>, rows: number, name: string): string[];
+  notesOf?(columns: Columns<Field | "url">, rows: number, name: string, table: Table): string[];
 }
 
 export async function loadExports<Field extends string, Row extends ListedUrl>(
@@ -50,7 +52,7 @@ export async function loadExports<Field extends string, Row extends ListedUrl>(
     let count = 0;
     for await (const row of table.rows) {
       const cells = cellsOf(row, columns) as Cells<Field>;
-      const listed = toListedUrl(cells.url);
+      const listed = (kind.urlOf ?? toListedUrl)(cells.url);
       if (listed === undefined) {
         if (cells.url !== "" && !/^(grand )?total/i.test(cells.url)) leftovers.add(cells.url, name);
         continue;
@@ -60,7 +62,7 @@ export async function loadExports<Field extends string, Row extends ListedUrl>(
       const rest = kind.rowOf(cells, place);
       if (rest !== undefined) yield Object.assign(rest, listed) as Row;
     }
-    notes.push(...(kind.notesOf?.(columns, count, name) ?? []));
+    notes.push(...(kind.notesOf?.(columns, count, name, table) ?? []));
   }
 
   async function* read(location: string): AsyncIterable<Row> {

@@ -2,11 +2,11 @@
 import { JOINED_FILES } from "../../config/joined-files.js";
 import { query } from "../../store/queries.js";
 import { countOf } from "../../wording.js";
-import { Leftovers } from "./documents.js";
+import { Leftovers, nameOf } from "./documents.js";
 import { loadExports } from "./exports.js";
 import type { Join } from "./join.js";
 import { isListedUrl, type ListedUrl, schemeOf, toListedUrl } from "./listed-url.js";
-import { type Columns, columnsHolding, namedColumns, type Table } from "./table.js";
+import { type Columns, columnsHolding, holds, namedColumns, type Table } from "./table.js";
 
 interface MapRow extends ListedUrl {
   scheme: string | null;
@@ -18,7 +18,8 @@ interface MapRow extends ListedUrl {
 
 const NAMES = {
   url: [
-    /^(redirect|url|page|path)?(old|from|source|origin|legacy|current|existing|previous|before|request)/,
+    /^(redirect(ed|s)?|url|page|path)?(old|from|source|origin|legacy|existing|previous|before|request)/,
+    /^current(?!redirect|target|dest)/,
     /^(url)?(alt|von|quell|ancien|antig|orig|vecchi|oude?|стар|旧)/,
   ],
   target: [
@@ -32,6 +33,11 @@ const PATTERN = /\*|\$\d|\/:[a-z]|\$$/i;
 /** nginx ends a line of its map with a semicolon, and Netlify with the status. */
 const AFTER_TARGET = /(\s+30\d!?|\s+permanent)?;?$/;
 
+/** WordPress's redirect plugins leave out a path's first slash. */
+function urlOf(cell: string): ListedUrl | undefined {
+  return toListedUrl(cell) ?? (/^[^\s:]*[/-][^\s:]*$/.test(cell) ? toListedUrl(`/${cell}`) : undefined);
+}
+
 function columnsOf(table: Table): Columns<"url" | "target"> | undefined {
   const urls = columnsHolding(table, isListedUrl);
   // The first rows of a plan may have no new URL yet, but a column of remarks must not pass for it.
@@ -39,7 +45,7 @@ function columnsOf(table: Table): Columns<"url" | "target"> | undefined {
   const named = namedColumns(
     table.header,
     NAMES,
-    (field, at) => urls.includes(at) || (field === "target" && isEmpty(at)),
+    (field, at) => urls.includes(at) || (field === "target" ? isEmpty(at) : holds(table, at, (cell) => !!urlOf(cell))),
   );
   const url = named.url ?? urls.find((column) => column !== named.target);
   const target = named.target ?? urls.find((column) => column !== url);
@@ -71,10 +77,17 @@ export async function load(join: Join): Promise<void> {
     names: NAMES,
     expected: "old and new URLs; put each old URL in the first column and its new URL in the second",
     columnsOf,
+    urlOf,
+    notesOf: ({ url = 0, target }, _, name, table) =>
+      target !== undefined && columnsHolding(table, isListedUrl).some((column) => column !== url && column !== target)
+        ? [
+            `${nameOf(name)} has more than two columns of URLs. The old ones were read from column ${url + 1}, and the new ones from column ${target + 1}.`,
+          ]
+        : [],
     rowOf({ url, target = "" }, { name }) {
       if (PATTERN.test(url.split("?")[0] ?? "")) return void patterns.add(url, name);
       const text = target.replace(AFTER_TARGET, "");
-      const [old, next] = [toListedUrl(url), toListedUrl(text)];
+      const [old, next] = [urlOf(url), toListedUrl(text)];
       if (next === undefined && text !== "") targets.add(text, name);
       const scheme = schemeOf(url);
       const stays =
