@@ -10,7 +10,7 @@ WHERE is_selected_time(ts) AND is_selected_host(host) AND is_selected_url(url) A
     AND coalesce(location, 'none') = $location
     AND path = split_part($url, '?', 1) AND url = $url
     AND url_key IN ($keys)
-    AND path = $page
+    AND decoded(path) = decoded($page)
     AND list_contains([split_part(pair, '=', 1) FOR pair IN string_split(query, '&')], $parameter)
     AND (duration_ms IS NOT NULL) = $isTimed
     AND purpose_of(nullif(row_id IN (SELECT first_row_id FROM scoped_states), false), status) = $purpose

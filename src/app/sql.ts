@@ -1,7 +1,7 @@
+import { reportFiles } from "../reports/catalogue.js";
 import { crawlerNotes } from "../reports/crawler-notes.js";
 import { isDrilled } from "../reports/drill.js";
 import { joinsReadBy } from "../reports/joins/joins.js";
-
 import type { Scoped } from "../reports/scope.js";
 import { withScope } from "../reports/scope.js";
 import type { Context } from "./context.js";
@@ -15,9 +15,15 @@ export function withSql<T>(
   work: (db: Scoped) => Promise<T>,
 ): Promise<T> {
   const { host, from, to, segment, path, answer, fileType } = options;
+  // A report's own text, even edited, applies the filters itself and may look back before the period.
+  const opening = (sql: string): string | undefined => /^--.*/.exec(sql.trimStart())?.[0];
+  const report = opening(script)
+    ? reportFiles(context.config.queries).find(({ sql }) => opening(sql) === opening(script))
+    : undefined;
+  const isFiltered = (host ?? from ?? to ?? segment ?? path ?? answer ?? fileType) !== undefined || isDrilled(options);
   const needs = {
     joins: { only: joinsReadBy(script) },
-    narrowsViews: (host ?? from ?? to ?? segment ?? path ?? answer ?? fileType) !== undefined || isDrilled(options),
+    narrowsViews: isFiltered && report?.narrowsViews !== false,
   };
   return context.withStore("read", (store) =>
     withScope(store, { ...scopeOf(context, options), days: "all" }, needs, async (db) => {

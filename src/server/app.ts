@@ -3,6 +3,7 @@ import { secureHeaders } from "hono/secure-headers";
 import type { Context } from "../app/context.js";
 import { packageFile } from "../package-files.js";
 import { commands } from "./commands.js";
+import { csv } from "./csv.js";
 import { bodyOf, errorResponse } from "./errors.js";
 import { explore } from "./explore.js";
 import { files } from "./files.js";
@@ -11,7 +12,12 @@ import { monitoring } from "./monitoring.js";
 import type { Env } from "./request.js";
 import { sql } from "./sql.js";
 
-const api = new Hono<Env>().basePath("/api").route("/", commands).route("/sql", sql).route("/explore", explore);
+const api = new Hono<Env>()
+  .basePath("/api")
+  .route("/", commands)
+  .route("/sql", sql)
+  .route("/csv", csv)
+  .route("/explore", explore);
 
 /** For `hc<Api>("/")` of hono/client. A response that is not `ok` holds an `ErrorBody`. */
 export type Api = typeof api;

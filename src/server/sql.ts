@@ -8,6 +8,7 @@ import { ReadableStream } from "node:stream/web";
 import { Hono, type MiddlewareHandler, type TypedResponse } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
+import { day } from "../config/values.js";
 import { packageFile } from "../package-files.js";
 import type { Row } from "../store/store.js";
 import { formatBytes, formatDuration } from "../wording.js";
@@ -27,7 +28,7 @@ import {
 const QUERIES_AT_ONCE = 2;
 const MAX_BODY_BYTES = 1e6;
 
-const MEDIA_TYPES: Record<SqlFormat, string> = {
+export const MEDIA_TYPES: Record<SqlFormat, string> = {
   json: "application/json",
   preview: "application/json",
   csv: "text/csv; charset=utf-8",
@@ -120,14 +121,14 @@ const sqlBody: MiddlewareHandler<Env, string, { in: { json: SqlBody }; out: { js
   await next();
 };
 
-const limitedBody = bodyLimit({
+export const limitedBody = bodyLimit({
   maxSize: MAX_BODY_BYTES,
   onError() {
     throw new ApiError("bad-request", `the parameter "query" is longer than ${formatBytes(MAX_BODY_BYTES)}`, "query");
   },
 });
 
-export const sql = new Hono<Env>().post("/", limitedBody, filtered({}), sqlBody, async (c) => {
+export const sql = new Hono<Env>().post("/", limitedBody, filtered({ against: day }), sqlBody, async (c) => {
   const { signal, ...filter } = c.req.valid("query");
   const { query, format = "json" } = c.req.valid("json");
   const job = { query, format, limits: SQL_LIMITS[format], filter, config: c.var.context.config };

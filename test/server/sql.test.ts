@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { listen } from "../../src/server/listen.js";
@@ -36,6 +36,20 @@ test("the rows are as the command prints them, under the filter and with the con
   expect((await ask({ query }, "?answer=gone")).body).toEqual([
     { ts: "2026-11-02T11:00:00.000Z", url: "/b", listed: "/listed", n: 7 },
   ]);
+});
+
+test("a report's query gives the report's rows, which may rest on days before the period", async () => {
+  const filter = "?from=2026-11-03&to=2026-11-03&against=2026-11-02";
+  const query = readFileSync("queries/reports/period-comparison.sql", "utf8");
+  const { tables } = (await server.ask(`/api/reports/period-comparison${filter}`)).body;
+  expect(tables.period_comparison.map(({ before }) => before)).toContain(2);
+  expect((await ask({ query }, filter)).body).toEqual(tables.period_comparison);
+});
+
+test("a screen's own rows become CSV, with text as text", async () => {
+  const sent = (rows) => server.ask("/api/csv", { ...post({ rows }), headers: { "Content-Type": "application/json" } });
+  expect((await sent([{ label: "=1", before: 2, after: null }])).body).toBe("label,before,after\n'=1,2,\n");
+  expect((await sent("none")).body).toMatchObject({ parameter: "rows" });
 });
 
 test("a preview is cut, and says so", async () => {

@@ -11,6 +11,7 @@ import { type Column, Count, counted } from "./cells.js";
 import type { Stats } from "./crawl-charts.js";
 import { countLevels, type Episode, levelOf } from "./problem.js";
 import { Sketch } from "./sketch.js";
+import { RowsDownload } from "./sql-tools.js";
 import { Card, Table } from "./table.js";
 
 interface HostsProps {
@@ -77,8 +78,20 @@ export function Hosts({ stats, episodes, findings = [] }: HostsProps) {
     { name: "bytes", title: "Download size", isNumeric: true },
     { name: "avg_response_ms", title: "Response time (ms)", isNumeric: true },
   ];
+  const plainRows = rows.map(({ host, requests, errors, bytes, avg_response_ms }) => ({
+    host,
+    requests,
+    errors,
+    bytes,
+    avg_response_ms,
+  }));
   return (
-    <Card title="Hosts" about={`${countOf(rows.length, "host")}, those in trouble first`} sql={stats.hosts.sql}>
+    <Card
+      title="Hosts"
+      about={`${countOf(rows.length, "host")}, those in trouble first`}
+      sql={stats.hosts.sql}
+      tools={<RowsDownload name="Hosts" rows={plainRows} />}
+    >
       <Table name="Hosts" rows={rows} columns={columns} first={12} />
     </Card>
   );

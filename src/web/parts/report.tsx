@@ -98,7 +98,7 @@ export function ReportCard({ name, title, isBrief, showsNotes = !isBrief }: Repo
           <>
             {Object.entries(tables as Record<string, AnyRow[]>).map(([table, rows], index) => {
               const file = files?.find((each) => each.name === table.replaceAll("_", "-"));
-              const under = { crawler: file?.crawler, ...filter(), ...pinned(own.head) };
+              const under = { crawler: file?.crawler, ...filter(), ...pinned(own.head), against: query.against };
               const heading = (index === 0 && title) || titleOf(table);
               const count =
                 rows.length < ROWS

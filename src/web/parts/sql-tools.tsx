@@ -10,21 +10,49 @@ export function sqlHref(sql: string, filter: Params): string {
 }
 
 export function postSql(query: string, format: SqlFormat, filter: Params, signal: AbortSignal) {
-  return checked(api.sql.$post({ query: pick(FILTERS, filter), json: { query, format } }, { init: { signal } }));
+  return checked(
+    api.sql.$post({ query: pick([...FILTERS, "against"], filter), json: { query, format } }, { init: { signal } }),
+  );
 }
 
-export function SqlDownloads(props: { name: string; sql: string; filter: Params; formats: ("csv" | "xlsx")[] }) {
-  const { name, sql, filter, formats } = props;
+type Format = "csv" | "xlsx";
+
+export function SqlDownloads({
+  sql,
+  filter,
+  ...props
+}: {
+  name: string;
+  sql: string;
+  filter: Params;
+  formats: Format[];
+}) {
+  return <Downloads {...props} request={(format, signal) => postSql(sql, format, filter, signal)} />;
+}
+
+/** For a table that no one query gives. */
+export function RowsDownload({ name, rows }: { name: string; rows: Record<string, string | number | null>[] }) {
+  const request = (_: Format, signal: AbortSignal) => checked(api.csv.$post({ json: { rows } }, { init: { signal } }));
+  return <Downloads name={name} formats={["csv"]} request={request} />;
+}
+
+interface DownloadsProps {
+  name: string;
+  formats: Format[];
+  request(format: Format, signal: AbortSignal): Promise<{ blob(): Promise<Blob> }>;
+}
+
+function Downloads({ name, formats, request }: DownloadsProps) {
   const [running, setRunning] = useState<AbortController>();
   const [failure, setFailure] = useState<string>();
   useEffect(() => () => running?.abort(), [running]);
 
-  async function download(format: "csv" | "xlsx"): Promise<void> {
+  async function download(format: Format): Promise<void> {
     const stop = new AbortController();
     setRunning(stop);
     setFailure(undefined);
     try {
-      const href = URL.createObjectURL(await (await postSql(sql, format, filter, stop.signal)).blob());
+      const href = URL.createObjectURL(await (await request(format, stop.signal)).blob());
       const file = `${name.toLowerCase().replace(/\W+/g, "-")}.${format}`;
       Object.assign(document.createElement("a"), { href, download: file }).click();
       URL.revokeObjectURL(href);

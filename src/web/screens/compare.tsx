@@ -9,6 +9,7 @@ import { formatMs, periodName } from "../format.js";
 import { sectionName, withLabel } from "../parts/breakdowns.js";
 import { type Column, Count } from "../parts/cells.js";
 import { CrawlCharts, type Stats } from "../parts/crawl-charts.js";
+import { RowsDownload } from "../parts/sql-tools.js";
 import { Empty, Load } from "../parts/states.js";
 import { Card, Table } from "../parts/table.js";
 import { Title } from "../parts/title.js";
@@ -105,8 +106,17 @@ function Comparison({
     ...SIDES.map(side),
     { name: "change" as const, isNumeric: true, cell: change },
   ];
+  const [before_period, after_period] = [periodName(sides.before.stats.head), periodName(sides.after.stats.head)];
+  const plainRows = rows.map(({ label, before, after, change }) => ({
+    label,
+    before,
+    after,
+    change,
+    before_period,
+    after_period,
+  }));
   return (
-    <Card title={name} sql={sql}>
+    <Card title={name} sql={sql} tools={<RowsDownload name={name} rows={plainRows} />}>
       <Table name={name} rows={rows} columns={columns} first={10} />
     </Card>
   );

@@ -1,7 +1,7 @@
 // The requests behind any number.
 import { REQUEST_SORTS } from "../../app/explore/terms.js";
 import { countOf } from "../../wording.js";
-import { FILTERS, LIST_FILTERS, pick, REQUEST_FILTERS, to } from "../address.js";
+import { FILTERS, filter, LIST_FILTERS, pick, REQUEST_FILTERS, to } from "../address.js";
 import { explore, get, useLoad } from "../api.js";
 import { AnswerPill, type AnyRow, type Column, isOneHost } from "../parts/cells.js";
 import { Typed } from "../parts/fields.js";
@@ -60,7 +60,12 @@ export function Requests() {
       )}
       <Load loaded={loaded}>
         {({ total, sql, query: asked, key: listed, ...data }) => {
-          if (total === 0) return <Empty>No request matches all of these filters.</Empty>;
+          if (total === 0) {
+            const why = filter().fileType
+              ? " As in Search Console, a request that got an error has no file type but “Unknown”."
+              : "";
+            return <Empty>No request matches all of these filters.{why}</Empty>;
+          }
           const rows = data.rows as AnyRow[];
           // The first page tells which columns the logs have. An export has them all.
           const isShown = (name: string): boolean => rows.some((row) => row[name] !== null);

@@ -80,8 +80,8 @@ function Timeline({ timeline: { steps, minutes, rows, sql }, url }: { timeline: 
         ),
         layers: [
           { ...layer("--requests", []), narrower },
-          layer("--redirects", ["good"]),
-          layer("--errors", ["good", "redirect"]),
+          { ...layer("--redirects", ["good"]), narrower: { ...narrower, answer: "redirect" } },
+          { ...layer("--errors", ["good", "redirect"]), narrower: { ...narrower, ...errorsOnly() } },
         ],
       };
     });
