@@ -9,9 +9,14 @@ sections AS (
   SELECT id, list(section ORDER BY section) AS sections
   FROM (
     SELECT id, section
-    FROM (SELECT id, requests, sum(requests) OVER (PARTITION BY id) AS total, unnest(sections_of(host, url)) AS section FROM urls)
-    GROUP BY id, section, total
-    HAVING sum(requests) >= 0.9 * total
+    FROM (
+      SELECT id, requests, sum(requests) OVER own AS total, count(*) OVER own AS all_urls, unnest(sections_of(host, url)) AS section
+      FROM urls
+      WINDOW own AS (PARTITION BY id)
+    )
+    GROUP BY id, section, total, all_urls
+    -- Days of repeats in one folder must not hide the first requests in others.
+    HAVING sum(requests) >= 0.9 * total AND count(*) + 20 >= 0.9 * all_urls
   )
   GROUP BY id
 )

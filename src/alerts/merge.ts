@@ -36,7 +36,7 @@ function inherit({ detection, wording }: Worded, part: Worded, when: (time: numb
   const isAlike = (detection.ended === null) === (part.detection.ended === null);
   if (severity !== "critical" || wording.severity === "critical" || !isAlike) return;
   Object.assign(wording, { severity, risks, consequence });
-  wording.story += ` That includes ${headline} from ${when(part.detection.started)}.`;
+  wording.story += ` Part of it: ${headline}, from ${when(part.detection.started)}.`;
 }
 
 /** The smallest go first, so that of two that could absorb each other the larger stays. */

@@ -20,7 +20,7 @@ export interface Tracked {
   seenAt: number;
   toldAt?: number;
   /** How large it was when it was last news. */
-  toldSize?: Pick<Episode, "urls" | "peakShare" | "outage">;
+  toldSize?: Pick<Episode, "urls" | "peakShare" | "outage"> & Partial<Pick<Episode, "section">>;
   due?: Change;
 }
 

@@ -57,6 +57,14 @@ function hasGrown(episode: Episode, known: Tracked[], isOverdue: boolean): boole
   return exceeds("peakShare") || (isAboutUrls && isOverdue && exceeds("urls"));
 }
 
+/** It was confined to a section, and no longer is. */
+function hasSpread({ section, urls }: Episode, known: Tracked[]): boolean {
+  return known.every((item) => {
+    const told = item.toldSize ?? item.episode;
+    return told.section && section === null && urls >= told.urls + GROWTH.urls;
+  });
+}
+
 /** The whole host went down amid lesser trouble. One that was told and goes on is no news until it turns critical. */
 function hasNewOutage({ outage }: Episode, known: Tracked[]): boolean {
   const lengthOf = ({ from, last }: NonNullable<Episode["outage"]>): number => Date.parse(last) - Date.parse(from);
@@ -83,7 +91,13 @@ function changeOf(episode: Episode, known: Tracked[], findings: Findings): Chang
   const hasNewRisk = episode.risks.some((risk) => known.every(({ risks }) => !risks.includes(risk)));
   if (waiting) return waiting;
   const isOverdue = findings.at - toldAt >= REMINDER_INTERVAL;
-  if (turnedCritical || hasNewRisk || hasGrown(episode, known, isOverdue) || hasNewOutage(episode, known))
+  if (
+    turnedCritical ||
+    hasNewRisk ||
+    hasGrown(episode, known, isOverdue) ||
+    hasSpread(episode, known) ||
+    hasNewOutage(episode, known)
+  )
     return "worsened";
   const isAcknowledged = findings.acknowledged.some((span) => overlap(span, spanOf(episode, findings.at)));
   return needsReminders(episode) && !isAcknowledged && isOverdue ? "reminder" : undefined;
@@ -93,7 +107,7 @@ function track(episode: Episode, known: Tracked[], findings: Findings): Tracked 
   const times = known.flatMap(({ toldAt }) => toldAt ?? []);
   const due = changeOf(episode, known, findings);
   const [earlier] = due === undefined || due === "reminder" ? known : [];
-  const { urls, peakShare, outage } = earlier?.toldSize ?? earlier?.episode ?? episode;
+  const { urls, peakShare, outage, section } = earlier?.toldSize ?? earlier?.episode ?? episode;
   return {
     episode,
     ids: [...new Set([...known.flatMap(({ ids }) => ids), episode.id])].slice(-MAX_IDS),
@@ -101,7 +115,7 @@ function track(episode: Episode, known: Tracked[], findings: Findings): Tracked 
     risks: [...new Set([...known.flatMap(({ risks }) => risks), ...episode.risks])].sort(),
     seenAt: findings.at,
     toldAt: times.length > 0 ? Math.max(...times) : undefined,
-    toldSize: { urls, peakShare, outage },
+    toldSize: { urls, peakShare, outage, section },
     due,
   };
 }

@@ -63,6 +63,13 @@ describe("logs-unusable", () => {
     expect(await watched.only()).toMatchObject({ host: "shop.example", cause: "unverified", state: "open" });
   });
 
+  test.each(["web", "standby"])("is silent for a probe that fetches one URL as Googlebot on %s", async (source) => {
+    const probe = crawl(130, ({ at }) => (at >= 60 ? { source, ip: "10.0.0.9", url: "/" } : null), { perHour: 100 });
+    const lulls = site(({ at }) => (during(at % 24, 2, 4) ? null : { source: "web" }));
+    const sources = [...lulls.map((request) => ({ ...request, source: "web" })), ...probe];
+    expect((await statesOf(sources)).filter((state) => state.startsWith("logs-unusable"))).toEqual([]);
+  });
+
   test("is silent for impostors on top of the usual crawl", async () => {
     const impostors = crawl(130, ({ at }) => (at >= 96 ? { ip: "203.0.113.9" } : null), { perHour: 100 });
     expect(await statesOf([...site(undefined), ...impostors])).toEqual([]);
@@ -107,6 +114,15 @@ describe("logs-missing", () => {
   test("is raised on a host whose lines stop in a shared log", async () => {
     const watched = await watch([...on({ host: "a.example" }, 0, 130), ...on({ host: "b.example" }, 0, 100)]);
     expect(await watched.only()).toMatchObject({ rule: "logs-missing", host: "b.example", state: "open" });
+  });
+
+  test("is named as a possible cause where a shared log has crawlers alone", async () => {
+    const watched = await watch([
+      ...crawl(130, () => ({ host: "a.example" })),
+      ...crawl(100, () => ({ host: "b.example" })),
+    ]);
+    const { rule, severity, consequence } = await watched.only();
+    expect([rule, severity, consequence]).toEqual(["crawl-drop", "warning", expect.stringContaining("own logs stop")]);
   });
 
   test("is silent for a source that was renamed", async () => {

@@ -50,6 +50,7 @@ describe("an episode", () => {
   test.each([
     ["URLs", { risks: ["deindex"], urls: 3 }, { urls: 20 }, { urls: 56 }],
     ["reach", {}, {}, { outage: { from: "2026-11-03T12:00:00.000Z", last: "2026-11-03T15:00:00.000Z" } }],
+    ["sections", { section: "/a/", urls: 400 }, { urls: 500 }, { section: null, urls: 700 }],
     ["share", { peakShare: 0.06 }, { peakShare: 0.2, urls: 900 }, { peakShare: 0.9 }],
   ])("that grows a lot in %s is told again, once", async (_, first, little, much) => {
     const { run } = await setUp();

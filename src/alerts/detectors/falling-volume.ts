@@ -54,6 +54,8 @@ interface Usual {
 export interface DropFacts {
   usual: number;
   hasVanished: boolean;
+  /** Only other hosts' lines show that the logs went on. */
+  mayBeUnlogged?: boolean;
 }
 
 interface Drop extends DropFacts {
@@ -245,13 +247,15 @@ async function find(host: Host, limits: Limits, from: number): Promise<Found<Dro
     if (previous === undefined || (previous.isOver && drop.started > previous.until + HOUR)) drops.push(drop);
     else drops.splice(-1, 1, joined(previous, drop));
   }
+  const isShared = drops.length > 0 && host.sources.every(({ others }) => others > 0);
+  const visitors = isShared ? await host.visitorHours() : undefined;
   return drops.map(({ started, until, isOver, isSettled, usual, hasVanished }) => ({
     filter: { view: "crawl", after: started + (hasVanished ? SLOT - 1 : -1), before: until, otherPath: "/robots.txt" },
     ...{
       period: { started, last: until },
       overAt: isOver ? until + DAY : null,
       isHidden: isSettled,
-      facts: { usual, hasVanished },
+      facts: { usual, hasVanished, mayBeUnlogged: visitors?.sum("lines", started - 7 * DAY, started + DAY) === 0 },
     },
   }));
 }

@@ -174,6 +174,18 @@ async function proxiedSources(host: Host, slots: Slots, limits: Limits, from: nu
   return (await Promise.all(found)).flat();
 }
 
+/** A monitoring probe or a scanner asks for one or two URLs, and never for robots.txt. */
+async function onlyCrawls(host: Host, all: Found<UnusableFacts>[]): Promise<Found<UnusableFacts>[]> {
+  const judged = all.map(async (found) => {
+    const { first: from, last = host.at } = found.filter;
+    const { source = null, isProxied = false } = found.facts;
+    const question = { from, until: last + 1, source, is_proxied: isProxied };
+    const [claims] = await host.rows<{ urls: number; hasRobots: boolean }>("claimed-urls", question);
+    return claims && (claims.urls > 2 || claims.hasRobots) ? [found] : [];
+  });
+  return (await Promise.all(judged)).flat();
+}
+
 function hostless(
   host: Host,
   slots: Slots,
@@ -245,7 +257,9 @@ export const unusableLines: Detector<Limits, UnusableFacts> = {
         ...clockAhead(host, source, limits),
       ];
     });
-    found.push(proxiedSources(host, slots, limits, from));
-    return [...unverified(host, slots, limits, from), ...(await Promise.all(found)).flat()];
+    const claims = proxiedSources(host, slots, limits, from).then((ofSources) =>
+      onlyCrawls(host, [...unverified(host, slots, limits, from), ...ofSources]),
+    );
+    return (await Promise.all([claims, ...found])).flat();
   },
 };

@@ -27,7 +27,7 @@ function storyOfTurn(detection: Detection<LossFacts>, verb: string, when: (time:
   const which = facts.turned
     ? `${placeOf(detection)} that used to answer`
     : `${placeOf(detection)}, which used to answer,`;
-  return `${periodOf(detection, when)}, ${countOf(urls, "URL")}${which} ${verb}, in ${countOf(requests, "request")} by Googlebot.${progressOf(facts)}`;
+  return `${periodOf(detection, when)}, ${countOf(urls, "URL")}${which} ${verb}, in ${countOf(requests, "request")} by Googlebot.${progressOf(detection)}`;
 }
 
 const blocked = rule({
@@ -60,7 +60,7 @@ const blocked = rule({
       headline: `Googlebot blocked with ${isChallenge ? `a challenge (${statuses})` : statuses}${placeOf(detection)}`,
       story:
         `${periodOf(detection, when)}, ${extentOf(detection)}${facts.turned ? " that used to answer" : ""} got ` +
-        `${answer}: ${formatShare(share)} of Googlebot's requests.${progressOf(facts)}`,
+        `${answer}: ${formatShare(share)} of Googlebot's requests.${progressOf(detection)}`,
       consequence:
         ended === null
           ? "Google takes a refusal to mean that the page is gone: it removes each URL from the index as it meets it, " +
@@ -158,7 +158,7 @@ const errorPage = rule({
       story:
         `${periodOf(detection, when)}, ${countOf(urls, "URL")}${placeOf(detection)} that differed in size answered 200 with ` +
         `about ${formatBytes(facts.size)} each, in ${countOf(requests, "request")}. The log shows only the size; it ` +
-        `suggests one error, challenge or empty page.${progressOf(facts)}`,
+        `suggests one error, challenge or empty page.${progressOf(detection)}`,
       consequence:
         ended === null
           ? "Google merges URLs that show the same page as duplicates, or drops them as soft 404s, as it fetches them. " +

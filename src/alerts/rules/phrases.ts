@@ -30,9 +30,11 @@ export function periodOf({ started, ended }: Detection, when: (time: number) => 
 }
 
 /** What Google has seen of a fix, as a sentence with a space before it. */
-export function progressOf({ healed, urls }: LossFacts): string {
-  const some = healed >= urls ? "all of them" : `${formatCount(healed)} of the ${countOf(urls, "URL")}`;
-  return healed === 0 ? "" : ` Googlebot has since had a good answer from ${some}.`;
+export function progressOf({ urls, ended, facts: { healed, urls: turns } }: Detection<LossFacts>): string {
+  // The count stops with the episode, and tells nothing where URLs turn again and again.
+  const part = `${ended === null ? "" : "at least "}${formatCount(healed)} of the ${countOf(urls, "URL")}`;
+  const some = healed >= urls ? "all of them" : part;
+  return healed === 0 || turns > urls ? "" : ` Googlebot has since had a good answer from ${some}.`;
 }
 
 /** What outlasts the whole is a matter of its own. */
@@ -52,6 +54,9 @@ function isSectionAndChurn(wide: Detection, section: Detection): boolean {
     section.section !== null &&
     inside >= 0.4 &&
     (1 - inside) * wide.share < CHURN &&
+    // That share may count each URL only once. The section's counts every request.
+    (1 / inside - 1) * section.share < 2 * CHURN &&
+    section.share < 5 * CHURN &&
     Math.abs(wide.started - section.started) < 2 * DAY
   );
 }

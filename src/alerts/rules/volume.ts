@@ -21,7 +21,7 @@ const CAUSES: RuleName[] = [
 const AFTERMATH = 3 * DAY;
 
 function outlookOf(
-  { started, ended, facts }: Detection<DropFacts>,
+  { started, ended, requests, facts }: Detection<DropFacts>,
   { others, when }: Setting<"crawl-drop">,
 ): Pick<Wording, "severity" | "risks" | "consequence" | "action"> {
   const [slack, aftermath] = facts.hasVanished ? [2 * HOUR, AFTERMATH / 2] : [DAY, AFTERMATH];
@@ -37,6 +37,16 @@ function outlookOf(
         cause.ended === null
           ? "Put that episode right first."
           : "Keep the site answering fast and without errors. The rate returns by itself, usually within days.",
+    };
+  }
+  if (facts.mayBeUnlogged && requests === 0) {
+    return {
+      severity: "warning",
+      risks: [],
+      consequence:
+        "Those logs are other hosts', and have no visitor's line for this one. So either its own logs stop here, or a firewall or DNS fault keeps Google out.",
+      action:
+        'Load this host\'s newer logs. If they are all there, run "Test live URL" in Search Console, and check the firewall and DNS.',
     };
   }
   if (facts.hasVanished) {
@@ -135,7 +145,7 @@ function unusableWords({ requests, facts }: Detection<UnusableFacts>): [headline
         "Googlebot cannot be verified",
         `${countOf(requests, "request")}${facts.source === undefined ? "" : ` in ${source}`} claimed to be Google's from ${facts.isProxied ? "a private or a proxy's address" : "outside its published ranges"}, and few or none were verified.`,
         facts.isProxied
-          ? proxyFix
+          ? `${proxyFix}${facts.source === undefined ? "" : " If another source is that layer's log, give it layer: cdn (--layer cdn)."}`
           : `Look up one of the addresses with "crawlwatch verify IP --dns". If it is Google's, the IP ranges are out of date: run without --offline, or give newer --ranges. ${proxyFix}`,
       ];
   }
