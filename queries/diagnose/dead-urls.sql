@@ -5,7 +5,7 @@ WITH ended AS (
   WHERE (last_answer = 'gone' OR (last_failed AND errors = requests)) AND coalesce(last_method, 'GET') IN ('GET', 'HEAD')
     -- Scripts and styles have a check of their own, and Google tries the other files unasked.
     AND NOT regexp_matches(path, '(?i)\.(m?js|css)$|^/(robots\.txt|(app-)?ads\.txt|apple-app-site-association|\.well-known/.*)$')
-    AND resource_loads <= requests / 2
+    AND resource_loads <= requests / 2 AND NOT is_incident(host, url, last_answer, last_crawl)
 ),
 days AS (
   SELECT url_key, host, local_day(ts) AS day, count(*) AS times, min(ts) AS first_seen

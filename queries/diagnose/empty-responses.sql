@@ -5,7 +5,7 @@ WITH small AS (
   WHERE last_outcome = 'success' AND content = 'HTML' AND coalesce(last_method, 'GET') = 'GET'
     -- Beacons and API calls are meant to be empty, and a challenge that the firewall names is another problem.
     AND resource_loads = 0 AND NOT is_robots AND last_edge_action IS NULL
-    AND NOT regexp_matches(path, '^/(google[0-9a-f]+\.html$|\.well-known/|api/|cdn-cgi/|wp-json/)')
+    AND NOT is_machinery(path) AND NOT is_incident(host, url, last_answer, last_crawl)
     AND (last_status IN (201, 202, 204) OR (last_status = 200 AND ok_bytes < 1000))
 ),
 -- The smallest real page, an application's shell, still compresses to some 400 bytes. A CDN also counts the headers,

@@ -8,7 +8,7 @@ WITH oversize AS (
   FROM notable_urls()
   WHERE content NOT IN ('Image', 'Video', 'Audio', 'Font') AND last_type NOT IN ('Image', 'Video')
     AND last_outcome NOT IN ('redirect', 'client-error')
-    AND NOT (content IN ('Other XML', 'Syndication') OR (content <> 'PDF' AND contains(lower(path), 'sitemap')))
+    AND NOT (content IN ('Other XML', 'Syndication') OR regexp_matches(path, '/feeds?(/|$)') OR (content <> 'PDF' AND contains(lower(path), 'sitemap')))
     AND NOT regexp_matches(path, '(?i)\.(zip|t?gz|bz2|xz|zst|7z|rar|tar|jar|gem|whl|deb|rpm|apk|dmg|pkg|iso|exe|msi|bin|wasm)$')
     AND ok_bytes > limit_bytes
 )

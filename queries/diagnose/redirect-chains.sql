@@ -46,8 +46,8 @@ judged AS (
       WHEN len(visited) > 1 THEN 'chain'
       -- Sending a stranger to the login page is temporary for good.
       WHEN last_crawl - temporary_since >= INTERVAL 14 DAYS AND NOT coalesce(
-        regexp_matches(last_location, '(?i)log-?[io]n|sign-?in|auth'),
-        regexp_matches(url, '(?i)log-?(in|out)|admin|account|cart|checkout|^/(favicon\.ico|robots\.txt)?$')
+        regexp_matches(last_location, '(?i)login|(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|o?auth(n|ori[sz]e|enticate)?|sso)([^a-z]|$)'),
+        regexp_matches(url, '(?i)(^|[^a-z])(log-?(in|out)|admin(istrator)?|(my)?account|cart|checkout)([^a-z]|$)|^/(favicon\.ico|robots\.txt)?$')
       ) THEN 'long-lived temporary'
     END AS problem,
     problem IN ('loop', 'too many hops') AS is_broken

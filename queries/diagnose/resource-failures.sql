@@ -18,7 +18,7 @@ failures AS (
   JOIN resources USING (url_key)
   ANTI JOIN outage_hours() AS outages
     ON outages.host IS NOT DISTINCT FROM resources.host AND hour = date_trunc('hour', ts) AND is_failing(kind_answer)
-  WHERE is_bad(answer_at(kind_answer, size_limit, bytes))
+  WHERE is_bad(answer_at(kind_answer, size_limit, bytes)) AND NOT is_incident(resources.host, url, kind_answer, ts)
 ),
 failing AS (
   SELECT resources.*, errors

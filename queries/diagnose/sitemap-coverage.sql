@@ -3,8 +3,10 @@ WITH listed AS (
   SELECT
     states.host, url, lastmod, last_crawl, last_status, requests, days,
     CASE
-      -- One failure among good answers is a hiccup, and an outage is no fault of the sitemap either.
-      WHEN state = 'listed but not 200' THEN CASE WHEN NOT last_failed OR (errors >= 2 AND hour IS NULL) THEN state END
+      -- One failure among good answers is a hiccup, and an outage or a block is no fault of the sitemap either.
+      WHEN state = 'listed but not 200' THEN CASE
+        WHEN (NOT last_failed OR (errors >= 2 AND hour IS NULL)) AND NOT is_incident(states.host, url, last_answer, last_crawl) THEN state
+      END
       -- New and changed pages normally wait some days.
       WHEN state <> 'crawled' AND coalesce(lastmod::DATE <= last_day - least(3, days // 2)::INTEGER, true) THEN state
     END AS problem

@@ -3,7 +3,15 @@
 CREATE OR REPLACE TEMP TABLE offered_kinds AS
 SELECT
   position, source, layer, nullif(host, '') AS host, channel, nullif(status, -1)::INTEGER AS status,
-  content_of(CASE WHEN status BETWEEN 200 AND 299 THEN media_type_of(content_type) END, nullif(extension, '')) = 'HTML' AS is_page
+  CASE WHEN status BETWEEN 200 AND 299 THEN media_type_of(content_type) END AS media_type,
+  CASE content_of(media_type, nullif(extension, ''))
+    WHEN 'HTML' THEN true
+    -- What follows the dot in /reviews/booking.com is no file type.
+    WHEN 'Other file type' THEN media_type IS NULL AND NOT regexp_full_match(extension,
+      '(doc|xls|ppt|pps)[xm]?|od[tspg]|rtf|txt|md|[ct]sv|epub|mobi|ics|vcf|map|wasm|swf|psd|eps|zip|t?gz|bz2|xz|zst|7z|rar|tar|[jw]ar|'
+      || 'deb|rpm|apk|dmg|pkg|iso|exe|msi|bin|env|git|sql|bak|old|log|ini|conf|cfg|ya?ml|toml|py|sh|key|pem|db')
+    ELSE false
+  END AS is_page
 FROM staged_visit_kinds();
 
 INSERT INTO visit_kinds BY NAME

@@ -8,7 +8,7 @@ SELECT
   epoch_ms(time::BIGINT // 3600000 * 3600000) AS hour,
   time::BIGINT % 3600000 // 1000 AS second,
   kind AS kind_id,
-  path,
+  without_session(path) AS path,
   nullif(bytes, -1) AS bytes,
   nullif(request_key, 0) AS request_key,
   false AS duplicate,

@@ -1,7 +1,8 @@
 -- The staged visits that an earlier read of the same log gave, under the same options. Such reads have ids from
 -- $first_read on, and one can be staged beside its copy.
 WITH staged AS MATERIALIZED (
-  SELECT row_id::BIGINT AS row_id, read_id, line_offset::BIGINT AS line_offset, time::BIGINT // 1000 AS second, path
+  SELECT row_id::BIGINT AS row_id, read_id, line_offset::BIGINT AS line_offset, time::BIGINT // 1000 AS second,
+    without_session(path) AS path
   FROM staged_visits()
   WHERE kind != 0
 ),

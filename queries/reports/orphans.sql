@@ -8,7 +8,8 @@
 -- Visits: at stake
 WITH pages AS (
   FROM googlebot_urls() AS crawled
-  WHERE content = 'HTML' AND answers AND resource_loads < requests AND NOT is_robots
+  WHERE content = 'HTML' AND answers AND resource_loads < requests AND NOT is_robots AND NOT is_machinery(path)
+    AND coalesce(last_type NOT IN ('Image', 'Video'), true)
     -- The report migration judges these.
     AND NOT EXISTS (FROM redirect_map AS map WHERE map.host IS NOT DISTINCT FROM crawled.host AND map.url = crawled.url AND NOT stays)
 ),

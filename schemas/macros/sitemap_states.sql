@@ -1,7 +1,7 @@
 -- Each listed URL beside what Googlebot made of it. A host without logs is unknown, not uncrawled.
 CREATE OR REPLACE MACRO sitemap_states() AS TABLE
 SELECT
-  sitemap.host, sitemap.url, lastmod, last_crawl, last_status, last_location, last_failed, errors,
+  sitemap.host, sitemap.url, lastmod, last_crawl, last_status, last_answer, last_location, last_failed, errors,
   url_key, coalesce(requests, 0) AS requests,
   CASE
     WHEN NOT has_logs(sitemap.host) THEN 'no logs for this host'

@@ -188,3 +188,12 @@ test("dead-urls finds what Google keeps asking for, and leaves out the mended, t
   expect(failing.summary).toBe("1 URL has failed on every request while the site was up: /search.");
   expect(Object.values(others)).toMatchObject(Array(4).fill({ state: "clear" }));
 });
+
+test("a temporary redirect is excused for a login page, and not for a word that holds one", async () => {
+  const to = (location: string) => from(10, 1, () => ({ url: "/guides/moved", status: 302, location }));
+  const findings = await findingsWith("redirect-chains", {
+    sso: to("/users/sign_in?next=1"),
+    page: to("/authors/design-in-oslo"),
+  });
+  expect(findings).toMatchObject({ sso: { state: "clear" }, page: { state: "found" } });
+});

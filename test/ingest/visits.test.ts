@@ -22,6 +22,7 @@ const CASES: [referer: string, rest: string, channel: string | null][] = [
   ["https://google.co.uk/search?q=private", "?srsltid=1", "google"],
   ["HTTPS://WWW.GOOGLE.COM.BR", ".html", "google"],
   ["android-app://com.google.android.googlequicksearchbox/", "", "google"],
+  [GOOGLE, "/booking.com", "google"],
   ["https://cn.bing.com/", "", "bing"],
   ["https://r.duckduckgo.com/", "", "duckduckgo"],
   ["https://uk.search.yahoo.com/", "", "yahoo"],
@@ -61,11 +62,9 @@ const CASES: [referer: string, rest: string, channel: string | null][] = [
   ["https://example.com/", "?utm_source=chatgpt.com", null],
   ["-", "?utm_source=google", null],
   ["https://www.google.com/aclk?sa=l", "", null],
-  ...["?gclid=1", "?a=1&msclkid=1", "?utm_medium=CPC", ".jpg", ".pdf", ".js"].map((rest): [string, string, null] => [
-    GOOGLE,
-    rest,
-    null,
-  ]),
+  ...["?gclid=1", "?a=1&msclkid=1", "?utm_medium=CPC", ".jpg", ".pdf", ".js", ".docx"].map(
+    (rest): [string, string, null] => [GOOGLE, rest, null],
+  ),
 ];
 
 const cloudflare = (referer: string, url: string, RayID: string, more = {}) =>
@@ -198,4 +197,14 @@ test("visits that keepDays dropped are not loaded again", async () => {
   await load(store, write("a", daily(10)), ON, settings);
   expect((await load(store, write("a", daily(11)), ON, settings)).visits).toBe(1);
   expect(await total(store)).toBe(3);
+});
+
+test("a session id in the path is not stored, and the visit still counts once", async () => {
+  const { store, write } = await setUp();
+  const text = visitLine("/a;jsessionid=9F3A", 1) + visitLine("/(S(lit3py55))/a", 2);
+  await load(store, write("access.log", text), ON);
+  await load(store, write("access.log", text + visitLine("/a", 3)), ON);
+  expect(await store.all("SELECT path, sum(visits) AS visits FROM visits GROUP BY path")).toEqual([
+    { path: "/a", visits: 3 },
+  ]);
 });

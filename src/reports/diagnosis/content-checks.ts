@@ -2,6 +2,7 @@
 import { countOf, formatBytes, formatShare, listOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
 import { needsBytes, needsLocation } from "./hosts.js";
+import { nameIncidents } from "./incidents.js";
 
 export const oversizeFiles = queryCheck<{ urls: number }>({
   name: "oversize-files",
@@ -17,14 +18,18 @@ export const oversizeFiles = queryCheck<{ urls: number }>({
     consequence:
       "Search reads the first 2 MB of a file, 64 MB of a PDF and 500 KiB of robots.txt. The rest is ignored, and a script that is cut off does not run.",
     action:
-      "Put what matters first. Move inline data, styles and images out of pages, and split large bundles and documents.",
+      "Put what matters first. Move inline data, styles and images out of pages, and split large bundles and documents." +
+      (worst.file_type === "HTML" && !/\.html?$/.test(String(worst.url))
+        ? " Where the log has no content type, a download can pass for a page, and then needs no change."
+        : ""),
   }),
 });
 
 export const resourceFailures = queryCheck<{ urls: number; failed: number; share: number }>({
   name: "resource-failures",
   headline: "Failing scripts, styles or API calls",
-  clear: "Outages aside, no script, style or API call keeps failing for Googlebot.",
+  clear: "Outages and blocks aside, no script, style or API call keeps failing for Googlebot.",
+  preamble: nameIncidents,
   keeps: ["notable_urls"],
   explain: ({ urls, failed, share }, worst) => ({
     severity: share >= 0.05 ? "warning" : "notice",
@@ -41,6 +46,7 @@ export const emptyResponses = queryCheck<{ urls: number }>({
   name: "empty-responses",
   headline: "Empty pages",
   clear: "Few or no pages are answered with 201, 202, 204 or next to no body.",
+  preamble: nameIncidents,
   needs: [needsBytes],
   keeps: ["notable_urls"],
   explain: ({ urls }) => ({

@@ -1,6 +1,7 @@
 // URLs that are gone, or have always failed, and that Google keeps coming back to.
 import { countOf, formatShare } from "../../wording.js";
 import { type Explanation, queryCheck } from "./check.js";
+import { nameIncidents } from "./incidents.js";
 
 type MostRequested = { url: string; requests: number };
 type Words = Pick<Explanation, "summary" | "consequence" | "action">;
@@ -43,7 +44,9 @@ function failingWords({ failing, most_failing }: DeadUrls): Words {
 export const deadUrls = queryCheck<DeadUrls>({
   name: "dead-urls",
   headline: "Dead URLs that Google keeps requesting",
-  clear: "Googlebot seldom asks for URLs that are gone, and keeps asking for none that always fails.",
+  clear:
+    "Alert episodes aside, Googlebot seldom asks for URLs that are gone, and keeps asking for none that always fails.",
+  preamble: nameIncidents,
   keeps: ["notable_urls"],
   explain(dead) {
     const parts = [...(dead.gone > 0 ? [goneWords(dead)] : []), ...(dead.failing > 0 ? [failingWords(dead)] : [])];

@@ -3,13 +3,15 @@ import { countOf, listOf } from "../../wording.js";
 import { queryCheck } from "./check.js";
 import { tally } from "./content-checks.js";
 import { need, needsLocation } from "./hosts.js";
+import { nameIncidents } from "./incidents.js";
 
 export const sitemapCoverage = queryCheck<
   Record<"listed" | "failing" | "uncrawled" | "stale" | "unlisted" | "days", number>
 >({
   name: "sitemap-coverage",
   headline: "Sitemap and crawl out of step",
-  clear: "Googlebot has crawled nearly all that the sitemap lists and, outages aside, got 200.",
+  clear: "Googlebot has crawled nearly all that the sitemap lists and, outages and blocks aside, got 200.",
+  preamble: nameIncidents,
   needs: [need("has_sitemap", "No sitemap lists this host's URLs.", "Name one with --sitemap.")],
   isIdleWithout: true,
   keeps: ["googlebot_urls"],
@@ -21,7 +23,7 @@ export const sitemapCoverage = queryCheck<
       [stale, "was not crawled since its lastmod", "were not crawled since their lastmod"],
     ]);
     const steps = [
-      failing > 0 && "List only URLs that answer 200.",
+      failing > 0 && "Repair the URLs that should answer 200, and take the others out of the sitemap.",
       uncrawled + stale > 0 && "Link to the waiting pages from ones that Google visits often, and keep lastmod true.",
       unlisted > 0 && "Add the unlisted pages that should be indexed.",
     ];
