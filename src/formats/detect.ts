@@ -2,7 +2,7 @@
 import { Failure } from "../errors.js";
 import { cloudLogging } from "./cdn/google-cloud.js";
 import { givenFormat, recogniseFormat } from "./choose.js";
-import { type Entry, type FormatOptions, isRequest, type Layout } from "./entry.js";
+import { type Entry, type FormatOptions, isDropped, isRequest, type Layout } from "./entry.js";
 import { toText } from "./escapes.js";
 import { createParser, type Details, layoutOf, MissingColumn } from "./layout.js";
 import { isBlank, isTestFile } from "./notices.js";
@@ -46,6 +46,12 @@ function requestsOf(outcome: Outcome, lines: string[], options: FormatOptions): 
   return outcome instanceof Failure ? [] : lines.map(createParser(outcome, options)).filter(isRequest<Entry>);
 }
 
+/** How many records a vendor's format knows to be no client's request, which a generic one would count. */
+function leftOutBy(outcome: Outcome, lines: string[], options: FormatOptions): number {
+  const parsed = outcome instanceof Failure ? [] : lines.map(createParser(outcome, options));
+  return parsed.filter((result) => isDropped(result) && result.dropped !== "otherRecord").length;
+}
+
 function detectWithin(step: Step, lines: string[], options: FormatOptions, outer: Step[]): Outcome {
   const innerLines = lines.map(createStepper(step)).filter((line) => typeof line === "string");
   const inner = detect(innerLines, options, [...outer, step]);
@@ -55,8 +61,9 @@ function detectWithin(step: Step, lines: string[], options: FormatOptions, outer
 }
 
 /** The server's own line is trusted over the fields that a shipper cut from it, unless those say all that and more. */
-function isBetter(line: Entry[], fields: Entry[]): boolean {
+function isBetter(line: Entry[], leftOut: number, fields: Entry[]): boolean {
   // A visitor can write a log line into a header, but not into most requests' headers.
+  if (leftOut > 0 && line.length + leftOut >= fields.length) return true;
   if (line.length * 2 <= fields.length) return false;
   const [inLine = [], inFields = []] = [line, fields].map((entries) =>
     VALUED.filter((key) => entries.some((entry) => entry[key] != null)),
@@ -83,7 +90,9 @@ function detectInRecords(own: Outcome, paths: Path[], lines: string[], options: 
   if (best === undefined) return own;
   const ownRequests = requestsOf(own, lines, options);
   // What is wrong with a line that was recognised says more than what is wrong with its wrapper.
-  return own instanceof Failure || isBetter(best.requests, ownRequests) ? best.outcome : own;
+  return own instanceof Failure || isBetter(best.requests, leftOutBy(best.outcome, lines, options), ownRequests)
+    ? best.outcome
+    : own;
 }
 
 function detectAfterPrefix(content: string[], options: FormatOptions, outer: Step[]): Layout | undefined {

@@ -643,3 +643,34 @@ test("an ownership token without a newline is not waited for", async () => {
   const log = await openLog({ name: "ownership-challenge-1a.txt", chunks: chunksOf(Buffer.from("eyJhbGci..abc.def")) });
   expect([log.detect({}), log.isHalfWritten]).toEqual([null, false]);
 });
+
+test("a wrapped CDN record keeps its vendor's rules", async () => {
+  const record = (ClientRequestSource) =>
+    json({
+      time: ISO,
+      event: {
+        ClientIP: CRAWL.ip,
+        ClientRequestURI: "/",
+        EdgeResponseStatus: 200,
+        EdgeStartTimestamp: ISO,
+        ClientRequestUserAgent: CRAWL.ua,
+        ClientRequestSource,
+      },
+    });
+  const { layout, entries } = await read(`${record("eyeball")}\n${record("earlyHintsCache")}\n`);
+  expect([layout.format, entries.length]).toEqual(["cloudflare", 1]);
+});
+
+test.each([
+  ["labels in capitals", each((r) => `${combined(r)} Host="${HOST}" RT=${seconds(r)}`), WHOLE],
+  [
+    "a Host header beside a machine",
+    keyed((r) => ({ host: "a.example.net", request: { uri: r.url, headers: { host: HOST } } })),
+    { host: HOST },
+  ],
+  [
+    "seconds beside nanos",
+    keyed((r) => ({ uri: r.url, request_time: undefined, latency: { seconds: 0, nanos: 85e7 } })),
+    { durationMs: null },
+  ],
+])("nothing is misread in %s", expectRead);

@@ -1,4 +1,4 @@
-// Azure Front Door and Application Gateway. Firewall, probe and performance records share their streams.
+// Azure Front Door, Azure CDN and Application Gateway. Firewall, probe and performance records share their streams.
 import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoPluses } from "../escapes.js";
@@ -18,7 +18,8 @@ function categoryOf(record: JsonRecord | undefined): string {
 
 function mapFrontDoor(record: JsonRecord): Logged {
   const values = objectOf(record.properties);
-  if (categoryOf(record) !== "frontdooraccesslog") return drop(record.category ?? record.operationName);
+  if (!/^(?:frontdoor|azurecdn)accesslog$/.test(categoryOf(record)))
+    return drop(record.category ?? record.operationName);
   // The classic tier logs the hop to the shield too.
   if (flagOf(values.isReceivedFromClient) === false) return drop("shield");
   return {
@@ -81,7 +82,7 @@ const TIME = '{"time":"2026-11-02T10:00:00.1230000Z"';
 export const frontDoor: Format = {
   name: "front-door",
   layer: "cdn",
-  recognises: (_, record) => categoryOf(record).startsWith("frontdoor"),
+  recognises: (_, record) => /^(?:frontdoor|azurecdn)/.test(categoryOf(record)),
   createReader: () => jsonReader(mapFrontDoor),
   createOutliner: () => jsonOutliner(mapFrontDoor, FRONT_DOOR_ROLES),
   advice: { ip: "export the records with socketIp, since anyone can forge clientIp" },
@@ -93,6 +94,12 @@ export const frontDoor: Format = {
       ],
       gives: [{ peer: "192.0.2.1", forwardedFor: null, protocol: "HTTP/2.0", status: null, durationMs: 30012 }],
       drops: ["FrontDoorWebApplicationFirewallLog"],
+    },
+    {
+      lines: [
+        `${TIME},"category":"AzureCdnAccessLog","properties":{"clientIp":"66.249.66.1","socketIp":"192.0.2.1","requestUri":"https://example.com/a","httpStatusCode":"200"}}`,
+      ],
+      gives: [{ peer: "192.0.2.1" }],
     },
   ],
 };

@@ -25,8 +25,8 @@ function isWholeSeconds(time: unknown): boolean {
 }
 
 function durationOf(record: JsonRecord, start: number): number | null | undefined {
-  const end = record.EdgeEndTimestamp;
-  if (end !== undefined && !(isWholeSeconds(end) && isWholeSeconds(record.EdgeStartTimestamp)))
+  const { EdgeStartTimestamp: begin, EdgeEndTimestamp: end } = record;
+  if (begin !== undefined && end !== undefined && !(isWholeSeconds(end) && isWholeSeconds(begin)))
     return parseTime(end) - start;
   return record.EdgeTimeToFirstByteMs === undefined ? undefined : numberOf(record.EdgeTimeToFirstByteMs);
 }

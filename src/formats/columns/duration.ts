@@ -47,6 +47,11 @@ export function findDuration(columns: FoundColumn[]): { duration?: Duration; war
   for (const column of columns) {
     const [name, suffix] = column.names.map((name) => DURATION_NAME.exec(name)).find(Boolean) ?? [];
     if (name === undefined || suffix === undefined) continue;
+    // Protobuf splits a time in two, and neither part is the whole.
+    if (/\.(?:seconds|nanos)$/.test(column.label)) {
+      warning ??= unitWarning(listColumns([column]));
+      continue;
+    }
     const stated = unitNamed(suffix);
     if (stated !== undefined || column.texts.some((text) => VALUE_WITH_UNIT.test(text)))
       return { duration: durationOf(column, stated) };

@@ -155,6 +155,8 @@ function columnsFormat(
   return {
     name,
     layer: "origin",
+    // Only ALB splits its time into parts.
+    layerOf: ({ duration }) => ((duration?.paths.length ?? 0) > 1 ? "balancer" : "origin"),
     isGeneric: true,
     recognises(line, json, options) {
       const record = parse === parseJsonLine ? json : parse(line);

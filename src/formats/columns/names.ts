@@ -14,12 +14,12 @@ const NAMES = {
   // A client can set any of these, so they count only behind a trusted peer.
   forwardedFor: `forwardedfor httpxforwardedfor xforwardedfor xff proxyaddxforwardedfor httpcfconnectingip
     cfconnectingip httptrueclientip trueclientip httpxrealip xrealip realip clientip`,
-  host: `httphost xhostheader hostheader requesthost urldomain destinationdomain httpurldetailshost cshost vhost
+  host: `originalhost httphost xhostheader hostheader headershost requesthost reqhost urldomain destinationdomain httpurldetailshost cshost vhost
     virtualhost host domain domainname authority site servername`,
   request: "request requestline httprequest req",
   method: "method requestmethod httpmethod httprequestmethod csmethod requestverb verb",
   scheme: "scheme urlscheme requestscheme httpurldetailsscheme",
-  url: `requesturi urloriginal originalurl originaluri url requesturl urlfull fullurl httpurl uri path requestpath
+  url: `originalrequesturiwithargs requesturi requri urloriginal originalurl originaluri url requesturl urlfull fullurl httpurl uri path requestpath
     urlpath uripath httpurldetailspath csuristem csuri request page`,
   query: "query querystring qstr args urlquery uriquery csuriquery requestquery",
   protocol: "protocol serverprotocol requestprotocol requestproto httpprotocol csversion proto httpversion",

@@ -45,7 +45,7 @@ const LABELS = new Map<string, Labelled>([
 ]);
 
 /** These name the configured site, which need not be the one that was asked for. */
-const SITE_LABELS = new Set(["sn", "server_name", "vhost", "site", "domain"]);
+const SITE_LABELS = new Set(["sn", "server", "server_name", "vhost", "site", "domain"]);
 
 interface Unlabelled {
   /** Each value but the times, or "" in the place of one that cannot be a forwarded chain. */
@@ -69,7 +69,8 @@ function readDuration(label: string, value: string, tail: string, fields: Fields
 function readLabelled(tail: string, fields: Fields): Unlabelled {
   const found: Unlabelled = { chains: [], values: [], seconds: [] };
   let isTimed = false;
-  for (const { 1: beforeEquals, 2: label = beforeEquals, 3: quoted, 4: bare = "", index } of tail.matchAll(EXTRA)) {
+  for (const { 1: beforeEquals, 2: logged = beforeEquals, 3: quoted, 4: bare = "", index } of tail.matchAll(EXTRA)) {
+    const label = logged?.toLowerCase();
     const value = quoted === undefined ? bare : undoBackslashes(quoted);
     if (label === undefined) {
       found.values.push(value);
