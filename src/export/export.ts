@@ -1,6 +1,7 @@
 // Writes the views as one Parquet file a day, and rewrites only the days that changed.
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 import type { Destination } from "./destination.js";
 import { withStaging } from "./staging.js";
@@ -95,12 +96,27 @@ export async function exportViews(
   }
 
   return withStaging(destination.workspace, async (folder) => {
-    const days = await withStore(async (store) => stageDays(store, await factsOf(store), isChanged, folder));
+    const [days, { hasDropped }] = await withStore(
+      async (store) =>
+        [
+          await stageDays(store, await factsOf(store), isChanged, folder),
+          await store.one<{ hasDropped: boolean }>(query("alerts/ends")),
+        ] as const,
+    );
+    // What keepDays has dropped may be kept nowhere else.
+    const dayOf = (key: string): string => /\d{4}-\d\d-\d\d/.exec(key)?.[0] ?? "";
+    const [firstKept = ""] = hasDropped
+      ? days
+          .map(keyOf)
+          .filter((key) => key.startsWith("requests/"))
+          .map(dayOf)
+          .sort()
+      : [];
     const keys = new Set(days.map(keyOf));
     const changes = {
       unchanged: days.filter((day) => !isChanged(day)),
       staged: days.filter(isChanged),
-      gone: [...sizes.keys()].filter((key) => OWN_KEY.test(key) && !keys.has(key)),
+      gone: [...sizes.keys()].filter((key) => OWN_KEY.test(key) && !keys.has(key) && dayOf(key) >= firstKept),
     };
     await publish(destination, changes, manifest, folder);
     for (const view of VIEWS) destination.addFolder?.(view);

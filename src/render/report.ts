@@ -44,6 +44,12 @@ function summaryBlocks({ tables }: Report): Block[] {
   });
 }
 
+/** Programs read a CSV file by position, so a column that is newer than the others comes last. */
+function csvColumns(tables: [string, Row[]][]): string[] {
+  const names = columnsOf(tables.flatMap(([, rows]) => rows));
+  return ["table", ...names.toSorted((a, b) => Number(a === "failing_urls") - Number(b === "failing_urls"))];
+}
+
 export function reportOutput(report: Report): Output {
   const { description, columns } = report;
   const named = Object.entries(report.tables);
@@ -62,7 +68,7 @@ export function reportOutput(report: Report): Output {
     ],
     // A CSV file has one header. Crawl Stats' tables share it, and a first column tells them apart.
     rows: isFull ? named.flatMap(([table, rows]) => rows.map((row) => ({ table, ...row }))) : (named[0]?.[1] ?? []),
-    columns,
+    columns: isFull ? csvColumns(named) : columns,
     tables: report.tables,
     notes: [...(description ? [description] : []), ...report.notes],
   };

@@ -9,6 +9,7 @@ import { openDestination } from "../../src/export/destination.js";
 import { exportViews } from "../../src/export/export.js";
 import { VIEWS } from "../../src/export/tables.js";
 import { forget } from "../../src/ingest/forget.js";
+import { dropExpired } from "../../src/ingest/retention.js";
 import { openStore } from "../../src/store/open.js";
 import { DAY } from "../../src/time.js";
 import { cli, cliJson, scratch, startCli } from "../support/cli.js";
@@ -141,6 +142,15 @@ test("removes the days that were forgotten, and nobody else's files", async () =
   expect((await exportTo(store, folder))[0]).toMatchObject({ written: 0, unchanged: 1, removed: 2 });
   expect(readdirSync(join(folder, "requests"))).toEqual(["day=2026-11-02"]);
   expect(readdirSync(join(folder, "crawl/day=2026-11-04"))).toEqual(["notes.txt"]);
+});
+
+test("keeps the days that keepDays has dropped", async () => {
+  const store = await openSite([onDay(0, "/a"), onDay(8, "/b"), onDay(9, "/c")]);
+  const folder = scratch();
+  await exportTo(store, folder);
+  expect(await dropExpired(store, 3, START + 10 * DAY)).toBe(1);
+  expect((await exportTo(store, folder))[0]).toMatchObject({ removed: 0 });
+  expect(readdirSync(join(folder, "requests"))).toContain("day=2026-11-02");
 });
 
 test("repairs missing and damaged files, and a damaged manifest", async () => {

@@ -77,7 +77,7 @@ function describe(detection: Detection<FailureFacts>, setting: Setting<FailureRu
       `It has come back ${countOf(facts.returns, "time")} after good answers.`,
     isCritical &&
       resumed - last >= DAY / 2 &&
-      `Googlebot ${ended === null ? "has had" : "had"} no good answer for ${formatDuration(resumed - last)} after the last of them.`,
+      `The logs show no good answer to Googlebot for ${formatDuration(resumed - last)} after the last of them.`,
     !hitGooglebot && "Googlebot itself was spared, but Google's crawlers share one crawl rate.",
   ];
   const story = `${periodOf(detection, when)}, ${extentOf(detection)} got ${answer}: ${formatShare(share)} of Google's requests while it lasted.`;
