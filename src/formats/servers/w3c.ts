@@ -62,7 +62,7 @@ function isForeign(lines: string[]): boolean {
   return lines.some((line) =>
     line[0] === "#"
       ? line.startsWith("#Software:") || CDN_SIGN.test(line)
-      : line[0] !== "{" && /\t| "[^"]* [^"]*"/.test(line),
+      : line[0] !== "{" && /\t| "[^" ]* [^"]*"/.test(line),
   );
 }
 
