@@ -17,18 +17,19 @@ export function isTimezone(zone: string): boolean {
   }
 }
 
-const wallClocks = new Map<string, Intl.DateTimeFormat>();
+const offsetFormats = new Map<string, Intl.DateTimeFormat>();
 
 /** What clocks in the zone show at a time, as if that reading were UTC. */
 export function toWallClock(time: number, zone: string): number {
   if (zone === "UTC") return time;
-  let format = wallClocks.get(zone);
+  let format = offsetFormats.get(zone);
   if (format === undefined) {
-    // Swedish happens to write dates and times in ISO order.
-    format = new Intl.DateTimeFormat("sv", { timeZone: zone, dateStyle: "short", timeStyle: "medium" });
-    wallClocks.set(zone, format);
+    format = new Intl.DateTimeFormat("en", { timeZone: zone, timeZoneName: "longOffset" });
+    offsetFormats.set(zone, format);
   }
-  return Date.parse(`${format.format(time).replace(" ", "T")}Z`) + (time % SECOND);
+  const [, sign, hours = 0, minutes = 0, seconds = 0] =
+    /GMT(\D)(\d\d):(\d\d)(?::(\d\d))?/.exec(format.format(time)) ?? [];
+  return time + (sign === "+" ? 1 : -1) * (Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND);
 }
 
 /** When clocks in the zone show a reading. One that comes twice means the first; one that is skipped, an hour on. */
