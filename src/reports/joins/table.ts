@@ -5,6 +5,8 @@ import { isListedUrl } from "./listed-url.js";
 import type { Rows } from "./rows.js";
 
 const HEAD_ROWS = 60;
+/** A longer cell names no column, and the patterns of `Names` need not be fast on it. */
+const LONGEST_NAME = 255;
 
 /** The names that each field goes by, the surest first. They meet a header in lower case, without spaces and signs. */
 export type Names<Field extends string> = Record<Field, RegExp[]>;
@@ -23,7 +25,7 @@ export interface Table {
 
 /** Accented letters go too, so that a header reads alike after Excel has saved it in a Windows code page. */
 function fold(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\d]|[\u00c0-\u024f]/gu, "");
+  return name.length > LONGEST_NAME ? "" : name.toLowerCase().replace(/[^\p{L}\d]|[\u00c0-\u024f]/gu, "");
 }
 
 /** Undefined if the first rows hold no URL. Titles stand above the header, and a tree's folders below it. */
