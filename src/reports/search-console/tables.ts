@@ -20,7 +20,7 @@ export type ExportPart = Partial<ExportTables> & { hasUnits?: boolean };
 const DATE = /^(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})(?:[T ]0?0:00.*)?$/;
 const RATIO = /^(\d*(?:[.,]\d+)?(?:e-\d+)?)\s*(%?)$/i;
 const HOST = /^[^\s/]+\.[^\s/]+$/;
-/** No cell of the three shapes is longer than a host name can be, so the patterns need not be fast on one that is. */
+/** No cell of the three shapes is longer than a host name can be, so the patterns see no more of one that is. */
 const LONGEST_CELL = 255;
 /** A spreadsheet may have saved each ratio as a whole percentage. */
 const ROUNDING = 0.05;
@@ -117,11 +117,13 @@ function readHost(row: string[]): ExportHost {
 /** What one CSV file adds to an export: nothing, if it has none of the three shapes. */
 export function readTable(table: string[][]): ExportPart {
   // Titles above the header and remarks below the rows have one cell, or a date.
-  const rows = table.filter((row) => row.filter(Boolean).length > 1);
+  const rows = table
+    .filter((row) => row.filter(Boolean).length > 1)
+    .map((row) => row.map((cell) => cell.slice(0, LONGEST_CELL)));
   const start = rows.findIndex((row) => !/\d/.test(row.join()));
   const header = (rows[start] ?? []).filter(Boolean);
   const body = rows.slice(start).filter(([first = ""]) => first !== header[0] && !/^(total|sum)\w*:?$/i.test(first));
-  if (body.length === 0 || [header, ...body].flat().some((cell) => cell.length > LONGEST_CELL)) return {};
+  if (body.length === 0) return {};
   const hasUnits = /[(（]/.test(header.join());
   if (header.length === 4 && (hasUnits || DATE.test(body[0]?.[0] ?? ""))) return { days: readDays(body), hasUnits };
   if (header.length === 3 && body.some(([first = ""]) => HOST.test(first))) return { hosts: body.map(readHost) };
