@@ -6,7 +6,7 @@ import { isNotice } from "./notices.js";
 import { objectOf, parseJsonLine } from "./readers/json.js";
 import { eachValue, type Path, valueAt } from "./readers/paths.js";
 import { isAddress } from "./shapes.js";
-import { unwrap } from "./wrappers.js";
+import { unwrap, wordsBeforeMachine } from "./wrappers.js";
 
 /** One step inwards: to a value of a JSON record, which may have to keep the rest around it, or past so many words. */
 export type Step = { path: Path; keepsRest?: true } | { words: number };
@@ -54,12 +54,13 @@ export function pathsToTry(records: JsonRecord[]): Path[] {
     .map(([path]) => JSON.parse(path));
 }
 
-/** Ever longer prefixes. None holds a public address, which could be the client's. */
+/** Ever longer prefixes. None holds a public address, which could be the client's, or leaves a machine's name to pass for the host. */
 export function prefixesToTry(lines: string[]): Step[] {
   const line = lines.find((text) => text[0] !== "{" && TIME.test(text) && text.includes("/") && !isNotice(text));
   const words = line?.split(/[ \t]+/, MAX_PREFIX_WORDS) ?? [];
   const client = words.findIndex((word) => isAddress(word.replace(/,$/, "")) && !PRIVATE.test(word));
-  return words.slice(0, client < 0 ? undefined : client).map((_, index) => ({ words: index + 1 }));
+  const steps = words.slice(0, client < 0 ? undefined : client).map((_, index) => ({ words: index + 1 }));
+  return steps.slice(wordsBeforeMachine(line ?? ""));
 }
 
 /** Gives the line one step further in, or what to make of a line that has none. */

@@ -32,6 +32,13 @@ const PREFIX = new RegExp(
   ].join("|")})`,
 );
 
+const STARTS_WITH_MACHINE = new RegExp(String.raw`^(${SYSLOG_TIME}) (?!www\.)[A-Za-z][\w.-]* `);
+
+/** How many words stand before the name that syslog gives the machine, on a line without a tag. */
+export function wordsBeforeMachine(line: string): number | undefined {
+  return STARTS_WITH_MACHINE.exec(line)?.[1]?.split(/ +/).length;
+}
+
 const LEADING_COLOURS = /^((?:[\w .|-]{0,100}\x1b\[[\d;]*[mK]){1,6})/;
 
 /** Deeper than any real pipeline. */

@@ -337,7 +337,78 @@ test.each([
     `${combined(VISIT)}\n${around(none, () => "HIT ").split("\n")[1]}\n`,
     SIZED,
   ],
+  [
+    "the time first",
+    each((r) => combined(r).replace(/^(\S+) - - (\[.*?\])/, `$2 $1 ${HOST}`)),
+    { ...SIZED, host: HOST },
+  ],
+  [
+    "an ISO time and the host first",
+    each((r) => combined(r).replace(/^(\S+) .*?\]/, `${ISO} ${HOST} $1`)),
+    { ...SIZED, host: HOST },
+  ],
+  ["a time without brackets", each((r) => combined(r).replace(`[${LOCAL}]`, ISO)), SIZED],
+  ["a collector's time before it", each((r) => `2026-11-02T10:00:07+00:00 ${combined(r)}`), SIZED],
+  ["syslog's time and machine before it", each((r) => `Nov  2 10:00:07 elm.example.com ${combined(r)}`), SIZED],
+  [
+    "syslog's time, machine and the host before it",
+    each((r) => `Nov  2 10:00:07 elm.example.com ${HOST} ${combined(r)}`),
+    { ...SIZED, host: HOST },
+  ],
 ])("a combined line is read with %s", expectRead);
+
+test("a line with the time first and two addresses is refused, since either may be the client's", async () => {
+  const text = each((r) => combined(r).replace(/^(\S+) - - (\[.*?\])/, "$2 198.51.100.1 $1"));
+  await expect(read(text)).rejects.toThrow("--log-format");
+});
+
+test.each([
+  ["Express's, by their size", ["12.345", "3.210", "48.002"], (line) => line, null],
+  ["Express's, by a mapped address", ["0.345", "0.810"], (line) => `::ffff:${line}`, null],
+  ["Express's, by a dash for the size", ["0.345", "0.810"], (line) => line.replace("8123", "-"), null],
+  ["nginx's on a slow site", ["12.345", "3.210", "0.002"], (line) => line, 12345],
+  ["nginx's in an outage", ["60.001", "60.000", "60.002"], (line) => line.replace(" 200 ", " 504 "), 60001],
+])("bare times with three decimals: %s", async (_, times, change, durationMs) => {
+  const { layout, entries } = await read(times.map((time) => `${change(combined(VISIT))} ${time}\n`).join(""));
+  expect(entries[0].durationMs).toBe(durationMs);
+  expect(layout.warnings.join().includes("in what unit")).toBe(durationMs === null);
+});
+
+test.each([
+  [{ "time-taken": 31 }, null],
+  [{ "time-taken": 0.0312 }, null],
+  [{ "time-taken": 0.031 }, 31],
+  [{ "time-taken": 31, "s-port": 443 }, 31],
+  [{ "cs-uri-stem": undefined, cs_uri_stem: "/", time_taken: 31, s_port: 443 }, 31],
+  [{ "cs-uri-stem": undefined, cs_uri_stem: "/", time_taken: 0.5, s_port: 443 }, null],
+])("JSON with W3C's names and %j lasts %s ms", async (more, durationMs) => {
+  const record = { date: "2026-11-02", time: "10:00:00", "c-ip": CRAWL.ip, "cs-uri-stem": "/", "sc-status": 200 };
+  const { layout, entries } = await read(`${json({ ...record, ...more })}\n`);
+  expect(entries[0].durationMs).toBe(durationMs);
+  expect(layout.warnings.join().includes("the unit of its")).toBe(durationMs === null);
+});
+
+test.each([
+  ["Fastly", (r) => ({ time: ISO, client_ip: r.ip, uri: r.url, status_code: r.status, ua: r.ua, time_elapsed: 3 })],
+  [
+    "Fastly, and all its names but the agent's",
+    (r) => ({
+      timestamp: ISO,
+      client_ip: r.ip,
+      url: r.url,
+      status: r.status,
+      http_user_agent: r.ua,
+      cache_state: "HIT",
+    }),
+  ],
+  ["Cloudflare", (r) => ({ time: ISO, ip: r.ip, client_request_uri: r.url, status: r.status, ua: r.ua })],
+])("JSON is read by its own names though it shares a key with %s", (name, write) =>
+  expectRead(
+    name,
+    each((r) => json(write(r))),
+    REQUEST,
+  ),
+);
 
 test("a visitor's line that ran into a crawler's is no crawler's request", async () => {
   const visit = combined(VISIT);

@@ -1,5 +1,6 @@
 // Cloudflare Logpush, data set http_requests.
 
+import { simplify } from "../columns/names.js";
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
@@ -8,6 +9,18 @@ import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
 import { createTimeParser } from "../times.js";
 
 const STOPPING_ACTION = /^(?:block|drop|(?:js|managed)?_?challenge|(?:force)?_?connection_?close)$/i;
+
+/** The fields that are read. Query engines and shippers write them in lower, snake or camel case. */
+const NAMES = new Map(
+  `CacheCacheStatus ClientIP ClientRequestHost ClientRequestMethod ClientRequestPath ClientRequestProtocol
+  ClientRequestReferer ClientRequestScheme ClientRequestSource ClientRequestURI ClientRequestUserAgent EdgeEndTimestamp
+  EdgeResponseBodyBytes EdgeResponseBytes EdgeResponseContentType EdgeResponseStatus EdgeStartTimestamp
+  EdgeTimeToFirstByteMs FirewallMatchesActions OriginResponseStatus ParentRayID RayID ResponseHeaders SecurityAction
+  SecurityActions WAFAction WorkerSubrequest`
+    .split(/\s+/)
+    .map((name) => [simplify(name), name]),
+);
+const OWN_KEY = /^(?:edge.?start.?timestamp|edge.?response.?status|client.?request.?uri)$/i;
 
 const parseTime = createTimeParser();
 
@@ -78,10 +91,21 @@ function mapRecord(record: JsonRecord): Logged {
 }
 
 function isCloudflare(record: JsonRecord | undefined): record is JsonRecord {
-  return (
-    record !== undefined &&
-    ("EdgeStartTimestamp" in record || "EdgeResponseStatus" in record || "ClientRequestURI" in record)
-  );
+  // Spelt otherwise, one such name could be anybody's.
+  const keys = Object.keys(record ?? {}).filter((key) => OWN_KEY.test(key));
+  return keys.length > 1 || keys.some((key) => ownName(key) === key);
+}
+
+function ownName(key: string): string {
+  return NAMES.get(simplify(key)) ?? key;
+}
+
+function isRespelt(keys: string[]): boolean {
+  return keys.some((key) => OWN_KEY.test(key) && ownName(key) !== key);
+}
+
+function mapRespelt(record: JsonRecord): Logged {
+  return mapRecord(Object.fromEntries(Object.entries(record).map(([key, value]) => [ownName(key), value])));
 }
 
 function select(field: string): string {
@@ -96,10 +120,10 @@ export const cloudflare: Format<string[]> = {
   layer: "cdn",
   recognises: (_, record) => isCloudflare(record),
   learn: (lines) => Object.keys(parseJsonLine(lines.find((line) => isCloudflare(parseJsonLine(line))) ?? "") ?? {}),
-  createReader: () => jsonReader(mapRecord),
-  createOutliner: () => jsonOutliner(mapRecord, ROLES),
+  createReader: (keys) => jsonReader(isRespelt(keys) ? mapRespelt : mapRecord),
+  createOutliner: (keys) => (isRespelt(keys) ? undefined : jsonOutliner(mapRecord, ROLES)),
   warnings: (keys) =>
-    keys.includes("ClientRequestSource")
+    keys.map(ownName).includes("ClientRequestSource")
       ? []
       : [
           `without the field ClientRequestSource, the 504s that Cloudflare logs for Early Hints and Cache API misses cannot be told from real ones; ${select("it")}`,
@@ -135,6 +159,14 @@ export const cloudflare: Format<string[]> = {
         { durationMs: null, edgeAction: null, originStatus: null },
       ],
       drops: ["earlyHintsCache", "workerSubrequest"],
+    },
+    {
+      lines: [
+        '{"client_ip":"192.0.2.1","client_request_uri":"/a","edge_response_status":200,"edge_start_timestamp":1793613600,"client_request_source":"eyeball"}',
+        '{"clientip":"192.0.2.1","clientrequesturi":"/a","edgeresponsestatus":504,"edgestarttimestamp":1793613600,"clientrequestsource":"earlyHintsCache"}',
+      ],
+      gives: [{ time: 1793613600000, peer: "192.0.2.1", path: "/a", status: 200 }],
+      drops: ["earlyHintsCache"],
     },
   ],
 };

@@ -7,6 +7,7 @@ import { numberOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged, Outline } from "../format.js";
 import { rolesOf } from "../outline.js";
 import { FIELDS_PREFIX, firstHeader, outlineRow, rowReader, sampleRows } from "../readers/w3c.js";
+import { mostly } from "../shapes.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
 export const LEGACY_FIELDS =
@@ -32,10 +33,10 @@ function confirms(lines: string[]): boolean {
   if (header[0] === "#" && !lines.some((line) => line[0] !== "#" && line.includes("\t"))) return false;
   const rows = sampleRows(lines, header[0] === "#" ? header : null, ROWS_TO_JUDGE);
   const isForeign = (row: JsonRecord): boolean =>
-    FOREIGN_FIELDS.some((name) => name in row) ||
-    / |\+\(/.test(stringOf(row.cs_user_agent) ?? "") ||
-    (typeof row.time_taken === "string" && /^[1-9]\d*$|\.\d{4}/.test(row.time_taken));
-  return !rows.some(isForeign);
+    FOREIGN_FIELDS.some((name) => name in row) || / |\+\(/.test(stringOf(row.cs_user_agent) ?? "");
+  // Its seconds have three decimals. A number loses its zeros, but most are not whole.
+  const taken = rows.flatMap((row) => stringOf(row.time_taken) ?? []).filter((text) => text !== "0");
+  return !rows.some(isForeign) && !mostly(taken, (text) => /^\d+$|\.\d{4}$/.test(text));
 }
 
 /** One of the two is the distribution's own name. Real-time logs have them the other way round. */

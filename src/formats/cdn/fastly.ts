@@ -1,13 +1,16 @@
 // Fastly's default JSON format, and the names in its other published templates.
 
-import { drop } from "../entry.js";
+import { fieldsNamed } from "../columns/names.js";
+import { drop, isRequest } from "../entry.js";
 import { flagOf, stringOf, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
 import { jsonReader } from "../readers/json.js";
 import { asUtc } from "../times.js";
 
-const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge", "cache_state", "time_elapsed"];
+const OWN_KEYS = ["fastly_is_edge", "fastly_server", "response_state", "is_edge"];
+/** Other logs have these too. */
+const COMMON_KEYS = ["cache_state", "time_elapsed"];
 
 /** Fastly's default format fills `client_ip` from a header. These are names that owners give to the socket's address. */
 const SOCKET_KEYS = ["socket_ip", "client_socket_ip", "peer_ip", "remote_addr"];
@@ -37,6 +40,18 @@ function mapRecord(record: JsonRecord): Logged {
   };
 }
 
+function isFastly(record: JsonRecord): boolean {
+  if (!("client_ip" in record)) return false;
+  if (OWN_KEYS.some((key) => key in record)) return true;
+  const fields = COMMON_KEYS.some((key) => key in record) ? mapRecord(record) : null;
+  if (!isRequest(fields)) return false;
+  const named = fieldsNamed(Object.keys(record));
+  const read = { ...fields, url: fields.url ?? fields.request };
+  return (["time", "url", "status", "userAgent"] as const).every(
+    (field) => read[field] !== undefined || !named.has(field),
+  );
+}
+
 const ROLES = rolesOf({
   timestamp: "time",
   client_ip: "peer",
@@ -58,7 +73,7 @@ const START = '{"timestamp":"2026-11-02T10:00:00+0000","client_ip":"192.0.2.1","
 export const fastly: Format = {
   name: "fastly",
   layer: "cdn",
-  recognises: (_, record) => record !== undefined && "client_ip" in record && OWN_KEYS.some((key) => key in record),
+  recognises: (_, record) => record !== undefined && isFastly(record),
   createReader: () => jsonReader(mapRecord),
   createOutliner: () => jsonOutliner(mapRecord, ROLES),
   warnings: (_, lines) =>

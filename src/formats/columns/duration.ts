@@ -34,7 +34,10 @@ function customaryUnit(name: string, { texts }: FoundColumn, columns: FoundColum
   if (/^req(uest)?time$/.test(name) && isNginx) return SECOND;
   if (name === "eventduration") return unitNamed("ns");
   const isIis = columns.some(({ names }) => names.some((other) => IIS_COLUMNS.includes(other)));
-  return name === "timetaken" && isIis && !texts.some((text) => /\.\d{3}$/.test(text)) ? 1 : undefined;
+  // IIS has no fractions and ASP.NET Core has four decimals. Others count seconds, whose last zeros JSON drops.
+  const mayBeSeconds =
+    texts.some((text) => /\.\d*[1-9]/.test(text)) && !texts.some((text) => /\d\d\.\d{4}$/.test(text));
+  return name === "timetaken" && isIis && !mayBeSeconds ? 1 : undefined;
 }
 
 /** A number without a unit could be out by a factor of a thousand, so it is left unknown. */

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { SECOND } from "../../time.js";
 import { undoBackslashes } from "../escapes.js";
-import { type Fields, toMilliseconds } from "../fields.js";
+import { type Fields, stringOf, toMilliseconds } from "../fields.js";
 import type { Cell, Reader } from "../format.js";
 import { NUMBER } from "../outline.js";
 import { areImplausible, bareHost, isAddress, isHostName, isSiteName, mostly } from "../shapes.js";
@@ -13,7 +13,7 @@ export interface Extras {
   hostFirst: boolean;
   chainAt: number;
   hostAt: number;
-  /** There is no doubt about which time is the request's. */
+  /** There is no doubt about which time is the request's, or that it is in seconds. */
   duration: boolean;
 }
 
@@ -107,15 +107,30 @@ function placeOf(rows: string[][], hasShape: (value: string) => boolean): number
   ).findIndex((values) => mostly(values, hasShape));
 }
 
+/** Express needs this many milliseconds for its quickest answer, and nginx gives some answer in fewer seconds. */
+const QUICKEST = 0.1;
+/** Hardly a site takes this many seconds over most of its good answers. */
+const SLOW = 3;
+const ENOUGH_ANSWERS = 3;
+
+/** Express's logger has three decimals too, but on milliseconds. It writes UTC, mapped addresses and a dash for no size. */
+function mayBeMilliseconds(timed: { fields: Fields; time: number }[]): boolean {
+  if (timed.some(({ fields, time }) => time < QUICKEST || !stringOf(fields.time)?.endsWith("+0000"))) return false;
+  if (timed.some(({ fields }) => fields.bytes === "-" || stringOf(fields.peer)?.startsWith("::ffff:"))) return true;
+  const good = timed.filter(({ fields }) => Number(fields.status) < 400);
+  return good.length >= ENOUGH_ANSWERS && mostly(good, ({ time }) => time > SLOW);
+}
+
 export function learnExtras(lines: string[], createReader: (readTail: TailReader) => Reader): Extras {
-  const judged: Unlabelled[] = [];
+  const judged: (Unlabelled & { fields: Fields })[] = [];
   const shapes = new Set<string>();
   let hostFirst = false;
-  const judge = createReader((tail, { host }) => {
-    hostFirst ||= typeof host === "string" && /\.[a-z]/i.test(host);
+  const judge = createReader((tail, fields) => {
+    hostFirst ||= typeof fields.host === "string" && /\.[a-z]/i.test(fields.host);
     // Past the first lines, one that differs from them only in its numbers says nothing new.
     const shape = tail.replace(/\d+/g, "0");
-    if (tail !== "" && (judged.length < ENOUGH_LINES || !shapes.has(shape))) judged.push(readLabelled(tail, {}));
+    if (tail !== "" && (judged.length < ENOUGH_LINES || !shapes.has(shape)))
+      judged.push({ ...readLabelled(tail, {}), fields });
     shapes.add(shape);
     return true;
   });
@@ -128,13 +143,16 @@ export function learnExtras(lines: string[], createReader: (readTail: TailReader
   const names = judged.map(({ values }) =>
     values.map(bareHost).map((value) => (isAddress(value) || value === CATCH_ALL ? "" : value)),
   );
-  const durations = judged.flatMap(({ seconds }) => seconds.map((text) => Number.parseFloat(text) * SECOND));
+  const timed = judged.flatMap(({ seconds, fields }) =>
+    seconds.map((text) => ({ fields, time: Number.parseFloat(text) })),
+  );
+  const isInSeconds = !areImplausible(timed.map(({ time }) => time * SECOND)) && !mayBeMilliseconds(timed);
   return {
     hostFirst,
     chainAt,
     hostAt: placeOf(names, isSiteName),
     // Of two bare times, nothing says which is the total and which the upstream's.
-    duration: judged.every(({ seconds }) => seconds.length < 2) && !areImplausible(durations),
+    duration: judged.every(({ seconds }) => seconds.length < 2) && isInSeconds,
   };
 }
 

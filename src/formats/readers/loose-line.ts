@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: logs hold any bytes.
-// A combined line with fields added or moved between its time and its user agent.
+// A combined line with fields added or moved before its user agent.
 import { undoBackslashes } from "../escapes.js";
 import type { Fields } from "../fields.js";
 import type { Reader } from "../format.js";
@@ -39,6 +39,12 @@ interface LooseLine {
 const MAX_WORDS = 60;
 const MAX_BEFORE_REQUEST = 500;
 const HEAD = new RegExp(String.raw`^([^\0\]]{1,500}?) ${TIME} +(?:\(\d+ s\) )?`);
+const ZONED_TIME = String.raw`(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))`;
+const HEAD_WITHOUT_BRACKETS = new RegExp(String.raw`^([^\0[\]"]{1,500}?) ${ZONED_TIME} +`);
+/** The time, perhaps the host, and the client. With a second address, nothing says which is the client's. */
+const TIME_FIRST = new RegExp(
+  String.raw`^(?:${TIME}|${ZONED_TIME}) (?:- )?((?:[\w.-]{1,255}\.[a-z]{2,20} )?[\da-f.:]{3,45}) (?![^"]{0,500}(?:\d\.\d+\.\d+\.\d|:[\da-f]*:))`,
+);
 const REQUEST_START = /(?<=^| )"[A-Z]{3,20} [/*h]/;
 /** Vesta and Hestia keep nginx's oldest `main` format, which quotes the status instead. */
 const REQUEST = new RegExp(String.raw`^(?:"(${ESCAPED})"|([A-Z]{3,20} [^ ]+ HTTP/[\d.]+))(?= |$)`);
@@ -54,8 +60,15 @@ function wordsOf(text: string): Word[] {
   return words;
 }
 
+/** The start of a line, and in it who asked and when. */
+function cutStart(line: string): (string | undefined)[] {
+  const [start, inBrackets, time = inBrackets, client = ""] = TIME_FIRST.exec(line) ?? [];
+  if (isAddress(client.slice(client.indexOf(" ") + 1))) return [start, `${client} - -`, time];
+  return HEAD.exec(line) ?? HEAD_WITHOUT_BRACKETS.exec(line) ?? [];
+}
+
 export function cutLooseLine(line: string): LooseLine | undefined {
-  const [start, head, time] = HEAD.exec(line) ?? [];
+  const [start, head, time] = cutStart(line);
   if (start === undefined || head === undefined || time === undefined) return undefined;
   const rest = line.slice(start.length);
   // A request that is not one, such as "-", can only be found in its usual place.

@@ -1,12 +1,5 @@
 // Query engines rename columns. With its vendor's names back, a table is read by that vendor's format, traps and all.
 
-/** Trino and Athena write every name in lower case. */
-const CLOUDFLARE = `CacheCacheStatus ClientIP ClientRequestHost ClientRequestMethod ClientRequestPath
-  ClientRequestProtocol ClientRequestReferer ClientRequestScheme ClientRequestSource ClientRequestURI
-  ClientRequestUserAgent EdgeEndTimestamp EdgeResponseBodyBytes EdgeResponseBytes EdgeResponseContentType
-  EdgeResponseStatus EdgeStartTimestamp EdgeTimeToFirstByteMs FirewallMatchesActions OriginResponseStatus ParentRayID
-  RayID ResponseHeaders SecurityAction SecurityActions WAFAction WorkerSubrequest`.split(/\s+/);
-
 /** The names in Athena's older table definition for CloudFront. */
 const CLOUDFRONT = new Map(
   Object.entries({
@@ -29,9 +22,6 @@ const CLOUDFRONT = new Map(
 );
 
 export function vendorNames(names: string[]): string[] {
-  if (names.includes("edgeresponsestatus")) {
-    return names.map((name) => CLOUDFLARE.find((own) => own.toLowerCase() === name) ?? name);
-  }
   if (names.includes("request_ip") && (names.includes("result_type") || names.includes("host_header"))) {
     return names.map((name) => CLOUDFRONT.get(name) ?? name);
   }

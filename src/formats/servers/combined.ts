@@ -88,7 +88,7 @@ export const SERVER_ADVICE: Format["advice"] = {
 };
 
 const WHICH_TIME =
-  "it has times without labels, and nothing says which is the request's; pass its format as --log-format to get response times";
+  "it has times without labels, and nothing says which is the request's, or in what unit; pass its format as --log-format to get response times";
 const WHICH_SIZE =
   "it has two numbers after the status, and the first is taken for the response's size; if it is not, pass its format as --log-format";
 

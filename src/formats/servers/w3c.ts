@@ -67,13 +67,15 @@ function isForeign(lines: string[]): boolean {
 }
 
 /** The standard has seconds with decimals. IIS counts whole milliseconds, and ASP.NET Core adds four decimals to them. */
-function unitOf(lines: string[], rows: JsonRecord[]): number | null {
+function unitOf(lines: string[], header: string | null, rows: JsonRecord[]): number | null {
   if (lines.some((line) => IIS_SIGN.test(line) || MILLISECOND_SIGN.test(line))) return 1;
   const taken = rows.flatMap((row) => stringOf(row.time_taken) ?? []);
   const foreign = isForeign(lines);
-  if (!taken.some((text) => text.includes("."))) return foreign ? null : 1;
+  // JSON has lost the header and the layout that tell who wrote it, so only IIS's own columns speak for its unit.
+  const isInDoubt = header === null && !rows.some((row) => "s_ip" in row || "s_port" in row);
+  const isWhole = !taken.some((text) => text.includes("."));
   const isAspNet = lines.some((line) => line.startsWith("#Start-Date:")) || taken.some((text) => /\.\d{4}$/.test(text));
-  if (isAspNet && !foreign) return 1;
+  if (isWhole || (isAspNet && !foreign)) return foreign || isInDoubt ? null : 1;
   return areImplausible(taken.map((text) => (numberOf(text) ?? 0) * SECOND)) ? null : SECOND;
 }
 
@@ -90,7 +92,7 @@ function learn(lines: string[], { columns = {} }: FormatOptions): Dialect {
   const isCdn = lines.some((line) => CDN_SIGN.test(line));
   const hosts = rows.map((row) => (row.cs_host === undefined ? leadingHost(row.cs_uri_stem ?? row.cs_uri) : ""));
   const hostInPath = isForeign(lines) && rows.length > 0 && hosts.every(isCdn ? isHostName : isSiteName);
-  return { header, unitMs: givenUnit ?? unitOf(lines, rows), hostInPath, isCdn };
+  return { header, unitMs: givenUnit ?? unitOf(lines, header, rows), hostInPath, isCdn };
 }
 
 function timeOf(row: JsonRecord): string | undefined {
@@ -168,8 +170,8 @@ export const iis: Format<Dialect> = {
   layerOf: ({ isCdn }) => (isCdn ? "cdn" : "origin"),
   createReader: (dialect, options, header) =>
     rowReader(dialect.header && (header ?? dialect.header), createMapper(dialect, options)),
-  warnings: ({ header, unitMs }) =>
-    unitMs === null && /time.taken/.test(header ?? "") ? [unitWarning("time-taken")] : [],
+  warnings: ({ header, unitMs }, [first = ""]) =>
+    unitMs === null && /time.taken/.test(header ?? first) ? [unitWarning("time-taken")] : [],
   recognises: (line, record) =>
     record ? "cs-uri-stem" in record && "date" in record : line.startsWith(FIELDS_PREFIX) || DEFAULT_ROW.test(line),
   advice: {
