@@ -2,6 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Connection, Parameters } from "../store/connection.js";
+import { onOwnThread } from "../store/own-thread.js";
 import { fillIn, query } from "../store/queries.js";
 import type { Store } from "../store/store.js";
 
@@ -81,16 +82,18 @@ async function write(db: Connection, queue: Day[][], folder: string): Promise<vo
 async function writeLarge(store: Store, db: Connection, queue: Day[][], folder: string): Promise<void> {
   if (queue.flat().reduce((sum, { rows }) => sum + rows, 0) < MANY_ROWS) return write(db, queue, folder);
   const { threads } = await db.one<{ threads: number }>(query("export/threads"));
-  const writers = Array.from({ length: Math.min(threads, MAX_CONNECTIONS) }, () =>
-    store.connect(async (own) => {
-      await prepare(own);
-      await useEnums(own);
-      await write(own, queue, folder);
-    }),
-  );
-  // All must have ended before the database is closed.
-  await Promise.allSettled(writers);
-  await Promise.all(writers);
+  await onOwnThread(db, async () => {
+    const writers = Array.from({ length: Math.min(threads, MAX_CONNECTIONS) }, () =>
+      store.connect(async (own) => {
+        await prepare(own);
+        await useEnums(own);
+        await write(own, queue, folder);
+      }),
+    );
+    // All must have ended before the database is closed.
+    await Promise.allSettled(writers);
+    await Promise.all(writers);
+  });
 }
 
 /** Gives every day of every table, and writes those that changed to `fileOf(folder, day)`. */

@@ -1,3 +1,4 @@
+import { onOwnThread } from "../../store/own-thread.js";
 import { query } from "../../store/queries.js";
 import type { Block, StagedTable } from "../../store/staged-table.js";
 import type { Store } from "../../store/store.js";
@@ -122,7 +123,7 @@ export class Loader {
     if (table.blocks.length > 0) {
       const may_be_stored = first_read !== undefined;
       if (may_be_stored) await store.run(query("ingest/list-stored"));
-      await store.run(query("ingest/add-rows"), { may_be_stored });
+      await onOwnThread(store, () => store.run(query("ingest/add-rows"), { may_be_stored }));
     }
     table.blocks = [];
     await this.insert("add-open-lines", "lines", openLines);

@@ -1,3 +1,4 @@
+import { onOwnThread } from "../../store/own-thread.js";
 import { query } from "../../store/queries.js";
 import type { Store } from "../../store/store.js";
 import { type Scanned, type Span, VISIT_SHAPE, type VisitBatch, type VisitKind } from "../piece.js";
@@ -68,7 +69,7 @@ export class Visits {
         for (const [row, id] of row_id.entries()) if (stored.has(id) || (time[row] ?? 0) < this.keptFrom) kind[row] = 0;
       }
     }
-    await this.store.run(query("ingest/add-visits"));
+    await onOwnThread(this.store, () => this.store.run(query("ingest/add-visits")));
     table.blocks = [];
   }
 
