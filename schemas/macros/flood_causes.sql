@@ -10,7 +10,7 @@ WITH firsts AS NOT MATERIALIZED (
     WHERE is_indexing AND content = 'HTML' AND googlebot_type IS DISTINCT FROM 'Page resource load'
       AND kind_answer IN ('good', 'redirect') AND status <> 304 AND is_selected_host(host)
   ) USING (first_kind_id)
-  WHERE is_selected_time(rank_time(first_rank))
+  WHERE is_selected_rank(first_rank)
     AND (NOT filters_rows() OR first_row_id IN (SELECT row_id FROM period_rows WHERE filters_rows()))
 ),
 -- The share must jump as well as the count, or a busy day on a large site would do.

@@ -45,7 +45,7 @@ totals AS (
 SELECT
   host, concat_ws('?', path, query) AS url, path, query, is_robots,
   totals.* EXCLUDE (row_id, first_row_id, ok_kind_id, answered_after_redirect),
-  first_row_id IN (SELECT first_row_id FROM scoped_states WHERE is_selected_time(rank_time(first_rank)) AND first_row_id IS NOT NULL) AS is_new,
+  first_row_id IN (SELECT first_row_id FROM scoped_states WHERE is_selected_rank(first_rank) AND first_row_id IS NOT NULL) AS is_new,
   answer_at(kind_answer, size_limit, bytes) AS last_answer,
   -- A log shows http://host/a and https://host/a as one URL, so the redirect between them must not pass for a move.
   last_answer = 'good' OR (last_answer = 'redirect' AND last_good IS NOT NULL AND coalesce(
