@@ -3,8 +3,7 @@
 CREATE OR REPLACE TEMP TABLE offered_kinds AS
 SELECT
   position, source, layer, nullif(host, '') AS host, channel, nullif(status, -1)::INTEGER AS status,
-  CASE WHEN status BETWEEN 200 AND 299 THEN media_type_of(content_type) END AS media_type,
-  CASE content_of(media_type, nullif(extension, ''))
+  CASE content
     WHEN 'HTML' THEN true
     -- What follows the dot in /reviews/booking.com is no file type.
     WHEN 'Other file type' THEN media_type IS NULL AND NOT regexp_full_match(extension,
@@ -12,7 +11,11 @@ SELECT
       || 'deb|rpm|apk|dmg|pkg|iso|exe|msi|bin|env|git|sql|bak|old|log|ini|conf|cfg|ya?ml|toml|py|sh|key|pem|db')
     ELSE false
   END AS is_page
-FROM staged_visit_kinds();
+FROM (
+  -- In steps, since DuckDB would copy each expression to every place that names it.
+  SELECT *, content_of(media_type, nullif(extension, '')) AS content
+  FROM (SELECT *, CASE WHEN status BETWEEN 200 AND 299 THEN media_type_of(content_type) END AS media_type FROM staged_visit_kinds())
+);
 
 INSERT INTO visit_kinds BY NAME
 SELECT (SELECT coalesce(max(kind_id), 0) FROM visit_kinds) + row_number() OVER () AS kind_id, *
