@@ -41,6 +41,8 @@ export async function* splitStream(chunks: AsyncIterable<Buffer>, headerPrefix?:
       const end = most.lastIndexOf(NEWLINE) + 1;
       // A line that goes on in the same chunk starts the next piece, which then need not be joined from two parts.
       const part = end > 0 && start + most.length < chunk.length ? most.subarray(0, end) : most;
+      // Taken now, since the memory may have gone to another thread once its last piece has been given.
+      const rest = part.subarray(end);
       start += part.length;
       if (end > 0) {
         const content = [...carried, part.subarray(0, end)];
@@ -58,8 +60,8 @@ export async function* splitStream(chunks: AsyncIterable<Buffer>, headerPrefix?:
         carriedLength = 0;
         state.cut = false;
       }
-      if (end < part.length) carried.push(part.subarray(end));
-      carriedLength += part.length - end;
+      if (rest.length > 0) carried.push(rest);
+      carriedLength += rest.length;
       for (let first = carried[0]; first && carriedLength - first.length >= KEPT_TAIL_BYTES; first = carried[0]) {
         carried.shift();
         carriedLength -= first.length;

@@ -18,6 +18,9 @@ interface Inflated {
 
 const turns: Promise<unknown>[] = [];
 
+/** For the memory that holds one inflated file and nothing else, that file's size. */
+export const inflatedSizes = new WeakMap<ArrayBufferLike, number>();
+
 function inTurn(work: () => Promise<unknown>): Promise<unknown> {
   const result = Promise.resolve(turns.length < THREADS ? undefined : turns.shift()).then(work);
   turns.push(Promise.allSettled([result]).then(() => {}));
@@ -35,7 +38,9 @@ export async function gunzipWhole(data: Buffer): Promise<Buffer | undefined> {
     const { buffer, engine } = (
       size < LEAST_BYTES_FOR_THREAD ? gunzipSync(data, options) : await inTurn(() => promisify(gunzip)(data, options))
     ) as Inflated;
-    return engine.bytesWritten === data.length ? buffer : undefined;
+    if (engine.bytesWritten !== data.length) return undefined;
+    if (buffer.length >= LEAST_BYTES_FOR_THREAD) inflatedSizes.set(buffer.buffer, buffer.length);
+    return buffer;
   } catch {
     return undefined;
   }

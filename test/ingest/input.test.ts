@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { MAX_HOSTS, MAX_KINDS } from "../../src/ingest/load/kind-ids.js";
+import { TASK_BYTES } from "../../src/ingest/piece.js";
 import { cli, cliJson } from "../support/cli.js";
 import { line, lines, load, START, setUp, storedPaths, visitorLine } from "../support/logs.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
@@ -229,4 +230,23 @@ test("a URL that is longer than servers take is cut", async () => {
     path: 8192,
     query: 8192,
   });
+});
+
+test("gzip files give each request once, whether a worker is handed their memory or a copy", async () => {
+  const { folder, write, store } = await setUp();
+  const fitting = Math.floor(TASK_BYTES / line("/c10000").length);
+  const logs = {
+    a: lines(2000, "a"),
+    b: lines(2000, "b").trimEnd(),
+    c: lines(fitting + 100, "c", 10_000),
+    d: lines(2 * fitting, "d"),
+    e: lines(3, "e"),
+  };
+  for (const [name, text] of Object.entries(logs)) write(`${name}.gz`, gzipSync(text, { level: 1 }));
+  write("f.gz", Buffer.concat([gzipSync(lines(2000, "f")), gzipSync(lines(2000, "f", 2000))]));
+  await load(store, join(folder, "*.gz"));
+  const counts = await store.all(
+    "SELECT count(*) AS n, count(DISTINCT path) AS paths FROM requests GROUP BY path[2] ORDER BY path[2]",
+  );
+  expect(counts).toEqual([2000, 2000, fitting + 100, 2 * fitting, 3, 4000].map((n) => ({ n, paths: n })));
 });

@@ -3,6 +3,7 @@ import type { Worker } from "node:worker_threads";
 import type { Ranges } from "../../crawlers/ranges.js";
 import { Failure, messageOf } from "../../errors.js";
 import { type Detail, type PieceToScan, type Scanned, TASK_BYTES } from "../piece.js";
+import { pack } from "./pack.js";
 import type { Scanner } from "./scanner.js";
 import { takeWorker } from "./threads.js";
 import type { Answer, Task } from "./worker.js";
@@ -64,8 +65,8 @@ export class ScanPool {
       this.scanner ??= import("./scanner.js").then(({ Scanner }) => new Scanner(this.ranges));
       return (await this.scanner).scan(pieces, detail);
     }
-    const task: Task = { ...this.pack(pieces), detail };
-    lane.worker.postMessage(task, task.buffer === undefined ? [] : [task.buffer]);
+    const { handedOver, ...packed } = pack(pieces, this.spareBuffers);
+    lane.worker.postMessage({ ...packed, detail } satisfies Task, handedOver);
     return new Promise((resolve, reject) => lane.waiting.push({ resolve, reject }));
   }
 
@@ -106,24 +107,5 @@ export class ScanPool {
       for (const { reject } of lane.waiting) reject(new Failure(`a worker thread stopped (${cause}); run again`));
     });
     return lane;
-  }
-
-  /** Copies the pieces that are in memory into one buffer that can be handed over. Fresh memory is slow to touch. */
-  private pack(pieces: PieceToScan[]): Omit<Task, "detail"> {
-    const length = pieces.reduce((sum, piece) => sum + (Array.isArray(piece.content) ? piece.length : 0), 0);
-    if (length === 0) return { pieces };
-    const spare = this.spareBuffers.pop();
-    const buffer = spare !== undefined && spare.byteLength >= length ? spare : new ArrayBuffer(length + TASK_BYTES);
-    const bytes = new Uint8Array(buffer);
-    let filled = 0;
-    const packed = pieces.map((piece) => {
-      if (!Array.isArray(piece.content)) return piece;
-      for (const part of piece.content) {
-        bytes.set(part, filled);
-        filled += part.length;
-      }
-      return { ...piece, content: [bytes.subarray(filled - piece.length, filled)] };
-    });
-    return { pieces: packed, buffer };
   }
 }

@@ -8,7 +8,7 @@ import { type WarmUp, warmUp } from "./warm-up.js";
 export interface Task {
   pieces: PieceToScan[];
   detail: Detail;
-  /** Holds the pieces that are in memory. It goes back with the answer, to be used again. */
+  /** Holds the pieces that were copied. It goes back with the answer, to be used again. */
   buffer?: ArrayBuffer;
 }
 
