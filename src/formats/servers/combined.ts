@@ -174,6 +174,13 @@ export const combined: Format<Details> = {
       gives: Array(2).fill({ status: 200, bytes: 512, userAgent: "Bot/1" }),
     })),
     { lines: [`_ ${LINE} "example.com"`, `_ ${LINE} Host:example.com`], gives: Array(2).fill({ host: "example.com" }) },
+    ...[
+      "[02/Nov/2026:10:00:00 +0000] example.com 192.0.2.1",
+      "example.com 192.0.2.1 - - 2026-11-02T10:00:00+00:00",
+    ].map((start) => ({
+      lines: [`${start} "GET /a HTTP/1.1" 200 512 "-" "Bot/1"`],
+      gives: [{ time: 1793613600000, host: "example.com", peer: "192.0.2.1", userAgent: "Bot/1" }],
+    })),
     { lines: [`example.com|${LINE}`], gives: [{ host: "example.com", peer: "192.0.2.1" }] },
     {
       lines: [
