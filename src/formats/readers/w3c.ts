@@ -6,11 +6,14 @@ import { CUT_SHORT, splitWords } from "./words.js";
 
 export const FIELDS_PREFIX = "#Fields:";
 
+const LONGEST_NAME = 255;
+
 type RowMapper = (row: JsonRecord) => Logged;
 
 /** One spelling for `cs(User-Agent)`, `cs-user-agent` and `cs_User_Agent`: the last, in lower case. */
 export function plainName(name: string): string {
   return name
+    .slice(0, LONGEST_NAME)
     .toLowerCase()
     .replace(/[^a-z\d]+/g, "_")
     .replace(/^_|_$/g, "");
