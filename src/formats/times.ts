@@ -10,6 +10,7 @@ const LATEST = Date.UTC(2200, 0);
 
 const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([AP]M))? ?(Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)?(?: [A-Z]{3,4}| \([A-Za-z ]{3,40}\))?$`;
 
+export const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d)`;
 /** A month's name in any language, as bytes. */
 export const MONTH = String.raw`(?:[ \d]?\d)?[A-Za-z\x80-\xff][A-Za-z\x80-\xff.]{1,39}`;
 export const WEEKDAY = String.raw`[A-Za-z\x80-\xff.]{2,24},? `;

@@ -2,9 +2,8 @@
 // What collectors, containers and tools put around a log line. A wrapper's time and host are not the request's.
 import { isErrorLogLine } from "./notices.js";
 import { HEROKU_PREFIX } from "./servers/heroku.js";
-import { MONTH } from "./times.js";
+import { ISO_TIME, MONTH } from "./times.js";
 
-const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d)`;
 const SYSLOG_TIME = String.raw`(?:${MONTH} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?|${ISO_TIME})`;
 
 export const CRI_PREFIX = new RegExp(`^${ISO_TIME} (stdout|stderr) ([FP])(?: |$)`);

@@ -104,8 +104,12 @@ function isRespelt(keys: string[]): boolean {
   return keys.some((key) => OWN_KEY.test(key) && ownName(key) !== key);
 }
 
-function mapRespelt(record: JsonRecord): Logged {
-  return mapRecord(Object.fromEntries(Object.entries(record).map(([key, value]) => [ownName(key), value])));
+function createRespeltMapper(keys: string[]): (record: JsonRecord) => Logged {
+  const known = new Map(keys.map((key) => [key, ownName(key)]));
+  return (record) =>
+    mapRecord(
+      Object.fromEntries(Object.entries(record).map(([key, value]) => [known.get(key) ?? ownName(key), value])),
+    );
 }
 
 function select(field: string): string {
@@ -120,7 +124,7 @@ export const cloudflare: Format<string[]> = {
   layer: "cdn",
   recognises: (_, record) => isCloudflare(record),
   learn: (lines) => Object.keys(parseJsonLine(lines.find((line) => isCloudflare(parseJsonLine(line))) ?? "") ?? {}),
-  createReader: (keys) => jsonReader(isRespelt(keys) ? mapRespelt : mapRecord),
+  createReader: (keys) => jsonReader(isRespelt(keys) ? createRespeltMapper(keys) : mapRecord),
   createOutliner: (keys) => (isRespelt(keys) ? undefined : jsonOutliner(mapRecord, ROLES)),
   warnings: (keys) =>
     keys.map(ownName).includes("ClientRequestSource")

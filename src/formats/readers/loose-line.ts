@@ -4,6 +4,7 @@ import { undoBackslashes } from "../escapes.js";
 import type { Fields } from "../fields.js";
 import type { Reader } from "../format.js";
 import { endsInAddress, isAddress, isAgent, isHostName, isReferer, isStatus, mostly } from "../shapes.js";
+import { ISO_TIME } from "../times.js";
 import { ESCAPED, hasOpenQuote, NO_CLIENT, NOT_ACCESS_LINE, readHead, type TailReader, TIME } from "./access-line.js";
 import { EXTRA } from "./extras.js";
 import { CUT_SHORT } from "./words.js";
@@ -39,11 +40,10 @@ interface LooseLine {
 const MAX_WORDS = 60;
 const MAX_BEFORE_REQUEST = 500;
 const HEAD = new RegExp(String.raw`^([^\0\]]{1,500}?) ${TIME} +(?:\(\d+ s\) )?`);
-const ZONED_TIME = String.raw`(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))`;
-const HEAD_WITHOUT_BRACKETS = new RegExp(String.raw`^([^\0[\]"]{1,500}?) ${ZONED_TIME} +`);
+const HEAD_WITHOUT_BRACKETS = new RegExp(String.raw`^([^\0[\]"]{1,500}?) (${ISO_TIME}) +`);
 /** The time, perhaps the host, and the client. With a second address, nothing says which is the client's. */
 const TIME_FIRST = new RegExp(
-  String.raw`^(?:${TIME}|${ZONED_TIME}) (?:- )?((?:[\w.-]{1,255}\.[a-z]{2,20} )?[\da-f.:]{3,45}) (?![^"]{0,500}(?:\d\.\d+\.\d+\.\d|:[\da-f]*:))`,
+  String.raw`^(?:${TIME}|(${ISO_TIME})) (?:- )?((?:[\w.-]{1,255}\.[a-z]{2,20} )?[\da-f.:]{3,45}) (?![^"]{0,500}(?:\d\.\d+\.\d+\.\d|:[\da-f]*:))`,
 );
 const REQUEST_START = /(?<=^| )"[A-Z]{3,20} [/*h]/;
 /** Vesta and Hestia keep nginx's oldest `main` format, which quotes the status instead. */
