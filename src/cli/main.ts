@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { messageOf, UsageError } from "../errors.js";
@@ -40,12 +39,10 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(1);
 });
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
+main(process.argv.slice(2)).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     log.error(process.env.CRAWLWATCH_DEBUG && error instanceof Error ? String(error.stack) : messageOf(error));
     process.exitCode = error instanceof UsageError ? 2 : 1;
   }
-}
+});
