@@ -29,7 +29,7 @@ export function inOwnProcess(): Pick<IngestOptions, "onProgress" | "around"> {
 }
 
 async function run(inputs: string[], flags: CommonOptions & IngestOptions & OutputFlags): Promise<void> {
-  startWorkerFor(inputs, flags);
+  startWorkerFor(inputs);
   const summary = await ingest(await contextOf(flags), inputs, { ...flags, ...inOwnProcess() });
   if (summary.failed > 0) process.exitCode = 1;
   await print(ingestOutput(summary), flags);

@@ -17,7 +17,7 @@ import { stopSignal } from "./stop-signal.js";
 type RunFlags = CommonOptions & OutputFlags & AlertFlags & Omit<RunOptions, "at" | "wants"> & { quiet?: boolean };
 
 async function run(inputs: string[], flags: RunFlags): Promise<void> {
-  startWorkerFor(inputs, flags);
+  startWorkerFor(inputs);
   const context = await contextOf(flags);
   const { alerts, problems, result, page, messages } = await runOnce(context, inputs, {
     ...flags,

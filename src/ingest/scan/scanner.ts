@@ -23,15 +23,10 @@ export class Scanner {
   private readonly builder = new BatchBuilder();
   private readonly visits = new VisitFinder(this.haystack);
   private readonly readers = new Map<string, LogReader>();
-  private verifier: Verifier;
+  private readonly verifier: Verifier;
 
   constructor(ranges: Ranges) {
     this.verifier = createVerifier(ranges);
-  }
-
-  useRanges(ranges: Ranges): void {
-    this.verifier = createVerifier(ranges);
-    this.readers.clear();
   }
 
   scan(pieces: PieceToScan[], detail: Detail = "whole"): Scanned {

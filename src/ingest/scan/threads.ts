@@ -2,26 +2,24 @@ import { statSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../package-files.js";
 import { TASK_BYTES } from "../piece.js";
-import type { WarmUp } from "./warm-up.js";
 
 const WORKER_FILE = packageFile("dist/worker.js");
 
 let spare: Worker | undefined;
 
-function sizeOf(path: string): number {
+function mayBeLarge(path: string): boolean {
   try {
-    return statSync(path).size;
+    const stats = statSync(path);
+    return stats.isDirectory() || stats.size > TASK_BYTES;
   } catch {
-    return 0;
+    return false;
   }
 }
 
-/** Lets a scanning thread start and warm up while the database is being opened, if the first input may need one. */
-export function startWorkerFor([path = ""]: string[], { visits, logFormat }: WarmUp["options"]): void {
-  const size = sizeOf(path);
-  if (spare !== undefined || size <= TASK_BYTES) return;
-  const workerData: WarmUp = { path, size, options: { visits, logFormat } };
-  spare = new Worker(WORKER_FILE, { workerData }).on("error", () => {
+/** Lets a scanning thread start while the database is being opened, if the first input may need one. */
+export function startWorkerFor([path = ""]: string[]): void {
+  if (spare !== undefined || !mayBeLarge(path)) return;
+  spare = new Worker(WORKER_FILE).on("error", () => {
     spare = undefined;
   });
   spare.unref();

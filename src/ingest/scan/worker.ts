@@ -1,9 +1,8 @@
 // A scanning thread. It is sent the ranges, then answers each task in turn. It dies on any error, which the pool reports.
-import { parentPort, workerData } from "node:worker_threads";
-import { builtInRanges, type Ranges } from "../../crawlers/ranges.js";
+import { parentPort } from "node:worker_threads";
+import type { Ranges } from "../../crawlers/ranges.js";
 import { columnsOf, type Detail, type PieceToScan, type Scanned } from "../piece.js";
 import { Scanner } from "./scanner.js";
-import { type WarmUp, warmUp } from "./warm-up.js";
 
 export interface Task {
   pieces: PieceToScan[];
@@ -26,17 +25,9 @@ function answerTask(scanner: Scanner, { pieces, detail, buffer }: Task): void {
   parentPort?.postMessage(answer, buffer === undefined ? columns : [...columns, buffer]);
 }
 
-const scanner = new Scanner({});
-let hasRanges = false;
+let scanner: Scanner | undefined;
 
 parentPort?.on("message", (message: Ranges | Task) => {
-  if (hasRanges) answerTask(scanner, message as Task);
-  else scanner.useRanges(message as Ranges);
-  hasRanges = true;
+  if (scanner === undefined) scanner = new Scanner(message as Ranges);
+  else answerTask(scanner, message as Task);
 });
-
-if (workerData !== undefined) {
-  scanner.useRanges(builtInRanges());
-  // What is wrong with the file is said when its turn comes.
-  warmUp(scanner, workerData as WarmUp, () => !hasRanges).catch(() => {});
-}
