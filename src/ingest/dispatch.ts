@@ -25,6 +25,13 @@ function emptyGroup(): Group {
   return { logs: [], pieces: [], bytes: 0, stamps: [] };
 }
 
+/** A piece that stays in its file costs nothing to send, so the tasks of a long file grow, and fewer answers come back. */
+function taskBytesAt({ content, offset, hasNext }: PieceToScan): number {
+  if (Array.isArray(content)) return TASK_BYTES;
+  // Workers must be done with a file before it is closed, so its last piece cannot wait for a group.
+  return hasNext ? Math.min(offset / 16, 3 * TASK_BYTES) : 0;
+}
+
 function logSetOf(logs: LogInFlight[]): LogSet {
   return {
     reads: logs.map((log) => log.read),
@@ -53,8 +60,7 @@ export class Dispatcher {
       for await (const piece of pieces) {
         task.push(piece);
         bytes += piece.length;
-        // Workers must be done with a file before it is closed, so its pieces cannot wait for a group.
-        if (bytes < TASK_BYTES && Array.isArray(piece.content)) continue;
+        if (bytes < taskBytesAt(piece)) continue;
         if (set === undefined) await this.flush();
         set ??= logSetOf([log]);
         await this.start(set, [log], task);

@@ -37,6 +37,8 @@ export interface Piece {
   open?: boolean;
   /** Its first line is the end of one that was too long to hold. */
   cut?: boolean;
+  /** It is in a file that stays open for another piece. */
+  hasNext?: boolean;
 }
 
 export interface PieceToScan extends Piece {
@@ -160,6 +162,7 @@ export function columnsOf({ batch, visits }: Scanned): RowBlock["columns"][keyof
 }
 
 export interface Scanned {
+  bytes: number;
   batch: Batch;
   pieces: PieceResult[];
   unkept: LineKey[];

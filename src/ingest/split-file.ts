@@ -55,6 +55,7 @@ export function* splitFile(file: PlainFile, from: number): Iterable<Piece> {
     length: end - start,
     content: { fd: file.fd, position: file.position + start },
     cut,
+    hasNext: end < file.size,
   });
   for (let start = from; start < file.size; ) {
     const limit = Math.min(start + TASK_BYTES, file.size);

@@ -120,7 +120,7 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
     }));
     await loader.add(
       all.map(({ read }) => read),
-      [{ batch: builder.finish(), pieces, unkept: [], visitorCounts: visitorCounts.splice(0) }],
+      [{ bytes: 0, batch: builder.finish(), pieces, unkept: [], visitorCounts: visitorCounts.splice(0) }],
       true,
     );
   }

@@ -8,13 +8,17 @@ import type { Loader } from "./loader.js";
 const INSERT_WEIGHT = 122_880;
 
 /** A long log with few crawlers in it is also inserted as it goes, which keeps DuckDB at work beside the scanners. */
-const INSERT_SCANS = 40;
+const INSERT_BYTES = 200e6;
 
 /** How much of small logs is gathered for one commit, which has to compress the last row group anew. */
 const COMMIT_WEIGHT = 2 * INSERT_WEIGHT;
 
 /** Reads are entered this many at a time at most, so that a killed run over small objects keeps most of its work. */
 const READ_WEIGHT = 50;
+
+function bytesOf(scans: Scanned[]): number {
+  return scans.reduce((sum, scan) => sum + scan.bytes, 0);
+}
 
 function weightOf(scan: Scanned): number {
   const { batch, pieces, unkept, visitorCounts, visits } = scan;
@@ -76,7 +80,7 @@ export class Intake {
       if (this.failed.has(set)) return;
       this.current.push(result.scan);
       this.currentWeight += result.weight;
-      if (this.currentWeight >= INSERT_WEIGHT || this.current.length >= INSERT_SCANS) await this.spill(set);
+      if (this.currentWeight >= INSERT_WEIGHT || bytesOf(this.current) >= INSERT_BYTES) await this.spill(set);
     });
   }
 
@@ -88,7 +92,7 @@ export class Intake {
       this.ready.scans.push(...this.current);
       this.readyWeight += this.currentWeight + READ_WEIGHT * set.reads.length + (this.spilled ? COMMIT_WEIGHT : 0);
       this.startSet();
-      if (this.ready.scans.length >= INSERT_SCANS) await this.insertReady();
+      if (bytesOf(this.ready.scans) >= INSERT_BYTES) await this.insertReady();
     });
   }
 

@@ -16,6 +16,8 @@ function keysOf(
 ): Pick<RowBlock["columns"], "url_key" | "request_key"> {
   const urlKeys = new Int32Array(2 * rows);
   for (const part of url) hashTexts(urlKeys, part);
+  const url_key = new BigInt64Array(urlKeys.buffer);
+  if (requestIds.marks[rows] === 0) return { url_key, request_key: new BigInt64Array(rows) };
   const requestKeys = urlKeys.slice();
   hashTexts(requestKeys, requestIds);
   // A CDN passes its id on to the origin, whose row is no second delivery.
@@ -23,7 +25,7 @@ function keysOf(
   for (let row = 0; row < rows; row++) {
     if (requestIds.marks[row] === requestIds.marks[row + 1]) requestKeys[2 * row] = requestKeys[2 * row + 1] = 0;
   }
-  return { url_key: new BigInt64Array(urlKeys.buffer), request_key: new BigInt64Array(requestKeys.buffer) };
+  return { url_key, request_key: new BigInt64Array(requestKeys.buffer) };
 }
 
 /** Collects requests into batches, one after another. */

@@ -33,7 +33,8 @@ export class Scanner {
     const lists: Lists = { unkept: [], visitorCounts: [] };
     try {
       const results = pieces.map((piece) => this.scanPiece(piece, detail, lists));
-      return { pieces: results, ...lists, batch: this.builder.finish(), visits: this.visits.finish() };
+      const bytes = pieces.reduce((sum, piece) => sum + piece.length, 0);
+      return { bytes, pieces: results, ...lists, batch: this.builder.finish(), visits: this.visits.finish() };
     } catch (error) {
       this.builder.finish();
       this.visits.finish();

@@ -25,7 +25,6 @@ const PLACES_AT = STEPS_AT + MAX_STEPS * STEP_BYTES;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const SPACE = 0x20;
-const DOT = 0x2e;
 
 /** Is given where a line's text starts and ends. */
 export type LineVisitor = (start: number, end: number) => unknown;
@@ -80,7 +79,7 @@ export class Haystack {
     for (let at = this.start; ; ) {
       let nearest = this.end;
       for (const cursor of cursors) {
-        if (cursor.hit < at) cursor.hit = this.findToken(at, cursor.address, cursor.length);
+        if (cursor.hit < at) cursor.hit = this.search.findToken(at, this.end, cursor.address, cursor.length);
         if (cursor.hit < nearest) nearest = cursor.hit;
       }
       if (nearest === this.end) return;
@@ -175,14 +174,5 @@ export class Haystack {
       if (left === 0) return true;
     }
     return false;
-  }
-
-  private findToken(from: number, address: number, length: number): number {
-    let hit = this.search.findToken(from, this.end, address, length);
-    // Many visitors come from www.google.com, and no crawler's name is followed by a dot.
-    while (hit < this.end && this.bytes[hit + length] === DOT) {
-      hit = this.search.findToken(hit + length, this.end, address, length);
-    }
-    return hit;
   }
 }

@@ -4,6 +4,8 @@
   (memory (export "memory") 1)
 
   (func $isToken (param $at i32) (param $token i32) (param $length i32) (result i32)
+    ;; Many visitors come from www.google.com, and no crawler's name is followed by a dot.
+    (if (i32.eq (i32.load8_u (i32.add (local.get $at) (local.get $length))) (i32.const 0x2e)) (then (return (i32.const 0))))
     (loop $bytes
       (local.set $length (i32.sub (local.get $length) (i32.const 1)))
       (if (i32.ne

@@ -1,3 +1,4 @@
+import { isIPv4 } from "node:net";
 import type { Entry } from "../../../formats/entry.js";
 import { type Agent, type Judge, type Judgement, VERDICT } from "../../judge.js";
 import type { CutLine } from "./cut-line.js";
@@ -19,7 +20,7 @@ interface Peer {
   judgement: Judgement;
 }
 
-/** Judges the crawlers' lines that have a model. It knows a peer only from an earlier line. */
+/** Judges the crawlers' lines that have a model. */
 export class CrawlerModels {
   readonly line: CutLine;
   private readonly peers: Memo<Peer>;
@@ -38,9 +39,9 @@ export class CrawlerModels {
     const model = this.models.find(start, end);
     if (model === undefined) return undefined;
     this.foldPeer();
-    const peer = this.peers.get();
-    if (peer === undefined) return undefined;
     const { entry, agent } = model;
+    const peer = this.peers.get() ?? this.meet(entry);
+    if (peer === undefined) return undefined;
     entry.peer = peer.address;
     if (line.chainEnd > 0) entry.forwardedFor = peer.forwardedFor;
     const { ip, verifiedUntil = 0 } = peer.judgement;
@@ -56,6 +57,18 @@ export class CrawlerModels {
     if (!this.models.learn(start, end, text, { entry, agent: judgement.agent, kinds: [] })) return;
     this.foldPeer();
     this.peers.set({ address: entry.peer ?? "", forwardedFor: entry.forwardedFor, judgement });
+  }
+
+  /** Judges a new peer that is a bare IPv4 address. Any other may be read otherwise than it is written. */
+  private meet(entry: Entry): Peer | undefined {
+    const { haystack, peerStart, peerEnd, chainEnd } = this.line;
+    const address = haystack.text(peerStart, peerEnd);
+    if (chainEnd > 0 || !isIPv4(address)) return undefined;
+    entry.peer = address;
+    const judgement = this.judge(entry);
+    const peer = judgement && { address, forwardedFor: entry.forwardedFor, judgement };
+    if (peer !== undefined) this.peers.set(peer);
+    return peer;
   }
 
   private foldPeer(): void {
