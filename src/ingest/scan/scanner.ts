@@ -75,7 +75,7 @@ export class Scanner {
     const { haystack, builder, others } = this;
     const reader = this.readerFor(piece);
     const rowsBefore = builder.rows;
-    const crawlers = new CrawlerLines(haystack, piece, reader, { ...lists, builder, others });
+    const crawlers = new CrawlerLines(haystack, piece, reader, { unkept: lists.unkept, builder, others });
     crawlers.scan();
     const lastTime = sampleTimes(haystack, crawlers.timeOf, crawlers.spans);
     const spans = mergeSpans(crawlers.spans);
