@@ -11,17 +11,21 @@ export type Logged = Fields | Dropped | null | string;
 export type Reader = (line: string) => Logged;
 
 /**
- * The parser must give a line the same entry whatever stands in an `unread` value, or in a `number` that it does not
- * read. Plain text under any of the other roles but `same` must change that field alone, and pass into it as it is.
+ * The parser must give a line the same entry whatever stands in an `unread` value, in a `number` or `port` that it does
+ * not read, or in the digits of a `digits` value. Plain text under any of the other roles but `same` must change that
+ * field alone, and pass into it as it is. A `path` is a URL without its first slash.
  */
 export type Role =
   | "same"
   | "unread"
   | "number"
+  | "port"
+  | "digits"
   | "peer"
   | "chain"
   | "request"
   | "url"
+  | "path"
   | "query"
   | "referer"
   | "size"
@@ -36,6 +40,8 @@ export interface Cell {
   role: Role;
   /** What tells it from a cell that `Outline.read` would take differently. */
   name?: string;
+  /** What follows it in the server's own line, if that is escaped here. */
+  next?: string;
   /** Puts another value in its place, for `Outline.read`. */
   replace?(text: string): void;
 }
@@ -43,9 +49,9 @@ export interface Cell {
 export interface Outline {
   /** In order. What lies between them is the same on all lines. */
   cells: Cell[];
-  /** The duration is the sum of its cells, in units of so many milliseconds. A date and a time of day are in UTC. */
+  /** The duration is the sum of its cells, in units of so many milliseconds. */
   unitMs?: number;
-  /** What starts an escape in a URL, other than a backslash. */
+  /** A URL or referer with this character in it may not pass as it is. */
   escape?: string;
   /** Reads the line again, for the times and durations that only the format understands. */
   read?(): Logged;

@@ -5,6 +5,7 @@ import { type FormatOptions, isRequest, type Layout, type LineParser } from "./e
 import { COLUMNS, type Column, type Fields, toEntry } from "./fields.js";
 import type { Format, Outliner, Reader } from "./format.js";
 import { isBlank, isNotice } from "./notices.js";
+import { outlineBehindPrefix, outlineInRecord } from "./outline-wrapped.js";
 import { custom } from "./servers/templates.js";
 import { byteListTokens, createStepper, type Step } from "./shipped.js";
 import { createTimeParser, lacksZone } from "./times.js";
@@ -155,11 +156,27 @@ export function encodedLineTokens(layout: Layout): string[] {
   return byteListTokens((layout.details as Details).steps);
 }
 
-/** A line inside a wrapper has no outline. */
+/** Goes inwards as `createLineReader` does. */
+function outlinerWithin([step, ...further]: Step[], wrapped: boolean, outlineOwn: Outliner): Outliner {
+  if (step === undefined) {
+    return (line) =>
+      wrapped || unwrap(line) === line ? outlineBehindPrefix(line, unwrap(line), outlineOwn) : undefined;
+  }
+  const stepIn = createStepper(step);
+  const outlineInner = outlinerWithin(further, wrapped, outlineOwn);
+  return (line) => {
+    const inner = stepIn(line);
+    if (typeof inner !== "string") return undefined;
+    if ("words" in step) return outlineBehindPrefix(line, inner, outlineInner);
+    if (step.keepsRest) return undefined;
+    return outlineBehindPrefix(line, unwrap(line), (record) => outlineInRecord(record, step.path, inner, outlineInner));
+  };
+}
+
 export function createOutliner(layout: Layout, options: FormatOptions, header?: string): Outliner {
-  const { steps, learnt } = layout.details as Details;
+  const { steps, wrapped, learnt } = layout.details as Details;
   const outline = formatOfLayout(layout, options).createOutliner?.(learnt, options, header);
-  return (line) => (steps.length === 0 && unwrap(line) === line ? outline?.(line) : undefined);
+  return outline === undefined ? () => undefined : outlinerWithin(steps, wrapped, outline);
 }
 
 /** `header` is the `layout.headerPrefix` line in force where the parser starts. It follows those that it is fed. */

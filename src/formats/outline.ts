@@ -1,7 +1,7 @@
 // Where the values of a request's line stand, and what each is for. Ingest compiles that into a reader for all the
 // lines that differ from this one only in the values that change with every request.
 import type { Cell, JsonRecord, Logged, Outline, Outliner, Role } from "./format.js";
-import { parseJsonLine } from "./readers/json.js";
+import { parseJsonLine, renamed } from "./readers/json.js";
 
 export const NUMBER = /^(?:0|[1-9]\d*)(?:\.\d+)?$/;
 
@@ -65,9 +65,9 @@ export function outlineRecord<Values extends JsonRecord>(
   return { cells, read: () => map(record) };
 }
 
-const JSON_TOKEN = /"([^"]*)"( *:)?|[{}[\],]|[^\s,"{}[\]:]+/g;
+const JSON_TOKEN = /"((?:[^"\\]|\\.)*)"( *:)?|[{}[\],]|[^\s,"{}[\]:]+/g;
 
-function membersOfJson(line: string): Member[] {
+export function membersOfJson(line: string): Member[] {
   const members: Member[] = [];
   const path: (string | number)[] = [];
   for (const { 0: token, 1: text, 2: colon, index } of line.matchAll(JSON_TOKEN)) {
@@ -84,18 +84,45 @@ function membersOfJson(line: string): Member[] {
   return members;
 }
 
-/** For logs with one JSON object a line. */
-export function jsonOutliner(map: (record: JsonRecord) => Logged, roles: Roles): Outliner {
+/** For logs with one JSON object a line. `map` and `roles` know its outermost keys as `rename` gives them. */
+export function jsonOutliner(
+  map: (record: JsonRecord) => Logged,
+  roles: Roles,
+  rename = (key: string): string => key,
+): Outliner {
   return (line) => {
-    const record = line.includes("\\") ? undefined : parseJsonLine(line);
-    return record && outlineRecord(line, membersOfJson(line), record, map, roles);
+    const logged = line.includes("\\") ? undefined : parseJsonLine(line);
+    if (logged === undefined) return undefined;
+    const record = renamed(logged, rename);
+    if (Object.keys(record).length < Object.keys(logged).length) return undefined;
+    const members = membersOfJson(line).map((member) => ({
+      ...member,
+      path: member.path.with(0, rename(member.path[0] ?? "")),
+    }));
+    return outlineRecord(line, members, record, map, roles);
   };
 }
 
-/** The places of a pattern's groups, which needs the flag `d`, each with its role. */
-export function cellsOf(match: RegExpExecArray, roles: Role[]): Cell[] {
-  return roles.flatMap((role, at) => {
-    const [start, end] = match.indices?.[at + 1] ?? [];
-    return start === undefined || end === undefined ? [] : [{ start, end, role }];
+/** The places of values that have one character between each and the next. */
+export function membersOfRow(values: string[], names: string[]): Member[] {
+  let end = -1;
+  return values.map((value, at) => {
+    const start = end + 1;
+    end = start + value.length;
+    return { start, end, path: [names[at] ?? ""] };
   });
+}
+
+/** The places of a pattern's groups, which needs the flag `d`, each with its role. The text starts at `offset`. */
+export function cellsOf(match: RegExpExecArray, roles: Role[], offset = 0): Cell[] {
+  return roles.flatMap((given, at) => {
+    const [start, end] = match.indices?.[at + 1] ?? [];
+    const role = given === "number" && !NUMBER.test(match[at + 1] ?? "") ? "same" : given;
+    return start === undefined || end === undefined ? [] : [{ start: offset + start, end: offset + end, role }];
+  });
+}
+
+/** Roles in order, written as words. */
+export function roleList(words: string): Role[] {
+  return words.trim().split(/\s+/) as Role[];
 }

@@ -48,6 +48,28 @@ const alb = () =>
   `${iso()} web ${peer()}:${below(65536)} ${pick("10.0.0.5:80", "-")} 0.001 ${seconds()} ${seconds()} ${status()} 200 ` +
   `${below(999)} ${size()} "${request(origin())}" "${agent()}" ${id()} TLSv1.3`;
 
+const port = () => pick(1024 + below(64000), 80, 123456);
+const ms = () => pick(below(999), "-", "01", 1.5);
+const iisQuery = () => pick(`q=${below(9)}`, "-", "&a", "a&X-ARR-LOG-ID=1-a", "X-ARR-LOG-ID=1", "gclid=1");
+const zoneless = () => `${pick("25/Oct/2026", "29/Mar/2026")}:0${1 + below(3)}:${two(60)}:${two(60)}.${below(9)}00`;
+const nano = () => `${day()}T${two(24)}:${two(60)}:${two(60)}.${pick("12345678", "1234567", "1")}${below(10)}Z`;
+const envoyLine = (details: string) =>
+  `[${day()}T${clock()}Z] "${request()}" ${status()} ${pick("-", "DC", "UT")} ${details}${below(99)} ${size()} ${ms()} ${ms()} ` +
+  `"${chain()}" "${agent()}" "${id()}" "example.com" "${pick(`10.2.0.${below(99)}:80`, "-")}"`;
+const traefikJson = () =>
+  `{"ClientAddr":"${peer()}:${port()}","ClientHost":"${chain()}","DownstreamContentSize":${size()},"DownstreamStatus":${status()},` +
+  `"Duration":${below(9e8)},"RequestCount":${below(999)},"RequestPath":"${url()}","StartLocal":"${iso()}","StartUTC":"${iso()}",` +
+  `"request_Referer":"${referer()}","request_User-Agent":"${agent()}","time":"${iso()}"}`;
+const docker = (line: string) =>
+  JSON.stringify({
+    log: `${line}${pick("\n", "", " \n")}`,
+    stream: "stdout",
+    offset: below(999),
+    time: nano(),
+  }).replace(/[&<>|]/g, (char) => (below(2) ? char : `\\u00${char.charCodeAt(0).toString(16)}`));
+const TEMPLATE =
+  '$remote_addr|$request_id|[$time_local] "$request" $status $body_bytes_sent "$http_user_agent" $http_referer';
+
 const LOGS: Record<string, { line: () => string; logFormat?: string; header?: string }> = {
   combined: { line: () => `${pick("", "example.com ", "b.example:443 ", "192.0.2.1 ")}${combined()}` },
   "combined with extras": {
@@ -132,6 +154,93 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
       `"requestUri":"${origin()}${url()}","socketIp":"${peer()}","clientIp":"${peer()}","httpStatusCode":"${status()}",` +
       `"responseBytes":"${size()}","timeTaken":"${seconds()}","userAgent":"${agent()}","referer":"${referer()}"}}`,
   },
+  akamai: {
+    line: () =>
+      `{"reqTimeSec":"${1793613600 + below(999)}.${below(9)}","cliIP":"${peer()}","statusCode":"${status()}",` +
+      `"reqPath":"${pick(url().slice(1), url(), "-", "(null)")}",${pick("", `"queryStr":"${iisQuery()}",`)}"bytes":"${size()}",` +
+      `"UA":"${encodeURI(agent())}","referer":"${referer()}","xForwardedFor":"${chain()}","reqId":"${id()}",` +
+      `"turnAroundTimeMSec":"${ms()}","transferTimeMSec":"${ms()}","cookie":"${id()}"}`,
+  },
+  bunny: {
+    line: () =>
+      ["HIT", status(), 1793613600000 + below(99999), size(), 42, peer(), referer(), origin() + url(), id(), agent()]
+        .concat(id(), pick("US", "DE|x"))
+        .join("|"),
+  },
+  s3: {
+    line: () =>
+      `7a1f example.com [${local()}] ${peer()} - ${id()} ${pick("WEBSITE.GET.OBJECT", "REST.GET.ACL")} ${url()} "${request()}" ` +
+      `${status()} - ${size()} ${size()} ${ms()} ${ms()} "${referer()}" "${agent()}" - ${id()} SigV4 - - b.example.net TLSv1.2`,
+  },
+  iis: {
+    header:
+      "#Fields: date time s-ip cs-uri-stem cs-uri-query c-ip cs(User-Agent) cs(Referer) sc-status sc-win32-status time-taken",
+    line: () =>
+      [day(), clock(), peer(), url(), iisQuery(), peer(), agent().replaceAll(" ", "+"), referer(), status()]
+        .concat(pick("0", "64"), below(999))
+        .join(" "),
+  },
+  "local times in W3C": {
+    logFormat: "w3c",
+    header:
+      "#Fields: s-sitename date-local time-local cs-uri c-ip cs(User-Agent) cs(Cookie) sc-status time-taken TimeTakenMS",
+    line: () =>
+      `${pick("W3SVC1", "a,b", "a;")} 2026-10-25 0${1 + below(3)}:${two(60)}:${two(60)} ${url()} "${peer()}" "${agent()}" ` +
+      `"${id()}" ${status()} ${pick(0, 7)} ${ms()}`,
+  },
+  haproxy: {
+    line: () =>
+      `${peer()}:${port()} [${zoneless()}] web~ app/s${below(9)} ${ms()}/0/${pick(1, -1)}/${below(99)}/${pick("", "+")}${ms()} ` +
+      `${status()} ${size()} - - ${pick("----", "CD--")} ${below(99)}/2/0/0/0 0/0 ` +
+      `{example.com|${pick("", referer())}|${agent()}|${chain()}} {text/html} "${request()}"`,
+  },
+  "ingress-nginx": {
+    line: () =>
+      `${combined()} ${below(999)} ${seconds()} [web-80] [] ${pick(`10.1.0.${below(99)}:80`, "-", "10.1.0.4:80,")} ` +
+      `${size()} ${seconds()} ${status()} ${id()}`,
+  },
+  traefik: {
+    line: () => `${combined()} ${below(999)} "a@docker" ${pick(`"http://10.0.0.${below(99)}:80"`, "-")} ${ms()}ms`,
+  },
+  "traefik as JSON": { logFormat: "traefik", line: traefikJson },
+  envoy: { line: () => envoyLine("") },
+  istio: {
+    line: () =>
+      `${envoyLine('via_upstream - "-" ')} outbound|80||a 10.0.0.1:${port()} 10.0.0.2:80 ${peer()}:${port()} - default`,
+  },
+  "envoy as JSON": {
+    logFormat: "envoy",
+    line: () =>
+      `{"start_time":"${iso()}","method":"GET","path":"${url()}","response_code":${status()},"response_flags":"${pick("-", "DC")}",` +
+      `"bytes_sent":${size()},"duration":${ms()},"user_agent":"${agent()}","request_id":"${id()}",` +
+      `"x_forwarded_for":${pick(`"${chain()}"`, "null")},"downstream_remote_address":"${peer()}:${port()}"}`,
+  },
+  "cloudfront as JSON": {
+    logFormat: "cloudfront",
+    line: () =>
+      `{"date":"${day()}","time":"${clock()}","c-ip":"${peer()}","cs-uri-stem":"${url()}","cs-uri-query":"${iisQuery()}",` +
+      `"sc-status":"${status()}","sc-bytes":"${size()}","cs(User-Agent)":"${encodeURI(agent())}","time-taken":"${seconds()}",` +
+      `"x-edge-result-type":"${pick("Hit", "Error")}","sc-content-len":"${size()}","x-edge-request-id":"${id()}"}`,
+  },
+  "cloudflare with respelt keys": {
+    logFormat: "cloudflare",
+    line: () => LOGS.cloudflare.line().replace(/"\w+":/g, (key) => key.toLowerCase()),
+  },
+  "behind syslog": {
+    logFormat: "combined",
+    line: () =>
+      `${pick(`<134>Nov  2 ${two(24)}:${two(60)}:00 web${two(99)} nginx[${below(9999)}]: `, `<134>${pick(1, 2)} ${nano()} h nginx 12 - - `, "")}${combined()}`,
+  },
+  "behind a container's prefix": {
+    logFormat: "combined",
+    line: () => `${nano()} stdout ${pick("F", "P")} ${combined()}`,
+  },
+  "in Docker's record": { logFormat: "combined", line: () => docker(combined()) },
+  "a format string in Docker's record": {
+    logFormat: TEMPLATE,
+    line: () => docker(`${peer()}|${id()}|[${local()}] "${request()}" ${status()} ${size()} "${agent()}" ${referer()}`),
+  },
+  "JSON in Docker's record": { logFormat: "traefik", line: () => docker(traefikJson()) },
   columns: {
     line: () =>
       `{"time_iso8601":"${iso()}", "remote_addr":"${peer()}","request_uri":"${url()}","args":"${pick("", "a=1", "?")}",` +

@@ -2,7 +2,8 @@
 import { drop } from "../entry.js";
 import { undoPercents, undoPluses } from "../escapes.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Logged } from "../format.js";
+import type { Format, JsonRecord, Logged, Outliner } from "../format.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 import { jsonReader } from "../readers/json.js";
 
 function durationOf(record: JsonRecord): number | undefined {
@@ -45,6 +46,28 @@ function mapRecord(record: JsonRecord, hasPaths: boolean): Logged {
   };
 }
 
+const ROLES = rolesOf({
+  reqTimeSec: "time",
+  cliIP: "peer",
+  xForwardedFor: "chain",
+  reqPath: "path",
+  queryStr: "query",
+  bytes: "size",
+  reqEndTimeMSec: "duration",
+  turnAroundTimeMSec: "duration",
+  transferTimeMSec: "duration",
+  referer: "referer",
+  reqId: "id",
+});
+
+function createOutliner(hasPaths: boolean): Outliner {
+  const outline = jsonOutliner((record) => mapRecord(record, hasPaths), ROLES);
+  return (line) => {
+    const found = outline(line);
+    return found && { ...found, escape: "%" };
+  };
+}
+
 function select(name: string): string {
   return `select "${name}" among the stream's data sets`;
 }
@@ -59,6 +82,7 @@ export const akamai: Format<boolean> = {
   recognises: (_, record) => record !== undefined && ("reqTimeSec" in record || "cliIP" in record),
   learn: (lines) => lines.some((line) => line.includes('"reqPath"')),
   createReader: (hasPaths) => jsonReader((record) => mapRecord(record, hasPaths)),
+  createOutliner,
   advice: {
     ts: select("Request time"),
     ip: select("Client IP"),

@@ -3,8 +3,8 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { numberOf, withoutPort } from "../fields.js";
-import type { Format, Logged, Outline, Role } from "../format.js";
-import { NUMBER } from "../outline.js";
+import type { Format, Logged, Outline } from "../format.js";
+import { NUMBER, roleList } from "../outline.js";
 import { CUT_SHORT, outlineWords, splitWords } from "../readers/words.js";
 
 const ALB = /^(?:https?|h2|wss?|grpcs?) \d{4}-[\d-]+T[\d:.]+Z [^ ]+ [^ ]+:\d+ /;
@@ -51,8 +51,8 @@ function readWords(words: string[] | undefined, fewest: number): Logged {
 
 /** Of the words that `readWords` is given. Those after them are not read. */
 const ROLES =
-  `time same peer unread duration duration duration same same number size request same unread unread unread id
-  unread unread unread unread same same`.split(/\s+/) as Role[];
+  roleList(`time same peer unread duration duration duration same same number size request same unread unread unread id
+  unread unread unread unread same same`);
 
 function outline(line: string, wordsBefore: number): Outline | undefined {
   const cells = outlineWords(line, (index) =>

@@ -3,9 +3,9 @@
 import { simplify } from "../columns/names.js";
 import { drop } from "../entry.js";
 import { flagOf, numberOf, stringOf } from "../fields.js";
-import type { Format, JsonRecord, Logged } from "../format.js";
+import type { Format, JsonRecord, Logged, Reader } from "../format.js";
 import { jsonOutliner, rolesOf } from "../outline.js";
-import { jsonReader, objectOf, parseJsonLine } from "../readers/json.js";
+import { jsonReader, objectOf, parseJsonLine, renamed } from "../readers/json.js";
 import { createTimeParser } from "../times.js";
 
 const STOPPING_ACTION = /^(?:block|drop|(?:js|managed)?_?challenge|(?:force)?_?connection_?close)$/i;
@@ -104,12 +104,14 @@ function isRespelt(keys: string[]): boolean {
   return keys.some((key) => OWN_KEY.test(key) && ownName(key) !== key);
 }
 
-function createRespeltMapper(keys: string[]): (record: JsonRecord) => Logged {
+function createRespeller(keys: string[]): (key: string) => string {
   const known = new Map(keys.map((key) => [key, ownName(key)]));
-  return (record) =>
-    mapRecord(
-      Object.fromEntries(Object.entries(record).map(([key, value]) => [known.get(key) ?? ownName(key), value])),
-    );
+  return (key) => known.get(key) ?? ownName(key);
+}
+
+function createReader(keys: string[]): Reader {
+  const respell = createRespeller(keys);
+  return jsonReader(isRespelt(keys) ? (record) => mapRecord(renamed(record, respell)) : mapRecord);
 }
 
 function select(field: string): string {
@@ -124,8 +126,8 @@ export const cloudflare: Format<string[]> = {
   layer: "cdn",
   recognises: (_, record) => isCloudflare(record),
   learn: (lines) => Object.keys(parseJsonLine(lines.find((line) => isCloudflare(parseJsonLine(line))) ?? "") ?? {}),
-  createReader: (keys) => jsonReader(isRespelt(keys) ? createRespeltMapper(keys) : mapRecord),
-  createOutliner: (keys) => (isRespelt(keys) ? undefined : jsonOutliner(mapRecord, ROLES)),
+  createReader,
+  createOutliner: (keys) => jsonOutliner(mapRecord, ROLES, isRespelt(keys) ? createRespeller(keys) : undefined),
   warnings: (keys) =>
     keys.map(ownName).includes("ClientRequestSource")
       ? []

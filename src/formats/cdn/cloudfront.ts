@@ -4,9 +4,9 @@ import { SECOND } from "../../time.js";
 import { drop } from "../entry.js";
 import { undoBackslashes, undoPercents } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Logged, Outline } from "../format.js";
+import type { Format, JsonRecord, Logged, Outliner } from "../format.js";
 import { rolesOf } from "../outline.js";
-import { FIELDS_PREFIX, firstHeader, outlineRow, rowReader, sampleRows } from "../readers/w3c.js";
+import { FIELDS_PREFIX, firstHeader, rowOutliner, rowReader, sampleRows } from "../readers/w3c.js";
 import { mostly } from "../shapes.js";
 
 /** The order of a legacy file. Old ones stop earlier. */
@@ -119,14 +119,17 @@ const ROLES = rolesOf({
   x_edge_request_id: "id",
 });
 
-function outline(line: string, header: string): Outline | undefined {
+function createOutliner(header: string | null): Outliner {
   let sizeMatters = false;
   const map = (row: JsonRecord): Logged => {
     sizeMatters = row.x_edge_result_type === "Error" && (numberOf(row.sc_status) ?? 0) < 400;
     return mapRow(row);
   };
-  const found = outlineRow(line, header, map, ROLES);
-  return found && !sizeMatters ? { ...found, unitMs: SECOND, escape: "%" } : undefined;
+  const outline = rowOutliner(header, map, ROLES);
+  return (line) => {
+    const found = outline(line);
+    return found && !sizeMatters ? { ...found, unitMs: SECOND, escape: "%" } : undefined;
+  };
 }
 
 function legacyHeader(lines: string[]): string {
@@ -149,7 +152,7 @@ export const cloudfront: Format<string | null> = {
   confirms,
   learn: (lines) => firstHeader(lines, legacyHeader),
   createReader: (first, _, header) => rowReader(first && (header ?? first), mapRow),
-  createOutliner: (first, _, header) => (first === null ? undefined : (line) => outline(line, header ?? first)),
+  createOutliner: (first, _, header) => createOutliner(first && (header ?? first)),
   warnings,
   advice: {
     ts: select("timestamp(ms), or date and time,"),

@@ -4,7 +4,8 @@ import { drop } from "../entry.js";
 import { undoBackslashes } from "../escapes.js";
 import { stringOf, toMilliseconds } from "../fields.js";
 import type { Format, Logged } from "../format.js";
-import { CUT_SHORT, splitWords } from "../readers/words.js";
+import { roleList } from "../outline.js";
+import { CUT_SHORT, outlineWords, splitWords } from "../readers/words.js";
 
 const START = /^[^ ]+ [^ ]+ \[[^\]]{26}\] [^ ]+ [^ ]+ [^ ]+ (?:WEBSITE|REST|SOAP|BATCH|S3)\./;
 const FETCH = /^WEBSITE\.|^REST\.(?:GET|HEAD)\.OBJECT$/;
@@ -32,6 +33,11 @@ function readLine(line: string): Logged {
   };
 }
 
+/** Of the words, up to the last that differs with each request. */
+const ROLES =
+  roleList(`same same time peer same id same unread request same same size unread duration unread referer same
+  same unread`);
+
 const HEAD = "7a1f example.com [02/Nov/2026:10:00:00 +0000] 192.0.2.1 - 3E57";
 
 export const s3: Format = {
@@ -39,6 +45,7 @@ export const s3: Format = {
   layer: "origin",
   recognises: (line) => START.test(line),
   createReader: () => readLine,
+  createOutliner: () => (line) => ({ cells: outlineWords(line, (index) => ROLES[index] ?? "same"), unitMs: 1 }),
   advice: {},
   samples: [
     {

@@ -34,6 +34,10 @@ export function objectOf(value: unknown): JsonRecord {
   return typeof value === "object" && value !== null ? (value as JsonRecord) : {};
 }
 
+export function renamed(record: JsonRecord, rename: (key: string) => string): JsonRecord {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [rename(key), value]));
+}
+
 /** Reads logs with one JSON object a line. */
 export function jsonReader(map: (record: JsonRecord) => Logged): Reader {
   return (line) => {

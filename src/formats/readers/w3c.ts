@@ -1,8 +1,8 @@
 // Logs whose columns are named by a `#Fields:` line, which may come again and differ.
-import type { JsonRecord, Logged, Outline, Reader } from "../format.js";
-import { outlineRecord, type Roles } from "../outline.js";
-import { jsonReader } from "./json.js";
-import { CUT_SHORT, splitWords } from "./words.js";
+import type { JsonRecord, Logged, Outline, Outliner, Reader } from "../format.js";
+import { jsonOutliner, membersOfRow, outlineRecord, type Roles } from "../outline.js";
+import { jsonReader, renamed } from "./json.js";
+import { CUT_SHORT, outlineWords, splitWords } from "./words.js";
 
 export const FIELDS_PREFIX = "#Fields:";
 
@@ -65,18 +65,26 @@ export function w3cReader(header: string, map: RowMapper, rename = plainName): R
   };
 }
 
-/** For the rows that have tabs between their values. */
-export function outlineRow(line: string, header: string, map: RowMapper, roles: Roles): Outline | undefined {
+function outlineRow(line: string, names: string[], map: RowMapper, roles: Roles): Outline | undefined {
+  const values = splitRow(line, names.length);
+  if (values?.length !== names.length) return undefined;
+  const record = Object.fromEntries(names.map((name, at) => [name, values[at]]));
+  if (line.includes("\t"))
+    return line.includes('"') ? undefined : outlineRecord(line, membersOfRow(values, names), record, map, roles);
+  const words = outlineWords(line, () => "same");
+  if (words.length !== names.length || /[,|;]/.test(values[0] ?? "")) return undefined;
+  const members = words.map(({ start, end }, at) => ({ start, end, path: [names[at] ?? ""] }));
+  // The first value, or a time after it, decides the delimiter. So `read`, which takes any text for a time, is left out.
+  const { cells } = outlineRecord(line, members, record, map, roles);
+  if (cells[0]?.role === "unread") cells[0].role = "same";
+  return ["same", "date", "time", "peer"].includes(cells[0]?.role ?? "") ? { cells } : undefined;
+}
+
+/** For the same lines as `rowReader`, if tabs or spaces part their values. */
+export function rowOutliner(header: string | null, map: RowMapper, roles: Roles): Outliner {
+  if (header === null) return jsonOutliner(map, roles, plainName);
   const names = fieldNames(header).map(plainName);
-  const values = line.split("\t");
-  if (values.length !== names.length || line.includes('"') || new Set(names).size < names.length) return undefined;
-  let end = -1;
-  const members = values.map((value, at) => {
-    const start = end + 1;
-    end = start + value.length;
-    return { start, end, path: [names[at] ?? ""] };
-  });
-  return outlineRecord(line, members, Object.fromEntries(names.map((name, at) => [name, values[at]])), map, roles);
+  return (line) => (new Set(names).size < names.length ? undefined : outlineRow(line, names, map, roles));
 }
 
 /** A log's first header, guessed if it was lost. Null when its rows come as JSON with the same names. */
@@ -89,9 +97,7 @@ export function firstHeader(lines: string[], guess: (lines: string[]) => string)
 
 export function rowReader(header: string | null, map: RowMapper): Reader {
   if (header !== null) return w3cReader(header, map);
-  return jsonReader((record) =>
-    map(Object.fromEntries(Object.entries(record).map(([name, value]) => [plainName(name), value]))),
-  );
+  return jsonReader((record) => map(renamed(record, plainName)));
 }
 
 export function sampleRows(lines: string[], header: string | null, most: number): JsonRecord[] {

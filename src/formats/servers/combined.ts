@@ -2,9 +2,9 @@
 import { SECOND } from "../../time.js";
 import { isRequest } from "../entry.js";
 import { stringOf } from "../fields.js";
-import type { Format, Outline, Reader, Role } from "../format.js";
-import { cellsOf } from "../outline.js";
-import { accessLineReader, isChain, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
+import type { Format, Reader } from "../format.js";
+import { accessLineReader, NOT_ACCESS_LINE, type TailReader, tailOf } from "../readers/access-line.js";
+import { accessLineOutliner } from "../readers/access-outline.js";
 import { type Extras, learnExtras, outlineExtras, readExtras } from "../readers/extras.js";
 import { cutLooseLine, learnPlaces, looseLineReader, type Places } from "../readers/loose-line.js";
 import { isAgent, mostly } from "../shapes.js";
@@ -47,22 +47,6 @@ function learn(lines: string[]): Details {
   return { places, extras: learnExtras(judged, (readTail) => createLineReader(places, readTail)) };
 }
 
-const USUAL_LINE =
-  /^(?:([^ "]+) )?([^ "]+) - - \[([^\]]+)\] "([^"]+)" (\d+) (\d+|-) "([^"\\]*)" "([^"\\]*)"(?: (.*))?$/d;
-const ROLES: Role[] = ["same", "peer", "time", "request", "same", "size", "referer", "same"];
-
-function outline(line: string, extras: Extras): Outline | undefined {
-  const match = USUAL_LINE.exec(line);
-  if (match === null) return undefined;
-  const tail = match[ROLES.length + 1] ?? "";
-  // An address before the peer may be a forwarded one, which would overrule another.
-  if (tail !== "" && isChain(match[1] ?? "")) return undefined;
-  return {
-    cells: [...cellsOf(match, ROLES), ...outlineExtras(tail, line.length - tail.length, extras)],
-    unitMs: SECOND,
-  };
-}
-
 function recognises(line: string): boolean {
   if (tailOf(line) !== undefined) return true;
   return cutLooseLine(line) !== undefined && typeof looseLineReader(learnPlaces([line]), () => true)(line) !== "string";
@@ -101,7 +85,10 @@ export const combined: Format<Details> = {
   recognises,
   learn,
   createReader: ({ places, extras }) => createLineReader(places, (tail, fields) => readExtras(tail, fields, extras)),
-  createOutliner: ({ places, extras }) => (places === undefined ? (line) => outline(line, extras) : undefined),
+  createOutliner: ({ places, extras }) =>
+    places === undefined
+      ? accessLineOutliner((tail, offset) => outlineExtras(tail, offset, extras), SECOND)
+      : undefined,
   warnings: ({ places, extras }) => [
     ...(extras.duration ? [] : [WHICH_TIME]),
     ...(places?.isSizeInDoubt ? [WHICH_SIZE] : []),

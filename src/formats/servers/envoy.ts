@@ -2,7 +2,8 @@
 
 import { drop } from "../entry.js";
 import { stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Logged } from "../format.js";
+import type { Format, JsonRecord, Logged, Outline } from "../format.js";
+import { cellsOf, jsonOutliner, roleList, rolesOf } from "../outline.js";
 import { jsonReader } from "../readers/json.js";
 import { CUT_SHORT } from "../readers/words.js";
 
@@ -58,6 +59,33 @@ function mapRecord(record: JsonRecord): Logged {
 
 const readJson = jsonReader(mapRecord);
 
+/** With Istio's additions, or without. */
+const USUAL_TEXT =
+  /^\[([^\]]+)\] "([^"]+)" (\d+) ([^ ]+) (?:([^ "]+) ([^ "]+) "([^"]*)" )?(\d+) (\d+) (\d+) (\d+|-) "([^"]*)" "([^"]*)" "([^"]*)" "([^"]*)" "([^" ]*)"(?: ([^ "]+) ([^ "]+) ([^ "]+) ([^ "]+) ([^"]*))?$/d;
+const TEXT_ROLES = roleList(`time request same same same same same number size duration number chain same id same digits
+  same digits digits peer same`);
+
+function outlineText(line: string): Outline | undefined {
+  const match = USUAL_TEXT.exec(line);
+  return match === null ? undefined : { cells: cellsOf(match, TEXT_ROLES), unitMs: 1 };
+}
+
+const outlineJson = jsonOutliner(
+  mapRecord,
+  rolesOf({
+    start_time: "time",
+    downstream_remote_address: "peer",
+    x_forwarded_for: "chain",
+    "x-forwarded-for": "chain",
+    path: "url",
+    bytes_sent: "size",
+    duration: "duration",
+    referer: "referer",
+    request_id: "id",
+    "x-request-id": "id",
+  }),
+);
+
 function add(key: string, value: string): string {
   return `use a json_format that has "${key}": "${value}"`;
 }
@@ -67,6 +95,7 @@ export const envoy: Format = {
   layer: "balancer",
   recognises: (line, record) => (record ? "response_flags" in record && "start_time" in record : START.test(line)),
   createReader: () => (line) => (line[0] === "{" ? readJson(line) : readText(line)),
+  createOutliner: () => (line) => (line[0] === "{" ? outlineJson(line) : outlineText(line)),
   advice: {
     ip: add("downstream_remote_address", "%DOWNSTREAM_REMOTE_ADDRESS%"),
     path: add("path", "%REQ(X-ENVOY-ORIGINAL-PATH?:PATH)%"),

@@ -1,7 +1,8 @@
 // HAProxy's `option httplog` and `option httpslog`.
 import { undoHashes } from "../escapes.js";
 import { type Fields, toMilliseconds, withoutPort } from "../fields.js";
-import type { Format, Logged } from "../format.js";
+import type { Cell, Format, Logged, Outline } from "../format.js";
+import { cellsOf, membersOfRow, roleList } from "../outline.js";
 import { isChain } from "../readers/access-line.js";
 import { CUT_SHORT } from "../readers/words.js";
 
@@ -12,11 +13,11 @@ const PART_OF_REQUEST = / (?:-?\d+\/){4}\+?\d+ -?\d+ |\} "|HTTP\/[\d.]+"/;
 /** The client left or timed out, or the server did during the body. */
 const INCOMPLETE = /^(?:[Cc]|[Ss]D)/;
 
-type Role = "host" | "userAgent" | "referer" | "forwardedFor" | "contentType" | "location";
+type Header = "host" | "userAgent" | "referer" | "forwardedFor" | "contentType" | "location";
 
 interface Captures {
   /** Captured headers have no names. These are their likely ones, by position, for the request and the response. */
-  roles: [(Role | null)[], (Role | null)[]];
+  roles: [(Header | null)[], (Header | null)[]];
   agentsAreCut: boolean;
 }
 
@@ -24,20 +25,20 @@ const LINES_TO_JUDGE = 100;
 const MAX_CAPTURES = 64;
 const CAPTURE_AGENT = "add `http-request capture req.fhdr(User-Agent) len 256` to the frontend";
 
-function requestRole(value: string): Role | undefined {
+function requestRole(value: string): Header | undefined {
   if (/^(?:[a-z-]+:\/)?\//.test(value)) return "referer";
   if (/^(?:localhost|[\w.-]{1,255}\.[a-z][\w-]{0,62})(?::\d+)?$|^[\d.]+:\d+$/i.test(value)) return "host";
   if (isChain(value)) return "forwardedFor";
   return /[a-z]\/\d|like Gecko|bot|google/i.test(value) ? "userAgent" : undefined;
 }
 
-function responseRole(value: string): Role | undefined {
+function responseRole(value: string): Header | undefined {
   if (/^(?:https?:\/)?\//.test(value)) return "location";
   return /^(?:text|image|application|video|audio|font)\//.test(value) ? "contentType" : undefined;
 }
 
 /** By majority, because one client can make any header look like any other. */
-function rolesOf(rows: string[][], roleOf: (value: string) => Role | undefined): (Role | null)[] {
+function rolesOf(rows: string[][], roleOf: (value: string) => Header | undefined): (Header | null)[] {
   return (rows[0] ?? []).map((_, position) => {
     const roles = rows.flatMap((row) => (row[position] ? [roleOf(row[position])] : []));
     return roles.find((role) => roles.filter((other) => other === role).length * 2 >= roles.length) ?? null;
@@ -82,6 +83,26 @@ function readLine(line: string, { roles }: Captures): Logged {
   return fields;
 }
 
+const USUAL_LINE =
+  /^([^ ]+) \[([^\]]+)\] ([^ ]+) ([^ ]+) (-?\d+)\/(-?\d+)\/(-?\d+)\/(-?\d+)\/\+?(\d+) (\d+) \+?(\d+) ([^ ]+) ([^ ]+) ([\w-]{4}) (\d+)\/(\d+)\/(\d+)\/(\d+)\/\+?(\d+) (\d+)\/(\d+) (?:\{([^}]*)\} )?(?:\{([^}]*)\} )?"([^"]*)"(?: |$)/d;
+const ROLES = roleList(`peer time same digits number number number number duration same size same same same number
+  number number number number number number unread same request`);
+
+function outline(line: string, { roles: [headers] }: Captures): Outline | undefined {
+  const match = USUAL_LINE.exec(line);
+  if (match === null) return undefined;
+  const cells = cellsOf(match, ROLES).flatMap((cell): Cell[] => {
+    if (cell.role !== "unread") return [cell];
+    return membersOfRow(line.slice(cell.start, cell.end).split("|"), []).map(({ start, end }, position) => ({
+      start: cell.start + start,
+      end: cell.start + end,
+      // A referer stays `same`, since any header may turn out to be the user agent.
+      role: headers[position] === "forwardedFor" ? "chain" : "same",
+    }));
+  });
+  return { cells, unitMs: 1, escape: "#" };
+}
+
 const START = "[02/Nov/2026:10:00:00.250] web~ app/s1 0/0/1/29/+31 200 +512 - -";
 
 export const haproxy: Format<Captures> = {
@@ -90,6 +111,7 @@ export const haproxy: Format<Captures> = {
   recognises: (line) => LINE.test(line),
   learn,
   createReader: (captures) => (line) => readLine(line, captures),
+  createOutliner: (captures) => (line) => outline(line, captures),
   warnings: ({ agentsAreCut }) =>
     agentsAreCut ? [`its user agents look cut off, which hides Googlebot Smartphone; ${CAPTURE_AGENT}`] : [],
   advice: {

@@ -2,6 +2,7 @@ import { SECOND } from "../../time.js";
 import { type Fields, toMilliseconds } from "../fields.js";
 import type { Format } from "../format.js";
 import { accessLineReader, tailOf } from "../readers/access-line.js";
+import { accessLineOutliner, tailOutliner } from "../readers/access-outline.js";
 import { isSiteName } from "../shapes.js";
 
 const TAIL = /^\d+ ([\d.]+) \[[^\]]*\] (?:\[[^\]]*\] )?(.*)$/s;
@@ -16,6 +17,12 @@ function readTail(tail: string, fields: Fields): boolean {
   return requestId !== undefined;
 }
 
+/** Without a retry. */
+const outlineTail = tailOutliner(
+  /^(\d+) ([\d.]+) \[([^\] ]*)\] (?:\[([^\] ]*)\] )?([\d.:-]+) (\d+|-) ([\d.]+|-) (\d+|-) (\w+)(?: (.*))?$/d,
+  "number duration same same digits number number same unread same",
+);
+
 function add(variable: string): string {
   return `add ${variable} to log-format-upstream in the controller's ConfigMap, and pass that format as --log-format`;
 }
@@ -25,6 +32,7 @@ export const ingressNginx: Format = {
   layer: "balancer",
   recognises: (line) => /" \d+ [\d.]+ \[/.test(line) && TAIL.test(tailOf(line) ?? ""),
   createReader: () => accessLineReader(readTail),
+  createOutliner: () => accessLineOutliner(outlineTail, SECOND),
   advice: {
     host: `pass --host, or ${add("$host")}`,
     content_type: add('"$sent_http_content_type"'),

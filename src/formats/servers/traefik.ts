@@ -1,6 +1,8 @@
 import { type Fields, toMilliseconds } from "../fields.js";
 import type { Format, JsonRecord, Logged } from "../format.js";
+import { jsonOutliner, rolesOf } from "../outline.js";
 import { accessLineReader, tailOf } from "../readers/access-line.js";
+import { accessLineOutliner, tailOutliner } from "../readers/access-outline.js";
 import { jsonReader } from "../readers/json.js";
 
 /** A counter, the router, the backend's URL (which is not the site) and the duration. */
@@ -47,12 +49,30 @@ function keep(header: string): string {
 const readJson = jsonReader(mapRecord);
 const readText = accessLineReader(readTail);
 
+const outlineJson = jsonOutliner(
+  mapRecord,
+  rolesOf({
+    StartUTC: "time",
+    ClientAddr: "peer",
+    ClientHost: "chain",
+    RequestPath: "url",
+    DownstreamContentSize: "size",
+    Duration: "duration",
+    request_Referer: "referer",
+  }),
+);
+const outlineText = accessLineOutliner(
+  tailOutliner(/^(\d+) "([^"]*)" "([^" ]*)" (\d+)ms$/d, "number same digits duration"),
+  1,
+);
+
 export const traefik: Format = {
   name: "traefik",
   layer: "balancer",
   omitsEmptyFields: true,
   recognises: (line, record) => (record ? isRequest(record) : line.endsWith("ms") && TAIL.test(tailOf(line) ?? "")),
   createReader: () => (line) => (line[0] === "{" ? readJson(line) : readText(line)),
+  createOutliner: () => (line) => (line[0] === "{" ? outlineJson(line) : outlineText(line)),
   advice: {
     host: "pass --host, or start Traefik with --accesslog.format=json",
     user_agent: keep("User-Agent"),

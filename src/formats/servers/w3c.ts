@@ -4,8 +4,16 @@ import { COLUMN_ADVICE, fieldNamed, unitOfKey, unitWarning } from "../columns/na
 import type { FormatOptions } from "../entry.js";
 import { undoPercents, undoPluses } from "../escapes.js";
 import { numberOf, stringOf, toMilliseconds } from "../fields.js";
-import type { Format, JsonRecord, Logged } from "../format.js";
-import { FIELDS_PREFIX, firstHeader, plainName, rowReader, sampleRows } from "../readers/w3c.js";
+import type { Format, JsonRecord, Logged, Outliner, Role } from "../format.js";
+import {
+  FIELDS_PREFIX,
+  fieldNames,
+  firstHeader,
+  plainName,
+  rowOutliner,
+  rowReader,
+  sampleRows,
+} from "../readers/w3c.js";
 import { areImplausible, isHostName, isSiteName } from "../shapes.js";
 
 /** For each field its columns, the most trustworthy first. */
@@ -153,6 +161,31 @@ function createMapper({ unitMs, hostInPath }: Dialect, { columns = {} }: FormatO
   };
 }
 
+const ROLES: [Role, string][] = [
+  ["date", "date date_local"],
+  ["time", `time time_local ${NAMES.time}`],
+  ["peer", NAMES.peer],
+  ["chain", NAMES.forwardedFor],
+  ["url", NAMES.url],
+  ["query", NAMES.query],
+  ["size", NAMES.bytes],
+  ["referer", NAMES.referer],
+];
+
+function createOutliner(dialect: Dialect, options: FormatOptions, header?: string): Outliner | undefined {
+  if (dialect.header === null || dialect.hostInPath || options.columns !== undefined) return undefined;
+  const current = header ?? dialect.header;
+  const isInMs = fieldNames(current).map(plainName).includes("timetakenms");
+  const roles = new Map(ROLES.flatMap(([role, names]) => names.split(" ").map((name) => [name, role] as const)));
+  if (isInMs || dialect.unitMs !== null) roles.set(isInMs ? "timetakenms" : "time_taken", "duration");
+  const outline = rowOutliner(current, createMapper(dialect, options), roles);
+  return (line) => {
+    const found = outline(line);
+    // Azure's id in a query starts with an X.
+    return found && { ...found, unitMs: isInMs ? 1 : (dialect.unitMs ?? 0), escape: "X" };
+  };
+}
+
 function tick(field: string): string {
   return `tick ${field} in IIS Manager under Logging, Select Fields`;
 }
@@ -170,6 +203,7 @@ export const iis: Format<Dialect> = {
   layerOf: ({ isCdn }) => (isCdn ? "cdn" : "origin"),
   createReader: (dialect, options, header) =>
     rowReader(dialect.header && (header ?? dialect.header), createMapper(dialect, options)),
+  createOutliner,
   warnings: ({ header, unitMs }, [first = ""]) =>
     unitMs === null && /time.taken/.test(header ?? first) ? [unitWarning("time-taken")] : [],
   recognises: (line, record) =>

@@ -68,7 +68,7 @@ export class BatchBuilder {
   addLike(key: LineKey, origin: Origin, { entry, kinds }: CrawlerModel, line: CutLine, judgement: Judgement): void {
     const row = this.filled;
     const { words } = line.haystack;
-    this.paths.copy(row, words, line.pathStart, line.pathEnd);
+    line.copyPath(this.paths, row);
     this.queries.copy(row, words, line.queryStart, line.queryEnd);
     this.referers.copy(row, words, line.refererStart, line.refererEnd);
     this.requestIds.copy(row, words, line.idStart, line.idEnd);

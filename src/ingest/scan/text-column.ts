@@ -37,6 +37,10 @@ export class TextColumn {
     this.marks[row + 1] = at + end - start;
   }
 
+  setFirstByte(row: number, byte: number): void {
+    this.bytes[this.marks[row] ?? 0] = byte;
+  }
+
   take(rows: number): Texts {
     const marks = this.marks.slice(0, rows + 1);
     const length = marks[rows] ?? 0;

@@ -18,8 +18,11 @@ export const USE = {
   time: 9,
   duration: 10,
   chain: 11,
-  givenNumber: 12,
-  givenText: 13,
+  port: 12,
+  digits: 13,
+  path: 14,
+  givenNumber: 15,
+  givenText: 16,
 } as const;
 
 export interface Plan extends Pick<Outline, "read"> {
@@ -36,12 +39,15 @@ export interface Plan extends Pick<Outline, "read"> {
   clockAt: number;
 }
 
-const [TAB, SPACE, QUOTE] = [0x09, 0x20, 0x22];
+const SPACE = 0x20;
+
+/** A value that starts with one of these may be a comment, a bracketed time, "(null)" or part of a list or a query. */
+export const ODD_STARTS = "#[(:?&";
 
 const CLOCK = String.raw`\d\d:\d\d:\d\d(?:\.\d+)?`;
-/** A time that states its zone, so that it is its day's start plus its time of day. */
-export const ZONED_TIME = new RegExp(
-  String.raw`^(\d{4}-\d\d-\d\d[T ]|\d\d/\w{3}/\d{4}:)${CLOCK}(?:Z| ?[+-]\d\d:?\d\d)$`,
+/** A time that is its day's start plus its time of day. */
+export const DATED_TIME = new RegExp(
+  String.raw`^(\d{4}-\d\d-\d\d[T ]|\d\d/\w{3}/\d{4}:)${CLOCK}(?:Z| ?[+-]\d\d:?\d\d)?$`,
 );
 export const TIME_OF_DAY = new RegExp(`^${CLOCK}$`);
 
@@ -53,22 +59,21 @@ const COMPOUNDS: Partial<Record<Role, [RegExp, Role[]]>> = {
     ["same", "same", "same", "url", "same"],
   ],
   url: [new RegExp(`^${ORIGIN}(/.*)$`, "d"), ["same", "same", "url"]],
-  peer: [/^([\d.]+):(\d+)$|^(.*)$/d, ["peer", "number", "peer"]],
+  peer: [/^([\d.]+):(\d+)$|^(.*)$/d, ["peer", "port", "peer"]],
 };
-const SINGLE: Role[] = ["peer", "chain", "url", "query", "referer", "size", "id"];
+const SINGLE: Role[] = ["peer", "chain", "url", "path", "query", "referer", "size", "id"];
+const NEEDED: Role[][] = [["peer", "chain"], ["url", "path"], ["time"]];
 
 function partsOf(cell: Cell, line: string): Cell[] {
   const [pattern, roles] = COMPOUNDS[cell.role] ?? [];
+  if (cell.role === "unread" && cell.end > cell.start && ODD_STARTS.includes(line[cell.start] ?? ""))
+    return [{ ...cell, role: "same" }];
   if (pattern === undefined || roles === undefined) return [cell];
   const text = line.slice(cell.start, cell.end);
   const match = pattern.exec(text);
   // A request line that stays whole leaves the line without a plan, since it would overrule any other URL.
   if (match === null) return [cell.role === "request" && text.includes(" ") ? cell : { ...cell, role: "same" }];
-  return cellsOf(match, roles).map(({ start, end, role }) => ({
-    start: cell.start + start,
-    end: cell.start + end,
-    role,
-  }));
+  return cellsOf(match, roles, cell.start);
 }
 
 /** Where the time of day starts, if the time and the duration can be worked out from the bytes alone. */
@@ -76,7 +81,7 @@ function findClock(texts: (role: Role) => string[], { unitMs }: Outline): number
   const [[time = "", ...otherTimes], dates, durations] = [texts("time"), texts("date"), texts("duration")];
   if (otherTimes.length > 0 || dates.length > 1) return undefined;
   if (durations.length > 0 && (unitMs === undefined || !durations.every((text) => NUMBER.test(text)))) return undefined;
-  if (dates.length === 0) return ZONED_TIME.exec(time)?.[1]?.length;
+  if (dates.length === 0) return DATED_TIME.exec(time)?.[1]?.length;
   return unitMs !== undefined && TIME_OF_DAY.test(time) ? 0 : undefined;
 }
 
@@ -84,12 +89,12 @@ function stepsOf(cells: Cell[], uses: (number | undefined)[], line: string): Uin
   // What follows the last value that differs is compared as a whole, by a last step of zeros.
   const count = uses.findLastIndex((use) => use !== undefined) + 1;
   const steps = Buffer.alloc((count + 1) * STEP_BYTES);
-  for (const [index, { start, end, role }] of cells.slice(0, count).entries()) {
+  for (const [index, { start, end, role, next = line[end] }] of cells.slice(0, count).entries()) {
     const stop = line.charCodeAt(end) || 0;
     const mayHaveSpaces =
       role === "same" ||
       role === "time" ||
-      ((role === "unread" || role === "chain") && (stop === QUOTE || stop === TAB));
+      ((role === "unread" || role === "chain") && (next === '"' || next === "\t"));
     const at = steps.writeUInt16LE(start - (cells[index - 1]?.end ?? 0), index * STEP_BYTES);
     steps.set([mayHaveSpaces ? SPACE : SPACE + 1, stop, uses[index] === undefined ? 0 : 1], at);
   }
@@ -102,7 +107,7 @@ export function compile(outline: Outline, line: string): Plan | undefined {
     cells.filter((cell) => cell.role === role).map(({ start, end }) => line.slice(start, end));
   const clockAt = findClock(texts, outline);
   if (cells.length >= MAX_STEPS || SINGLE.some((role) => texts(role).length > 1)) return undefined;
-  if ([texts("peer"), texts("url"), texts("time")].some((found) => found.length === 0)) return undefined;
+  if (NEEDED.some((roles) => roles.flatMap(texts).length === 0)) return undefined;
   if (texts("request").length > 0 || (clockAt === undefined && outline.read === undefined)) return undefined;
   // Nothing would say where such a value ends.
   if (cells.some(({ role, end }, at) => role !== "same" && cells[at + 1]?.start === end)) return undefined;

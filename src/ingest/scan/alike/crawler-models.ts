@@ -15,7 +15,7 @@ export interface CrawlerModel {
 
 /** A peer with its forwarded chain, and how a request from it was judged. */
 interface Peer {
-  address: string;
+  address: string | null;
   forwardedFor: string | null;
   judgement: Judgement;
 }
@@ -56,7 +56,7 @@ export class CrawlerModels {
   learn(start: number, end: number, text: string, entry: Entry, judgement: Judgement): void {
     if (!this.models.learn(start, end, text, { entry, agent: judgement.agent, kinds: [] })) return;
     this.foldPeer();
-    this.peers.set({ address: entry.peer ?? "", forwardedFor: entry.forwardedFor, judgement });
+    this.peers.set({ address: entry.peer, forwardedFor: entry.forwardedFor, judgement });
   }
 
   /** Judges a new peer that is a bare IPv4 address. Any other may be read otherwise than it is written. */

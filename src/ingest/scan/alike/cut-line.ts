@@ -2,20 +2,24 @@ import { isIP } from "node:net";
 import { type Entry, isRequest } from "../../../formats/entry.js";
 import { wholeDuration } from "../../../formats/fields.js";
 import type { TimeParser } from "../../../formats/times.js";
-import { SECOND } from "../../../time.js";
+import { MINUTE, SECOND } from "../../../time.js";
 import { LONGEST_SUFFIX } from "../kinds.js";
 import type { Haystack } from "../search.js";
-import { type Plan, TIME_OF_DAY, USE, ZONED_TIME } from "./compile.js";
+import type { TextColumn } from "../text-column.js";
+import { DATED_TIME, ODD_STARTS, type Plan, TIME_OF_DAY, USE } from "./compile.js";
 import { Memo } from "./memo.js";
 
 const [DASH, DOT, SLASH, ZERO, COLON, QUESTION] = [0x2d, 0x2e, 0x2f, 0x30, 0x3a, 0x3f];
-const ROBOTS = Buffer.from("/rob").readInt32LE();
+const ROBOTS = Buffer.from("robo").readInt32LE();
+const MAX_PORT_DIGITS = 5;
+/** Clocks change on a quarter of an hour. */
+const QUARTER_MS = 15 * MINUTE;
+const FNV_PRIME = 0x01000193;
 const CLOCK_LENGTH = "10:00:00".length;
 /** More digits than these are not exact in a double. */
 const MAX_DIGITS = 15;
 
-/** A value that starts with one of these may be a comment, a bracketed time, "(null)" or part of a list. */
-const IS_ODD_START = new Uint8Array(256).map((_, byte) => +"#[(:?".includes(String.fromCharCode(byte)));
+const IS_ODD_START = new Uint8Array(256).map((_, byte) => +ODD_STARTS.includes(String.fromCharCode(byte)));
 
 /** What a value is, as far as that can matter to the rest of its entry. A number's decimals come after these. */
 const SHAPE = { unfit: -1, text: 0, empty: 1, dash: 2, zero: 3, whole: 4 };
@@ -26,6 +30,7 @@ export class CutLine {
   peerEnd = 0;
   chainStart = 0;
   chainEnd = 0;
+  /** Its first byte is a slash, or stands in the place of one. */
   pathStart = 0;
   pathEnd = 0;
   queryStart = 0;
@@ -63,13 +68,14 @@ export class CutLine {
     const { uses } = plan;
     this.queryStart = this.queryEnd = this.refererStart = this.refererEnd = this.idStart = this.idEnd = 0;
     this.dateStart = this.dateEnd = this.pathEnd = this.chainStart = this.chainEnd = 0;
+    this.peerStart = this.peerEnd = 0;
     this.size = null;
     this.durationMs = -1;
     let shapes = 0;
     for (let index = 0; index < uses.length; index++) {
       const shape = this.take(plan, uses[index] ?? 0, places[2 * index] ?? 0, places[2 * index + 1] ?? 0);
       if (shape === SHAPE.unfit) return false;
-      shapes = (Math.imul(shapes, 0x01000193) + shape) | 0;
+      shapes = (Math.imul(shapes, FNV_PRIME) + shape) | 0;
     }
     // A request's kind depends on this much of its path.
     const { pathEnd } = this;
@@ -95,17 +101,17 @@ export class CutLine {
   agrees(plan: Plan, entry: Entry): boolean {
     const { haystack } = this;
     const { peer, path, query, referer, requestId, bytes } = entry;
+    const address = haystack.text(this.peerStart, this.peerEnd);
     const isSame =
-      peer === haystack.text(this.peerStart, this.peerEnd) &&
-      isIP(peer) !== 0 &&
+      (this.peerEnd === 0 ? peer === null : isIP(address) !== 0 && peer?.replace(/(?<=\.\d+):\d+$/, "") === address) &&
       (this.chainEnd === 0 || entry.forwardedFor === haystack.text(this.chainStart, this.chainEnd)) &&
-      path === haystack.text(this.pathStart, this.pathEnd) &&
+      path === `/${haystack.text(this.pathStart + 1, this.pathEnd)}` &&
       (query ?? "") === haystack.text(this.queryStart, this.queryEnd) &&
       (referer ?? "") === haystack.text(this.refererStart, this.refererEnd) &&
       (requestId ?? "") === haystack.text(this.idStart, this.idEnd) &&
       bytes === this.size;
     if (!isSame) return false;
-    const pattern = this.dateEnd === 0 ? ZONED_TIME : TIME_OF_DAY;
+    const pattern = this.dateEnd === 0 ? DATED_TIME : TIME_OF_DAY;
     if (plan.read === undefined && pattern.test(haystack.text(this.timeStart, this.timeEnd))) {
       this.foldDay(plan);
       if (this.midnights.get() === undefined) this.midnights.set(entry.time - this.timeOfDay);
@@ -114,18 +120,31 @@ export class CutLine {
     return this.setTimes(plan, copy) && copy.time === entry.time && copy.durationMs === entry.durationMs;
   }
 
+  copyPath(column: TextColumn, row: number): void {
+    column.copy(row, this.haystack.words, this.pathStart, this.pathEnd);
+    column.setFirstByte(row, SLASH);
+  }
+
   /** Notes a value, and gives its shape. */
   private take(plan: Plan, use: number, start: number, end: number): number {
     switch (use) {
       case USE.number:
       case USE.givenNumber:
         return this.readNumber(start, end);
+      case USE.port:
+        return end - start > MAX_PORT_DIGITS ? SHAPE.unfit : this.readNumber(start, end);
+      case USE.digits:
+        return this.withoutDigits(start, end);
       case USE.peer:
         this.peerStart = start;
         this.peerEnd = end;
         return SHAPE.text;
       case USE.url:
-        return this.takeUrl(plan, start, end);
+        return this.haystack.bytes[start] === SLASH ? this.takeUrl(plan, start + 1, end) : SHAPE.unfit;
+      case USE.path:
+        return this.takeText(plan, use, start, end) === SHAPE.text && this.haystack.bytes[start] !== SLASH
+          ? this.takeUrl(plan, start, end)
+          : SHAPE.unfit;
       case USE.size:
         return this.takeSize(start, end);
       case USE.date:
@@ -167,16 +186,26 @@ export class CutLine {
     return SHAPE.text;
   }
 
+  /** `start` is past the first slash, or past what stands in its place. */
   private takeUrl(plan: Plan, start: number, end: number): number {
     const { haystack } = this;
-    this.pathStart = start;
+    this.pathStart = start - 1;
     this.pathEnd = Math.min(haystack.wordEnd(start, QUESTION), end);
     if (this.pathEnd < end) {
       this.queryStart = this.pathEnd + 1;
       this.queryEnd = end;
     }
-    const isUsual = haystack.bytes[start] === SLASH && haystack.words.getInt32(start, true) !== ROBOTS;
+    const isUsual = haystack.words.getInt32(start, true) !== ROBOTS;
     return isUsual && !this.hasEscape(plan, start, end) ? SHAPE.text : SHAPE.unfit;
+  }
+
+  /** A hash of a value with all its digits made zeros. */
+  private withoutDigits(start: number, end: number): number {
+    const { bytes } = this.haystack;
+    let hash = 0;
+    for (let at = start; at < end; at++)
+      hash = Math.imul(hash ^ (this.digit(at) < 10 ? ZERO : (bytes[at] ?? 0)), FNV_PRIME);
+    return hash >>> 2;
   }
 
   private hasEscape(plan: Plan, start: number, end: number): boolean {
@@ -234,6 +263,7 @@ export class CutLine {
     if (this.dateEnd === 0) haystack.fold(0, timeStart, timeStart + clockAt);
     else haystack.fold(0, this.dateStart, this.dateEnd);
     haystack.fold(1, this.zoneStart, this.timeEnd);
+    if (this.zoneStart === this.timeEnd) haystack.foldNumber((this.timeOfDay / QUARTER_MS) | 0);
   }
 
   private askFormat({ uses, cells, read }: Plan, entry: Entry): boolean {

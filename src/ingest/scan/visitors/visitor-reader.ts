@@ -42,6 +42,7 @@ export class VisitorReader {
 
   /** The parser refuses a line that has lost a part of its address. */
   private hasAddress({ haystack, peerStart, peerEnd }: CutLine): boolean {
+    if (peerEnd === 0) return true;
     const { bytes } = haystack;
     let dots = 0;
     let digits = 0;

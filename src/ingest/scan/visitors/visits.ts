@@ -52,7 +52,7 @@ export class VisitFinder {
         this.paths.set(row, entry.path);
         this.requestIds.set(row, entry.requestId);
       } else {
-        this.paths.copy(row, haystack.words, cut.pathStart, cut.pathEnd);
+        cut.copyPath(this.paths, row);
         this.requestIds.copy(row, haystack.words, cut.idStart, cut.idEnd);
       }
       this.batch.rows++;
