@@ -3,7 +3,8 @@ import { defineConfig } from "vitest/config";
 
 const env = { CRAWLWATCH_OFFLINE: "1", AWS_EC2_METADATA_DISABLED: "true" };
 const maxWorkers = Math.max(2, availableParallelism() - 1);
-const quick = { env, maxWorkers, testTimeout: 120_000, hookTimeout: 120_000 };
+// Test files share a process, which spares each loading and warming up the source.
+const quick = { env, maxWorkers, isolate: false, testTimeout: 120_000, hookTimeout: 120_000 };
 const slow = { env, testTimeout: 600_000, hookTimeout: 600_000, fileParallelism: false };
 
 export default defineConfig({

@@ -44,7 +44,7 @@ async function writeResult(db: Connection, script: string, { format, out }: SqlF
   }
   if (out === undefined || out === "-") throw new UsageError("Parquet needs a file; name one with --out");
   const copy = fillIn("sql/to-parquet", await runUpToLast(db, script));
-  await writeAtomically(out, (file) => db.run(copy, { file }));
+  await writeAtomically(out, (file) => db.connection.run(copy, { file }));
 }
 
 async function sql(argument: string | undefined, flags: SqlFlags): Promise<void> {

@@ -25,19 +25,23 @@ function bind(statement: DuckDBPreparedStatement, parameters: Parameters): void 
 export class Connection {
   constructor(readonly connection: DuckDBConnection) {}
 
-  /** Runs one or more statements, each bound to the parameters that it names, and gives the last one's result. */
+  /**
+   * Runs one or more statements, and gives the last one's result. With parameters they must be our own, which end at a
+   * line's end. Only those that name a parameter are prepared, since DuckDB then plans them twice.
+   */
   async run(sql: string, parameters?: Parameters): Promise<DuckDBResultReader> {
-    if (parameters === undefined) return this.connection.runAndReadAll(sql);
-    const statements = await this.connection.extractStatements(sql);
-    for (let index = 0; ; index++) {
-      const statement = await statements.prepare(index);
-      try {
-        bind(statement, parameters);
-        const result = await statement.runAndReadAll();
-        if (index === statements.count - 1) return result;
-      } finally {
-        statement.destroySync();
-      }
+    if (parameters === undefined || !sql.includes("$")) return this.connection.runAndReadAll(sql);
+    const [, first, rest] = /^(.*?;\n)(\s*\S.*)$/s.exec(sql) ?? [];
+    if (first !== undefined && rest !== undefined) {
+      await this.run(first, parameters);
+      return this.run(rest, parameters);
+    }
+    const statement = await this.connection.prepare(sql);
+    try {
+      bind(statement, parameters);
+      return await statement.runAndReadAll();
+    } finally {
+      statement.destroySync();
     }
   }
 

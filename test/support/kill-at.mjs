@@ -31,7 +31,7 @@ if (isMainThread && call === "sql") {
   const frozen = require("@duckdb/node-bindings");
   const bindings = Object.fromEntries(Object.getOwnPropertyNames(frozen).map((name) => [name, frozen[name]]));
   require.cache[require.resolve("@duckdb/node-bindings")].exports = bindings;
-  for (const name of ["query", "extract_statements"]) watch(bindings, name);
+  for (const name of ["query", "prepare", "extract_statements"]) watch(bindings, name);
 } else if (isMainThread) {
   watch(call in fs.promises ? fs.promises : fs, call);
   syncBuiltinESMExports();

@@ -147,7 +147,8 @@ export async function loadRequests(store: Store, requests: Iterable<TestRequest>
 
 /** A database that holds these requests, and is closed when the test ends. */
 export async function openSite(requests?: Iterable<TestRequest>, log?: TestLog): Promise<Store> {
-  const store = await openStore(join(scratch(), "site.duckdb"), { access: "write" });
+  // That leaves DuckDB one thread. On so few rows a second would only spin, and slow the test file beside this one.
+  const store = await openStore(join(scratch(), "site.duckdb"), { access: "write", memoryLimit: "199MB" });
   onTestFinished(() => store.close());
   if (requests) await loadRequests(store, requests, log);
   return store;
