@@ -11,6 +11,7 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{services,conformance}/**"], ...quick } },
+      { test: { name: "e2e", include: ["test/**/*.e2e.ts"], ...quick, isolate: true } },
       { test: { name: "conformance", include: ["test/conformance/**/*.test.ts"], ...quick } },
       { test: { name: "services", include: ["test/services/**/*.test.ts"], ...slow } },
     ],

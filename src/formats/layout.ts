@@ -159,8 +159,10 @@ export function encodedLineTokens(layout: Layout): string[] {
 /** Goes inwards as `createLineReader` does. */
 function outlinerWithin([step, ...further]: Step[], wrapped: boolean, outlineOwn: Outliner): Outliner {
   if (step === undefined) {
-    return (line) =>
-      wrapped || unwrap(line) === line ? outlineBehindPrefix(line, unwrap(line), outlineOwn) : undefined;
+    return (line) => {
+      const inner = unwrap(line);
+      return wrapped || inner === line ? outlineBehindPrefix(line, inner, outlineOwn) : undefined;
+    };
   }
   const stepIn = createStepper(step);
   const outlineInner = outlinerWithin(further, wrapped, outlineOwn);

@@ -6,11 +6,12 @@ import type { Path } from "./readers/paths.js";
 /** A word with a time, a process id or the like in it. The 1 after a priority is the syslog's version. */
 const NUMBERED_WORD = /(?<=^|[ \t])(<\d+>1?)?([!#-;=-[\]-~]*\d\d[!#-;=-[\]-~]*)(?=[ \t])/g;
 
-/** `inner` is what is left of the line once its prefix is off. */
+/** `inner` is what is left of the line once its prefix and any last spaces are off. */
 export function outlineBehindPrefix(line: string, inner: string, outlineInner: Outliner): Outline | undefined {
-  const outline = line.endsWith(inner) ? outlineInner(inner) : undefined;
+  const start = line.lastIndexOf(inner);
+  const outline = start >= 0 && /^ *$/.test(line.slice(start + inner.length)) ? outlineInner(inner) : undefined;
   if (outline === undefined) return undefined;
-  const prefix = line.slice(0, line.length - inner.length);
+  const prefix = line.slice(0, start);
   const numbered = [...prefix.matchAll(NUMBERED_WORD)].map(
     ({ 0: word, 1: priority = "", index }): Cell => ({
       start: index + priority.length,

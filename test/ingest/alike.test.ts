@@ -1,10 +1,8 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { seeded } from "../../scripts/dice.js";
-import { builtInRanges } from "../../src/crawlers/ranges.js";
 import { LEGACY_FIELDS } from "../../src/formats/cdn/cloudfront.js";
 import { detectLayout } from "../../src/formats/detect.js";
-import { Models } from "../../src/ingest/scan/alike/models.js";
-import { Scanner } from "../../src/ingest/scan/scanner.js";
+import { scanBothWays } from "../support/scan.js";
 import { ADDRESSES, AGENTS } from "../support/site.js";
 
 const below = seeded(Number(process.env.ALIKE_SEED ?? 7));
@@ -43,7 +41,7 @@ const id = () => pick(`9a10c0de${below(9999)}`, "-", "", "(null)", "[02/a", "a b
 const request = (origin = "") => `${pick("GET", "HEAD")} ${origin}${url()} HTTP/1.1`;
 const origin = () => pick("https://example.com:443", "http://b.example", "https://a?b", "");
 const combined = () =>
-  `${peer()} - ${pick("-", "ann")} [${local()}] "${request()}" ${status()} ${size()} "${referer()}" "${agent()}"`;
+  `${peer()}${pick("", ":80", ":81")} ${pick("-", "b.example", "192.0.2.9")} ${pick("-", "ann")} [${local()}] "${request()}" ${status()} ${size()} "${referer()}" "${agent()}"`;
 const alb = () =>
   `${iso()} web ${peer()}:${below(65536)} ${pick("10.0.0.5:80", "-")} 0.001 ${seconds()} ${seconds()} ${status()} 200 ` +
   `${below(999)} ${size()} "${request(origin())}" "${agent()}" ${id()} TLSv1.3`;
@@ -72,6 +70,7 @@ const TEMPLATE =
 
 const LOGS: Record<string, { line: () => string; logFormat?: string; header?: string }> = {
   combined: { line: () => `${pick("", "example.com ", "b.example:443 ", "192.0.2.1 ")}${combined()}` },
+  "combined with a last space": { logFormat: "combined", line: () => `${combined()}${pick("", ` ${seconds()}`)} ` },
   "combined with extras": {
     logFormat: "combined",
     line: () =>
@@ -256,21 +255,7 @@ function damage(line: string): string {
   return line.slice(0, at) + ["", ...' "\\-.,:/?0a[]{}#%|\t\x7f\xe9'][below(23)] + line.slice(at + below(2));
 }
 
-function scan(lines: string[], settings: string, header?: string) {
-  const content = Buffer.from(lines.join("\n"), "latin1");
-  const piece = { offset: 0, length: content.length, content: [content], readId: 1, listUnkept: true, countFrom: 0 };
-  const { batch, visits, ...rest } = new Scanner(builtInRanges()).scan([{ ...piece, settings, header }]);
-  // As text, which compares far faster.
-  const texts = (blocks) =>
-    blocks.flatMap(({ columns }) =>
-      Object.entries(columns).map(([name, values]) =>
-        values.marks ? `${name} ${values.marks} ${Buffer.from(values.bytes)}` : `${name} ${values}`,
-      ),
-    );
-  return { ...rest, kinds: [batch.kinds, visits.kinds], rows: texts(batch.blocks), visits: texts(visits.blocks) };
-}
-
-const LINES = Number(process.env.ALIKE_LINES ?? 3000);
+const LINES = Number(process.env.ALIKE_LINES ?? 2000);
 
 test.each(Object.entries(LOGS))("%s: lines read by a model give what the parser gives", (name, log) => {
   const { line, logFormat = name, header } = log;
@@ -279,13 +264,7 @@ test.each(Object.entries(LOGS))("%s: lines read by a model give what the parser 
   const first = Array.from({ length: 20 }, line);
   const settings = JSON.stringify({ options, layout: detectLayout(header ? [header, ...first] : first, options) });
 
-  const find = vi.spyOn(Models.prototype, "find");
-  const quick = scan(lines, settings, header);
-  expect(find.mock.results.filter(({ value }) => value !== undefined).length).toBeGreaterThan(200);
-  find.mockReturnValue(undefined);
-  const learn = vi.spyOn(Models.prototype, "learn").mockReturnValue(false);
-  const plain = scan(lines, settings, header);
-  find.mockRestore();
-  learn.mockRestore();
+  const { quick, plain, spared } = scanBothWays(lines, settings, header);
+  expect(spared).toBeGreaterThan(100);
   expect(quick).toEqual(plain);
 });

@@ -3,8 +3,8 @@ import { cellsOf, roleList } from "../outline.js";
 import { isChain } from "./access-line.js";
 
 const USUAL_LINE =
-  /^(?:([^ "]+) )?([^ "]+) - - \[([^\]]+)\] "([^"]+)" (\d+) (\d+|-) "([^"\\]*)" "([^"\\]*)"(?: (.*))?$/d;
-const ROLES = roleList("same peer time request same size referer same");
+  /^(?:([^ "]+) (?=[^ "]+ - - \[))?([^ "]+) ([^ "]+) ([^ "]+) \[([^\]]+)\] "([^"]+)" (\d+) (\d+|-) "([^"\\]*)" "([^"\\]*)"(?: (.*))?$/d;
+const ROLES = roleList("same peer same same time request same size referer same");
 
 /** Gives the cells of what follows the user agent, which starts at `offset` in its line. */
 export type TailOutliner = (tail: string, offset: number) => Cell[] | undefined;

@@ -12,8 +12,6 @@ import { killAt } from "../support/kill.js";
 import { line } from "../support/logs.js";
 import { startSmtp } from "../support/smtp.js";
 
-// An earlier test file may have loaded the source with the real module.
-vi.hoisted(() => vi.resetModules());
 vi.mock("node:fs", async (original) => {
   const fs = await original();
   return { ...fs, accessSync: vi.fn(fs.accessSync) };
