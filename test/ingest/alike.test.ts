@@ -193,6 +193,12 @@ const LOGS: Record<string, { line: () => string; logFormat?: string; header?: st
       `${status()} ${size()} - - ${pick("----", "CD--")} ${below(99)}/2/0/0/0 0/0 ` +
       `{example.com|${pick("", referer())}|${agent()}|${chain()}} {text/html} "${request()}"`,
   },
+  "haproxy without an agent": {
+    logFormat: "haproxy",
+    line: () =>
+      `${peer()}:4011 [${zoneless()}] web app/s1 0/0/1/29/31 200 512 - - ---- 2/2/0/0/0 0/0 ` +
+      `{${pick("198.51.100.1", "spider/1.0")}} "GET /a?utm_source=chatgpt.com HTTP/1.1"`,
+  },
   "ingress-nginx": {
     line: () =>
       `${combined()} ${below(999)} ${seconds()} [web-80] [] ${pick(`10.1.0.${below(99)}:80`, "-", "10.1.0.4:80,")} ` +

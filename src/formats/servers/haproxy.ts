@@ -93,11 +93,13 @@ function outline(line: string, { roles: [headers] }: Captures): Outline | undefi
   if (match === null) return undefined;
   const cells = cellsOf(match, ROLES).flatMap((cell): Cell[] => {
     if (cell.role !== "unread") return [cell];
-    return membersOfRow(line.slice(cell.start, cell.end).split("|"), []).map(({ start, end }, position) => ({
+    const values = line.slice(cell.start, cell.end).split("|");
+    // Until a line has a user agent, any header may be taken for it. A referer may also hold the closing brace.
+    const hasAgent = Boolean(values[headers.indexOf("userAgent")]);
+    return membersOfRow(values, []).map(({ start, end }, position) => ({
       start: cell.start + start,
       end: cell.start + end,
-      // A referer stays `same`, since any header may turn out to be the user agent.
-      role: headers[position] === "forwardedFor" ? "chain" : "same",
+      role: hasAgent && headers[position] === "forwardedFor" ? "chain" : "same",
     }));
   });
   return { cells, unitMs: 1, escape: "#" };
