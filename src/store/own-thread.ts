@@ -6,14 +6,17 @@ import { fillIn } from "./queries.js";
  * work. Statements that threads cannot share are therefore run without those. That holds for the whole open file, so it
  * is only for a writer, or for a command that has its process to itself.
  */
+export async function idleThreads(db: Connection, areIdle: boolean): Promise<void> {
+  await db.run(fillIn("store/idle-threads", String(areIdle)));
+}
+
 export async function onOwnThread<T>(db: Connection, work: () => Promise<T>): Promise<T> {
-  const setIdle = (isIdle: boolean): Promise<unknown> => db.run(fillIn("store/idle-threads", String(isIdle)));
-  await setIdle(true);
+  await idleThreads(db, true);
   const result = await work().catch(async (error: unknown) => {
     // A failed transaction takes no statement, and its error is the one worth telling.
-    await setIdle(false).catch(() => undefined);
+    await idleThreads(db, false).catch(() => undefined);
     throw error;
   });
-  await setIdle(false);
+  await idleThreads(db, false);
   return result;
 }

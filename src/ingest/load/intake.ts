@@ -80,7 +80,7 @@ export class Intake {
       if (this.failed.has(set)) return;
       this.current.push(result.scan);
       this.currentWeight += result.weight;
-      if (this.currentWeight >= INSERT_WEIGHT || bytesOf(this.current) >= INSERT_BYTES) await this.spill(set);
+      if (this.isWorthInserting()) await this.spill(set);
     });
   }
 
@@ -134,6 +134,12 @@ export class Intake {
       }
       this.wake?.();
     });
+  }
+
+  /** Inserting is the slowest stage, so it starts on less when it would otherwise wait and that costs no commit. */
+  private isWorthInserting(): boolean {
+    const wouldWait = this.queuedWeight === 0 && (this.spilled || this.readyWeight === 0);
+    return this.currentWeight >= INSERT_WEIGHT / (wouldWait ? 4 : 1) || bytesOf(this.current) >= INSERT_BYTES;
   }
 
   private startSet(): void {

@@ -1,4 +1,4 @@
-import { onOwnThread } from "../../store/own-thread.js";
+import { idleThreads } from "../../store/own-thread.js";
 import { query } from "../../store/queries.js";
 import type { Block, StagedTable } from "../../store/staged-table.js";
 import type { Store } from "../../store/store.js";
@@ -61,6 +61,7 @@ function firstReadOf(reads: Read[]): number | undefined {
 export class Loader {
   readonly loaded: Loaded;
   private open: Uncommitted | undefined;
+  private areThreadsIdle = false;
   private readonly visitorHosts = new VisitorHosts((host) => this.kinds.isVerifiedHost(host));
 
   private constructor(
@@ -95,6 +96,8 @@ export class Loader {
     const { store, table } = this;
     const open = await this.begin();
     const first_read = firstReadOf(reads);
+    // Rows that are new are only appended, for which the threads can stay idle from one insert to the next.
+    await this.idleThreads(first_read === undefined);
     const areRecorded = !haveEnded && reads.every((read) => open.reads.get(read.read_id) === read);
     const rereads = reads.filter((read) => read.firstRead !== undefined && !open.rereads.has(read));
     for (const read of rereads) open.rereads.add(read);
@@ -123,7 +126,9 @@ export class Loader {
     if (table.blocks.length > 0) {
       const may_be_stored = first_read !== undefined;
       if (may_be_stored) await store.run(query("ingest/list-stored"));
-      await onOwnThread(store, () => store.run(query("ingest/add-rows"), { may_be_stored }));
+      await this.idleThreads(true);
+      await store.run(query("ingest/add-rows"), { may_be_stored });
+      await this.idleThreads(!may_be_stored);
     }
     table.blocks = [];
     await this.insert("add-open-lines", "lines", openLines);
@@ -140,6 +145,7 @@ export class Loader {
     if (this.open === undefined && stamps.length === 0) return;
     const { store, loaded } = this;
     const open = await this.begin();
+    await this.idleThreads(false);
     const reads = [...open.reads.values()];
     const spans = reads.flatMap(({ read_id, source, onlyHost }) =>
       (open.spans.get(read_id) ?? []).map(([started, ended]) => ({ read_id, source, host: onlyHost, started, ended })),
@@ -179,6 +185,7 @@ export class Loader {
     if (this.open === undefined) return;
     this.open = undefined;
     await this.store.run("ROLLBACK");
+    await this.idleThreads(false);
     this.kinds = await KindIds.load(this.store);
   }
 
@@ -203,6 +210,11 @@ export class Loader {
       };
     }
     return this.open;
+  }
+
+  private async idleThreads(areIdle: boolean): Promise<void> {
+    if (areIdle !== this.areThreadsIdle) await idleThreads(this.store, areIdle);
+    this.areThreadsIdle = areIdle;
   }
 
   private async insert(name: string, parameter: string, rows: object[]): Promise<number> {
