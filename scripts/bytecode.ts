@@ -31,9 +31,11 @@ export function saveBytecodeOfRun(): void {
       const file = ${JSON.stringify(bytecodeFile(packageFile("dist/cli.bundle")))};
       process.on("exit", () => writeFileSync(file, script.createCachedData()));`,
   };
+  // With the user's own variables, the run would call their webhook and heartbeat.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("CRAWLWATCH_")));
   try {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-    execFileSync(process.execPath, ["run.mjs", "run"], { cwd, stdio: "pipe", encoding: "utf8" });
+    execFileSync(process.execPath, ["run.mjs", "run"], { cwd, env, stdio: "pipe", encoding: "utf8" });
   } finally {
     rmSync(cwd, { recursive: true });
   }

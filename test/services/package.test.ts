@@ -1,11 +1,13 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/package-files.js";
 import { scratch } from "../support/cli.js";
+import { startWebhook } from "../support/webhook.js";
 
 const PROGRAM = `
 import { alerts, type Episode } from "crawlwatch";
@@ -58,4 +60,11 @@ test.each([
   writeFileSync(join(app, "program.ts"), PROGRAM);
   run(app, packageFile("node_modules/.bin/tsc"), "--strict", "--skipLibCheck", "--module", "nodenext", "program.ts");
   expect(run(app, process.execPath, "program.js")).toContain("server-errors");
+});
+
+test("the build, which rehearses a run, calls neither the user's webhook nor their heartbeat", async () => {
+  const { url, requests } = await startWebhook();
+  const env = { ...process.env, CRAWLWATCH_WEBHOOK_URL: url, CRAWLWATCH_HEARTBEAT_URL: url };
+  await promisify(execFile)("npm", ["run", "build"], { cwd: packageFile("."), env });
+  expect(requests).toEqual([]);
 });
