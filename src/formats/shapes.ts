@@ -1,4 +1,5 @@
 // What the values of a request look like, for logs that do not say which is which.
+import { STATUS_CODES } from "node:http";
 import { isIP } from "node:net";
 
 /** With or without a port. */
@@ -58,11 +59,9 @@ export function isFileName(text: string): boolean {
   );
 }
 
-const STANDARD_STATUS = /^(?:10[0-3]|20[0-8]|226|30[0-578]|40\d|41[0-8]|42[1-689]|431|451|50\d|51[01])$/;
-
 /** Those of the standard, and those that nginx, AWS and Cloudflare add. */
 export function isStatus(text: string): boolean {
-  return STANDARD_STATUS.test(text) || /^(?:0|000|444|46\d|49\d|52\d|530)$/.test(text);
+  return Object.hasOwn(STATUS_CODES, text) || /^(?:0|000|444|46\d|49\d|52\d|530)$/.test(text);
 }
 
 /** Whether at least half have the shape, since one client can make any header look like any other. */

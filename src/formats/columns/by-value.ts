@@ -1,4 +1,5 @@
 // The columns whose values could be a field's, for logs whose names we do not know. Words in a name narrow them down.
+import { METHODS } from "node:http";
 import {
   endsInAddress,
   isAgent,
@@ -25,8 +26,6 @@ interface Signs {
   /** Too many things have this shape for it to count without a word. */
   needsWord?: true;
 }
-
-const METHOD = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|CONNECT|TRACE|PURGE|PROPFIND)$/;
 
 const parseTime = createTimeParser();
 
@@ -76,7 +75,7 @@ export const SIGNS: Partial<Record<Field, Signs>> = {
     for: word(String.raw`ua|\w*agent|browser`),
     against: word("server|name|version|tag|logger|stream"),
   },
-  method: { shape: (text) => METHOD.test(text), share: 0.5, for: word(String.raw`\w*method|verb`) },
+  method: { shape: (text) => METHODS.includes(text), share: 0.5, for: word(String.raw`\w*method|verb`) },
   protocol: { shape: (text) => /^HTTP\/[\d.]+$/.test(text), share: 0.5, for: word(String.raw`proto\w*|version`) },
   host: {
     shape: isSiteName,
