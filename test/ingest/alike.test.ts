@@ -261,7 +261,7 @@ function damage(line: string): string {
   return line.slice(0, at) + ["", ...' "\\-.,:/?0a[]{}#%|\t\x7f\xe9'][below(23)] + line.slice(at + below(2));
 }
 
-const LINES = Number(process.env.ALIKE_LINES ?? 2000);
+const LINES = Number(process.env.ALIKE_LINES ?? 3000);
 
 test.each(Object.entries(LOGS))("%s: lines read by a model give what the parser gives", (name, log) => {
   const { line, logFormat = name, header } = log;
@@ -271,6 +271,6 @@ test.each(Object.entries(LOGS))("%s: lines read by a model give what the parser 
   const settings = JSON.stringify({ options, layout: detectLayout(header ? [header, ...first] : first, options) });
 
   const { quick, plain, spared } = scanBothWays(lines, settings, header);
-  expect(spared).toBeGreaterThan(100);
+  expect(spared).toBeGreaterThan(200);
   expect(quick).toEqual(plain);
 });
