@@ -1,6 +1,6 @@
 // The outline of a line that holds a server's line: behind a prefix, or as a string in a JSON record.
 import type { Cell, Outline, Outliner } from "./format.js";
-import { keyOf, membersOfJson, NUMBER } from "./outline.js";
+import { keyOf, membersOfJson } from "./outline.js";
 import type { Path } from "./readers/paths.js";
 
 /** A word with a time, a process id or the like in it. The 1 after a priority is the syslog's version. */
@@ -49,7 +49,7 @@ export function outlineInRecord(line: string, path: Path, inner: string, outline
   if (own.some(({ end, next }) => line[end] === "\\" && !'"\t'.includes(next))) return undefined;
   const cells = members.flatMap(({ start, end, isBare }): Cell[] => {
     if (start === holder.start) return own;
-    return [{ start, end, role: !isBare ? "unread" : NUMBER.test(line.slice(start, end)) ? "number" : "same" }];
+    return [{ start, end, role: isBare ? "number" : "unread" }];
   });
   return { ...outline, cells };
 }

@@ -115,9 +115,8 @@ export function membersOfRow(values: string[], names: string[]): Member[] {
 
 /** The places of a pattern's groups, which needs the flag `d`, each with its role. The text starts at `offset`. */
 export function cellsOf(match: RegExpExecArray, roles: Role[], offset = 0): Cell[] {
-  return roles.flatMap((given, at) => {
+  return roles.flatMap((role, at) => {
     const [start, end] = match.indices?.[at + 1] ?? [];
-    const role = given === "number" && !NUMBER.test(match[at + 1] ?? "") ? "same" : given;
     return start === undefined || end === undefined ? [] : [{ start: offset + start, end: offset + end, role }];
   });
 }

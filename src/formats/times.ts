@@ -70,11 +70,14 @@ function offsetOf(zone: string): number {
   return (parts[1] === "-" ? -1 : 1) * (Number(parts[2]) * HOUR + Number(parts[3] ?? 0) * MINUTE);
 }
 
+/** Clocks change on a quarter of an hour. */
+export const QUARTER_MS = 15 * MINUTE;
+
 function createZoneConverter(timeZone: string): (wall: number) => number {
   const offsets = new Map<number, number>();
   return (wall) => {
-    // Clocks change on a quarter of an hour, and asking Intl takes microseconds.
-    const quarter = Math.floor(wall / (15 * MINUTE));
+    // Asking Intl takes microseconds.
+    const quarter = Math.floor(wall / QUARTER_MS);
     let offset = offsets.get(quarter);
     if (offset === undefined) {
       offset = wall - fromWallClock(wall, timeZone);

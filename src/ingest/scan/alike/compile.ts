@@ -64,12 +64,17 @@ const COMPOUNDS: Partial<Record<Role, [RegExp, Role[]]>> = {
 const SINGLE: Role[] = ["peer", "chain", "url", "path", "query", "referer", "size", "id"];
 const NEEDED: Role[][] = [["peer", "chain"], ["url", "path"], ["time"]];
 
+/** Whether a value that is not read is of a kind that no line can be cut with, such as a dash in place of a number. */
+function isUncuttable(role: Role, text: string): boolean {
+  if (role === "number") return !NUMBER.test(text);
+  return role === "unread" && text !== "" && ODD_STARTS.includes(text.charAt(0));
+}
+
 function partsOf(cell: Cell, line: string): Cell[] {
-  const [pattern, roles] = COMPOUNDS[cell.role] ?? [];
-  if (cell.role === "unread" && cell.end > cell.start && ODD_STARTS.includes(line[cell.start] ?? ""))
-    return [{ ...cell, role: "same" }];
-  if (pattern === undefined || roles === undefined) return [cell];
   const text = line.slice(cell.start, cell.end);
+  if (isUncuttable(cell.role, text)) return [{ ...cell, role: "same" }];
+  const [pattern, roles] = COMPOUNDS[cell.role] ?? [];
+  if (pattern === undefined || roles === undefined) return [cell];
   const match = pattern.exec(text);
   // A request line that stays whole leaves the line without a plan, since it would overrule any other URL.
   if (match === null) return [cell.role === "request" && text.includes(" ") ? cell : { ...cell, role: "same" }];

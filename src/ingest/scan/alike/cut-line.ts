@@ -1,8 +1,8 @@
 import { isIP } from "node:net";
 import { type Entry, isRequest } from "../../../formats/entry.js";
 import { wholeDuration } from "../../../formats/fields.js";
-import type { TimeParser } from "../../../formats/times.js";
-import { MINUTE, SECOND } from "../../../time.js";
+import { QUARTER_MS, type TimeParser } from "../../../formats/times.js";
+import { SECOND } from "../../../time.js";
 import { LONGEST_SUFFIX } from "../kinds.js";
 import type { Haystack } from "../search.js";
 import type { TextColumn } from "../text-column.js";
@@ -12,8 +12,6 @@ import { Memo } from "./memo.js";
 const [DASH, DOT, SLASH, ZERO, COLON, QUESTION] = [0x2d, 0x2e, 0x2f, 0x30, 0x3a, 0x3f];
 const ROBOTS = Buffer.from("robo").readInt32LE();
 const MAX_PORT_DIGITS = 5;
-/** Clocks change on a quarter of an hour. */
-const QUARTER_MS = 15 * MINUTE;
 const FNV_PRIME = 0x01000193;
 const CLOCK_LENGTH = "10:00:00".length;
 /** More digits than these are not exact in a double. */
